@@ -1,0 +1,29 @@
+//===- Installation.h - Where Subarch's own files are -----------*- C++ -*-===//
+
+#ifndef SUBARCH_ARCH_INSTALLATION_H
+#define SUBARCH_ARCH_INSTALLATION_H
+
+#include <string>
+
+namespace subarch {
+
+/// Paths of the tree that the running program belongs to.
+class Installation {
+public:
+  explicit Installation(const char *Argv0);
+
+  std::string plugin() const { return Prefix + "/lib/libSubarch.so"; }
+  std::string includeDir() const { return Prefix + "/include"; }
+  std::string freestandingDir() const {
+    return includeDir() + "/subarch/freestanding";
+  }
+  /// The programs of the LLVM that Subarch was built with.
+  static std::string llvmBinDir();
+
+private:
+  std::string Prefix;
+};
+
+} // namespace subarch
+
+#endif // SUBARCH_ARCH_INSTALLATION_H

@@ -1,0 +1,66 @@
+//===- Target.h - What to compile for ---------------------------*- C++ -*-===//
+
+#ifndef SUBARCH_ARCH_TARGET_H
+#define SUBARCH_ARCH_TARGET_H
+
+#include "subarch/Arch/Arch.h"
+#include "llvm/Support/Error.h"
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace subarch {
+
+/// An architecture, its target ID features, and the images wanted for it.
+struct Target {
+  const Arch *Processor = nullptr;
+  /// Unset where the code is to run with either setting.
+  std::optional<bool> SRAMECC;
+  std::optional<bool> XNACK;
+  bool Code = true;
+  bool PTX = false;
+
+  Vendor vendor() const { return Processor->Maker; }
+  llvm::StringRef triple() const { return vendorTriple(vendor()); }
+  llvm::StringRef cpu() const { return Processor->Name; }
+  /// The canonical name, such as "sm_90a" or "gfx90a:sramecc-:xnack+".
+  std::string name() const;
+  /// The target ID's features as LLVM spells them, such as "+xnack".
+  std::vector<std::string> features() const;
+
+  /// Whether both name one target, whichever images they want.
+  bool sameID(const Target &Other) const {
+    return Processor == Other.Processor && SRAMECC == Other.SRAMECC &&
+           XNACK == Other.XNACK;
+  }
+};
+
+/// Distinct targets in the order in which they were first named.
+class TargetList {
+public:
+  /// Naming a target again adds to the images wanted for it.
+  void add(const Target &T);
+  void add(const TargetList &Others);
+  /// A name without features removes every target ID of its processor, and a
+  /// name for PTX alone removes only the PTX.
+  void remove(const TargetList &Others);
+
+  /// Fails on target IDs among which a runtime could not choose.
+  llvm::Error checkConflicts() const;
+
+  TargetList only(Vendor V) const;
+  bool isMixed() const;
+
+  auto begin() const { return Targets.begin(); }
+  auto end() const { return Targets.end(); }
+  bool empty() const { return Targets.empty(); }
+  size_t size() const { return Targets.size(); }
+  const Target &front() const { return Targets.front(); }
+
+private:
+  std::vector<Target> Targets;
+};
+
+} // namespace subarch
+
+#endif // SUBARCH_ARCH_TARGET_H

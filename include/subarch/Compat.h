@@ -1,0 +1,123 @@
+//===- Compat.h - Differences between LLVM releases -------------*- C++ -*-===//
+//
+// No other file tests the release number.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SUBARCH_COMPAT_H
+#define SUBARCH_COMPAT_H
+
+#include "llvm/Config/llvm-config.h"
+#include "llvm/TargetParser/Triple.h"
+
+// Costly, so included only where it is needed.
+#if LLVM_VERSION_MAJOR >= 22
+#define SUBARCH_PASS_PLUGIN_H "llvm/Plugins/PassPlugin.h"
+#else
+#define SUBARCH_PASS_PLUGIN_H "llvm/Passes/PassPlugin.h"
+#endif
+
+namespace subarch::compat {
+
+inline constexpr unsigned Release = LLVM_VERSION_MAJOR;
+
+/// Whether NVPTX bounds are function attributes, or else !nvvm.annotations.
+/// The back ends that use annotations ignore the attributes in silence.
+inline constexpr bool NVVMUsesAttributes = Release >= 21;
+/// Whether the NVPTX back end can state a cluster's size.
+inline constexpr bool NVVMHasClusterDim = Release >= 20;
+/// Whether clang predefines __AMDGCN_WAVEFRONT_SIZE, as HIP 6 and older need.
+inline constexpr bool DefinesWavefrontSize = Release < 22;
+/// Whether clang can compile with CUDA 13 unaided.
+inline constexpr bool KnowsCUDA13 = Release >= 22;
+
+/// A triple as Module and TargetRegistry take it.
+#if LLVM_VERSION_MAJOR >= 21
+inline llvm::Triple tripleArgument(llvm::StringRef Name) {
+  return llvm::Triple(Name);
+}
+#else
+inline llvm::StringRef tripleArgument(llvm::StringRef Name) { return Name; }
+#endif
+
+/// A triple as createMCSubtargetInfo and lookupTarget take it.
+#if LLVM_VERSION_MAJOR >= 22
+inline llvm::Triple mcTripleArgument(llvm::StringRef Name) {
+  return llvm::Triple(Name);
+}
+#else
+inline llvm::StringRef mcTripleArgument(llvm::StringRef Name) { return Name; }
+#endif
+
+} // namespace subarch::compat
+
+// The plugin must hold no Clang symbol, so only the driver asks for this part.
+#ifdef SUBARCH_USES_CLANG
+
+#include "clang/Basic/Diagnostic.h"
+#include "clang/Basic/DiagnosticOptions.h"
+#include "llvm/Support/VirtualFileSystem.h"
+#if LLVM_VERSION_MAJOR >= 22
+#include "clang/Options/Options.h"
+#else
+#include "clang/Driver/Options.h"
+#endif
+
+namespace subarch::compat {
+
+#if LLVM_VERSION_MAJOR >= 22
+namespace options = clang::options;
+using clang::getDriverOptTable;
+#else
+namespace options = clang::driver::options;
+using clang::driver::getDriverOptTable;
+#endif
+
+#if LLVM_VERSION_MAJOR >= 21
+inline constexpr auto NoGPUIncludes = options::OPT_no_offload_inc;
+inline constexpr auto NoGPULibraries = options::OPT_no_offloadlib;
+#else
+inline constexpr auto NoGPUIncludes = options::OPT_nogpuinc;
+inline constexpr auto NoGPULibraries = options::OPT_nogpulib;
+#endif
+
+#if LLVM_VERSION_MAJOR >= 22
+inline constexpr auto OffloadTargets = options::OPT_offload_targets_EQ;
+#else
+inline constexpr auto OffloadTargets = options::OPT_fopenmp_targets_EQ;
+#endif
+
+/// Owns DiagnosticOptions, and hands them out as Clang's constructors want.
+class DiagnosticOptionsOwner {
+public:
+  explicit DiagnosticOptionsOwner(std::unique_ptr<clang::DiagnosticOptions> O)
+      : Options(O.release()) {}
+  clang::DiagnosticOptions &operator*() { return *Options; }
+#if LLVM_VERSION_MAJOR >= 21
+  clang::DiagnosticOptions &argument() { return *Options; }
+
+private:
+  std::unique_ptr<clang::DiagnosticOptions> Options;
+#else
+  clang::DiagnosticOptions *argument() { return Options.get(); }
+
+private:
+  llvm::IntrusiveRefCntPtr<clang::DiagnosticOptions> Options;
+#endif
+};
+
+inline void processWarningOptions(clang::DiagnosticsEngine &Diagnostics,
+                                  const clang::DiagnosticOptions &Options) {
+#if LLVM_VERSION_MAJOR >= 20
+  ProcessWarningOptions(Diagnostics, Options, *llvm::vfs::getRealFileSystem(),
+                        false);
+#else
+  ProcessWarningOptions(Diagnostics, Options, false);
+#endif
+}
+
+} // namespace subarch::compat
+
+#endif // SUBARCH_USES_CLANG
+
+#endif // SUBARCH_COMPAT_H

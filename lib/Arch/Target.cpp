@@ -1,0 +1,76 @@
+//===- Target.cpp - What to compile for -----------------------------------===//
+
+#include "subarch/Arch/Target.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+using namespace subarch;
+
+std::vector<std::string> Target::features() const {
+  std::vector<std::string> Features;
+  if (SRAMECC)
+    Features.emplace_back(*SRAMECC ? "+sramecc" : "-sramecc");
+  if (XNACK)
+    Features.emplace_back(*XNACK ? "+xnack" : "-xnack");
+  return Features;
+}
+
+std::string Target::name() const {
+  std::string Name = cpu().str();
+  for (const std::string &Feature : features())
+    Name += ":" + Feature.substr(1) + Feature.front();
+  return Name;
+}
+
+void TargetList::add(const Target &T) {
+  auto Known = find_if(Targets, [&](const Target &K) { return K.sameID(T); });
+  if (Known == Targets.end())
+    return Targets.push_back(T);
+  Known->Code |= T.Code;
+  Known->PTX |= T.PTX;
+}
+
+void TargetList::add(const TargetList &Others) {
+  for (const Target &T : Others)
+    add(T);
+}
+
+void TargetList::remove(const TargetList &Others) {
+  for (const Target &Gone : Others)
+    for (Target &T : Targets) {
+      if (T.Processor != Gone.Processor ||
+          (Gone.XNACK && Gone.XNACK != T.XNACK) ||
+          (Gone.SRAMECC && Gone.SRAMECC != T.SRAMECC))
+        continue;
+      T.PTX = false;
+      T.Code &= !Gone.Code;
+    }
+  erase_if(Targets, [](const Target &T) { return !T.Code && !T.PTX; });
+}
+
+Error TargetList::checkConflicts() const {
+  for (auto [Index, A] : enumerate(Targets))
+    for (const Target &B : drop_begin(Targets, Index + 1)) {
+      if (A.Processor != B.Processor)
+        continue;
+      bool XNACK = A.XNACK.has_value() != B.XNACK.has_value();
+      if (XNACK || A.SRAMECC.has_value() != B.SRAMECC.has_value())
+        return createStringError(A.name() + " and " + B.name() +
+                                 " cannot be built together: state " +
+                                 (XNACK ? "xnack" : "sramecc") +
+                                 " in both or in neither");
+    }
+  return Error::success();
+}
+
+TargetList TargetList::only(Vendor V) const {
+  TargetList Result;
+  copy_if(Targets, std::back_inserter(Result.Targets),
+          [V](const Target &T) { return T.vendor() == V; });
+  return Result;
+}
+
+bool TargetList::isMixed() const {
+  return any_of(
+      Targets, [&](const Target &T) { return T.vendor() != front().vendor(); });
+}
