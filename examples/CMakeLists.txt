@@ -1,0 +1,4 @@
+# Linking to Subarch's plugin makes the order of loading free.
+add_library(WarpCount MODULE plugin/WarpCount.cpp)
+subarch_configure(WarpCount)
+target_link_libraries(WarpCount PRIVATE Subarch)

@@ -1,0 +1,25 @@
+//===- Diagnostics.h - Errors and warnings from passes ----------*- C++ -*-===//
+
+#ifndef SUBARCH_ANALYSIS_DIAGNOSTICS_H
+#define SUBARCH_ANALYSIS_DIAGNOSTICS_H
+
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/Support/Error.h"
+
+namespace subarch {
+
+/// Reports a problem with no place in the source.
+void diagnose(llvm::LLVMContext &Context, llvm::DiagnosticSeverity Severity,
+              const llvm::Twine &Message);
+void diagnose(llvm::LLVMContext &Context, llvm::Error E);
+
+/// Reports a problem with a kernel. Clang points at its definition.
+void diagnose(const llvm::Function &Kernel, llvm::DiagnosticSeverity Severity,
+              const llvm::Twine &Message);
+
+/// A symbol as its author would write it, without parameters.
+std::string sourceName(llvm::StringRef Symbol);
+
+} // namespace subarch
+
+#endif // SUBARCH_ANALYSIS_DIAGNOSTICS_H

@@ -1,0 +1,50 @@
+//===- Bounds.h - Annotate and fold -----------------------------*- C++ -*-===//
+//
+//   opt -load-pass-plugin=libSubarch.so -passes='subarch-bounds<block=16x16>'
+//
+// The work has two phases because a block size folds too early while its read
+// is still in a shared function, and too late once loops have been unrolled.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SUBARCH_TRANSFORMS_BOUNDS_H
+#define SUBARCH_TRANSFORMS_BOUNDS_H
+
+#include "subarch/Facts/LaunchFacts.h"
+#include "llvm/IR/PassManager.h"
+#include <vector>
+
+namespace subarch {
+
+struct BoundsOptions {
+  std::vector<std::string> FactsFiles;
+  /// Declared for every kernel.
+  LaunchFacts EveryKernel;
+  /// Give NVPTX kernels without a bound the table's, which caps registers.
+  bool HardwareBound = false;
+};
+
+/// Records facts on kernels and on the functions that they call, and states
+/// them in the vendor's directives. After an error the IR is unchanged.
+class AnnotatePass : public llvm::PassInfoMixin<AnnotatePass> {
+public:
+  explicit AnnotatePass(BoundsOptions Options) : Options(std::move(Options)) {}
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+
+private:
+  BoundsOptions Options;
+};
+
+/// Turns each read of the launch's geometry into a constant or gives it a
+/// range, from the facts recorded on its own function.
+class FoldPass : public llvm::PassInfoMixin<FoldPass> {
+public:
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &);
+  static bool isRequired() { return true; }
+};
+
+} // namespace subarch
+
+#endif // SUBARCH_TRANSFORMS_BOUNDS_H

@@ -1,0 +1,12 @@
+//===- Registration.cpp - Registers the public analysis -------------------===//
+
+#include "subarch/Analysis/LaunchBounds.h"
+#include "llvm/Passes/PassBuilder.h"
+
+using namespace llvm;
+
+void subarch::registerAnalyses(PassBuilder &PB) {
+  PB.registerAnalysisRegistrationCallback([](ModuleAnalysisManager &AM) {
+    AM.registerPass([] { return LaunchBoundsAnalysis(); });
+  });
+}

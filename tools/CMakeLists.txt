@@ -1,0 +1,33 @@
+# The plugin leaves LLVM's symbols to the program that loads it. Lazy binding
+# lets its version check run in a release that lacks some of them. It holds
+# the whole of its layers, which other plugins may call.
+add_library(Subarch SHARED
+  plugin/PassOptions.cpp
+  plugin/Plugin.cpp
+  plugin/VersionCheck.cpp
+  $<TARGET_OBJECTS:SubarchArch>
+  $<TARGET_OBJECTS:SubarchFacts>
+  $<TARGET_OBJECTS:SubarchAnalysis>
+  $<TARGET_OBJECTS:SubarchTransforms>)
+subarch_configure(Subarch)
+target_link_options(Subarch PRIVATE LINKER:-z,lazy)
+
+# Loading libLLVM takes longer than any query.
+add_executable(subarch
+  subarch/Arguments.cpp
+  subarch/Main.cpp
+  subarch/Output.cpp
+  subarch/TableCommands.cpp)
+subarch_configure(subarch)
+target_link_libraries(subarch PRIVATE SubarchArch LLVMSupport)
+target_link_options(subarch PRIVATE LINKER:--as-needed LINKER:--gc-sections)
+
+add_executable(subarch-clang subarch-clang/Main.cpp)
+subarch_configure(subarch-clang)
+target_link_libraries(subarch-clang PRIVATE
+  SubarchDriver "${SUBARCH_CLANG_LIBRARY}" LLVM)
+add_dependencies(subarch-clang Subarch)
+add_custom_command(TARGET subarch-clang POST_BUILD
+  COMMAND "${CMAKE_COMMAND}" -E create_symlink subarch-clang
+    "$<TARGET_FILE_DIR:subarch-clang>/subarch-clang++"
+  VERBATIM)

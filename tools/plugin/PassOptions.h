@@ -1,0 +1,16 @@
+//===- PassOptions.h - Options of the plugin's passes -----------*- C++ -*-===//
+
+#ifndef SUBARCH_TOOLS_PLUGIN_PASSOPTIONS_H
+#define SUBARCH_TOOLS_PLUGIN_PASSOPTIONS_H
+
+#include "subarch/Transforms/Bounds.h"
+#include "llvm/Support/Error.h"
+
+namespace subarch {
+
+/// Reads the text between the angle brackets of subarch-bounds<...>.
+llvm::Expected<BoundsOptions> parseBoundsOptions(llvm::StringRef Text);
+
+} // namespace subarch
+
+#endif // SUBARCH_TOOLS_PLUGIN_PASSOPTIONS_H

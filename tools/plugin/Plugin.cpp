@@ -1,0 +1,142 @@
+//===- Plugin.cpp - The pass plugin's entry point -------------------------===//
+//
+// llvm-plugin.json describes what is registered here.
+//
+//===----------------------------------------------------------------------===//
+
+#include "PassOptions.h"
+#include "subarch/Analysis/Diagnostics.h"
+#include "subarch/Analysis/LaunchBounds.h"
+#include "subarch/Arch/Names.h"
+#include "subarch/Arch/Spelling.h"
+#include "subarch/Compat.h"
+#include "subarch/Transforms/Retarget.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/CommandLine.h"
+#include SUBARCH_PASS_PLUGIN_H
+
+using namespace llvm;
+using namespace subarch;
+
+static cl::list<std::string>
+    FactsFiles("subarch-facts", cl::value_desc("file"),
+               cl::desc("Facts file for the default pipelines"));
+static cl::opt<bool>
+    HardwareBound("subarch-hardware-bound",
+                  cl::desc("Give NVPTX kernels without a bound the table's"));
+static cl::opt<std::string>
+    Retarget("subarch-retarget", cl::value_desc("name"),
+             cl::desc("Run subarch-target first in the default pipelines"));
+static cl::opt<bool>
+    Automatic("subarch-automatic", cl::init(true),
+              cl::desc("Annotate and fold in the default pipelines"));
+
+namespace {
+
+/// Parsing a pipeline can only say "unknown pass", so bad options wait here.
+struct ErrorPass : PassInfoMixin<ErrorPass> {
+  explicit ErrorPass(std::string Message) : Message(std::move(Message)) {}
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    diagnose(M.getContext(), DS_Error, Message);
+    return PreservedAnalyses::all();
+  }
+  static bool isRequired() { return true; }
+
+  std::string Message;
+};
+
+} // namespace
+
+static Error addRetarget(ModulePassManager &Passes, StringRef Name) {
+  Expected<subarch::Target> To = parseTarget(Name);
+  if (!To)
+    return To.takeError();
+  Passes.addPass(RetargetPass(*To));
+  return Error::success();
+}
+
+static Error addBounds(ModulePassManager &Passes, StringRef Text) {
+  Expected<BoundsOptions> Options = parseBoundsOptions(Text);
+  if (!Options)
+    return Options.takeError();
+  Passes.addPass(AnnotatePass(std::move(*Options)));
+  Passes.addPass(createModuleToFunctionPassAdaptor(FoldPass()));
+  return Error::success();
+}
+
+static Error addPrinter(ModulePassManager &Passes, StringRef) {
+  Passes.addPass(LaunchBoundsPrinterPass(errs()));
+  return Error::success();
+}
+
+static constexpr struct {
+  StringLiteral Name;
+  Error (*Add)(ModulePassManager &, StringRef Options);
+} NamedPasses[] = {{"subarch-target", addRetarget},
+                   {"subarch-bounds", addBounds},
+                   {"print<subarch-bounds>", addPrinter}};
+
+static void addOrDefer(ModulePassManager &Passes, StringRef Name, Error E) {
+  if (E)
+    Passes.addPass(ErrorPass((Name + ": " + toString(std::move(E))).str()));
+}
+
+static bool parsePass(StringRef Text, ModulePassManager &Passes,
+                      ArrayRef<PassBuilder::PipelineElement>) {
+  SmallVector<StringRef> Names;
+  for (const auto &Pass : NamedPasses) {
+    Names.push_back(Pass.Name);
+    StringRef Options = Text;
+    if (Options.consume_front(Pass.Name) &&
+        (Options.empty() ||
+         (Options.consume_front("<") && Options.consume_back(">")))) {
+      addOrDefer(Passes, Pass.Name, Pass.Add(Passes, Options));
+      return true;
+    }
+  }
+  if (!Text.starts_with("subarch-"))
+    return false;
+  Passes.addPass(ErrorPass("unknown pass " + quote(Text) + " (the passes are " +
+                           join(Names, ", ") + ")" +
+                           didYouMean(Text.split('<').first, Names)));
+  return true;
+}
+
+static void addFirstPhase(ModulePassManager &Passes) {
+  if (!Retarget.empty())
+    addOrDefer(Passes, Retarget.ArgStr, addRetarget(Passes, Retarget));
+  if (!Automatic)
+    return;
+  BoundsOptions Options;
+  Options.FactsFiles = *&FactsFiles;
+  Options.HardwareBound = HardwareBound;
+  Passes.addPass(AnnotatePass(std::move(Options)));
+}
+
+/// Goes before the target's own passes: up to LLVM 20, NVPTX reads a kernel's
+/// annotations once, and would print the directives that it saw first.
+static void addToPipelineStart(ModulePassManager &Passes, OptimizationLevel) {
+  ModulePassManager First;
+  addFirstPhase(First);
+  First.addPass(std::move(Passes));
+  Passes = std::move(First);
+}
+
+static void registerCallbacks(PassBuilder &PB) {
+  registerAnalyses(PB);
+  PB.registerPipelineParsingCallback(parsePass);
+  PB.registerPipelineStartEPCallback(addToPipelineStart);
+  // After inlining and before unrolling.
+  PB.registerCGSCCOptimizerLateEPCallback(
+      [](CGSCCPassManager &Passes, OptimizationLevel) {
+        if (Automatic)
+          Passes.addPass(createCGSCCToFunctionPassAdaptor(FoldPass()));
+      });
+}
+
+extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "Subarch", SUBARCH_VERSION,
+          registerCallbacks};
+}
