@@ -1,0 +1,16 @@
+//===- Driver.h - subarch-clang ---------------------------------*- C++ -*-===//
+
+#ifndef SUBARCH_DRIVER_DRIVER_H
+#define SUBARCH_DRIVER_DRIVER_H
+
+#include "llvm/ADT/ArrayRef.h"
+
+namespace subarch {
+
+/// Runs a whole command line, program name included, and returns the exit
+/// status. A command with no GPU code replaces the process with clang.
+int runDriver(llvm::ArrayRef<const char *> Argv);
+
+} // namespace subarch
+
+#endif // SUBARCH_DRIVER_DRIVER_H

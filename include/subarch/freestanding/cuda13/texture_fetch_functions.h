@@ -1,0 +1,1 @@
+// Clang 21 and older include this header, which CUDA 13 no longer has.

@@ -1,0 +1,2 @@
+// Lets a kernel source keep its #include under --subarch-freestanding.
+#include "subarch_gpu.h"

@@ -1,0 +1,216 @@
+//===- CommandLine.cpp - The driver's view of its arguments ---------------===//
+
+#include "CommandLine.h"
+#include "subarch/Arch/Names.h"
+#include "subarch/Arch/Spelling.h"
+#include "subarch/Facts/FactsFile.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Option/Arg.h"
+#include "llvm/Option/ArgList.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace subarch;
+namespace types = clang::driver::types;
+
+static Error changeTargets(CommandLine &Line, StringRef Names, bool Add) {
+  if (!Add && Names == "all") {
+    Line.Targets = {};
+    return Error::success();
+  }
+  Expected<TargetList> Targets = parseTargets(Names);
+  if (!Targets)
+    return Targets.takeError();
+  if (Add)
+    Line.Targets.add(*Targets);
+  else
+    Line.Targets.remove(*Targets);
+  return Error::success();
+}
+
+template <bool Add>
+static Error setTargets(CommandLine &Line, StringRef Names) {
+  Line.HasOwnTargets = true;
+  return changeTargets(Line, Names, Add);
+}
+
+static Error setBounds(CommandLine &Line, StringRef Level) {
+  const StringRef Levels[] = {"off", "declared", "inferred"};
+  const auto *Found = find(Levels, Level);
+  if (Found == std::end(Levels))
+    return createStringError("unknown level " + quote(Level) +
+                             "; the levels are " +
+                             join(ArrayRef(Levels), ", "));
+  Line.Own.Bounds = BoundsLevel(Found - Levels);
+  return Error::success();
+}
+
+static Error addFactsFile(CommandLine &Line, StringRef Path) {
+  Line.Own.FactsFiles.push_back(Path.str());
+  // One error now is better than one from each target.
+  return FactsFile::read(Path).takeError();
+}
+
+template <bool DriverOptions::*Field>
+static Error enable(CommandLine &Line, StringRef) {
+  Line.Own.*Field = true;
+  return Error::success();
+}
+
+static constexpr struct OwnFlag {
+  StringLiteral Name;
+  /// What the value stands for, or "" for a flag that takes none.
+  StringLiteral Value;
+  Error (*Apply)(CommandLine &, StringRef Value);
+  StringLiteral Help;
+} OwnFlags[] = {
+    {"--target-subarchs", "NAMES", setTargets<true>, "Add GPU targets"},
+    {"--no-target-subarchs", "NAMES", setTargets<false>, "Remove GPU targets"},
+    {"--subarch-bounds", "LEVEL", setBounds,
+     "off, declared or inferred (the default)"},
+    {"--subarch-facts", "FILE", addFactsFile, "Declare launch facts"},
+    {"--subarch-freestanding", "", enable<&DriverOptions::Freestanding>,
+     "Use the bundled header, and no CUDA or ROCm"},
+    {"--subarch-hardware-bound", "", enable<&DriverOptions::HardwareBound>,
+     "Give NVPTX kernels without a bound the table's"},
+};
+
+void CommandLine::printHelp(raw_ostream &OS) {
+  OS << "SUBARCH OPTIONS:\n";
+  for (const OwnFlag &Flag : OwnFlags) {
+    std::string Usage =
+        (Flag.Name + (Flag.Value.empty() ? "" : "=") + Flag.Value).str();
+    OS << "  " << left_justify(Usage, 30) << Flag.Help << '\n';
+  }
+  OS << '\n';
+}
+
+/// Takes the flag at \p Index if it is Subarch's, and says whether it was.
+static Expected<bool>
+takeOwnFlag(CommandLine &Line, ArrayRef<const char *> Words, unsigned &Index) {
+  StringRef Word = Words[Index];
+  auto [Name, Value] = Word.split('=');
+  SmallVector<StringRef> Names;
+  for (const OwnFlag &Flag : OwnFlags) {
+    Names.push_back(Flag.Name);
+    if (Flag.Name != Name)
+      continue;
+    ++Index;
+    if (Flag.Value.empty() && Word != Name)
+      return createStringError(Name + " takes no value");
+    if (!Flag.Value.empty() && Word == Name) {
+      if (Index == Words.size())
+        return createStringError(Name + " needs a value: " + Name + "=" +
+                                 Flag.Value);
+      Value = Words[Index++];
+    }
+    if (Error E = Flag.Apply(Line, Value))
+      return createStringError(Name + ": " + toString(std::move(E)));
+    if (Name.starts_with("--subarch-"))
+      Line.OwnWords.push_back(
+          (Name + (Flag.Value.empty() ? "" : "=") + Value).str());
+    return true;
+  }
+  StringRef Bare = Name.ltrim('-');
+  if (Bare != Name &&
+      (Bare.starts_with("subarch-") || Bare.starts_with("target-suba") ||
+       Bare.starts_with("no-target-suba")))
+    return createStringError("unknown argument " + quote(Name) +
+                             didYouMean(Name, Names));
+  return false;
+}
+
+static Error noteClangTargets(CommandLine &Line, const opt::Arg &A) {
+  bool Add = A.getOption().matches(options::OPT_offload_arch_EQ);
+  if (!Add && !A.getOption().matches(options::OPT_no_offload_arch_EQ))
+    return Error::success();
+  for (StringRef Values : A.getValues())
+    for (StringRef Name : split(Values, ',')) {
+      if (is_contained({"native", "generic", "amdgcnspirv"}, Name))
+        Line.HasClangTargets = true;
+      else if (Name.empty())
+        continue;
+      else if (Error E = changeTargets(Line, Name, Add))
+        return E;
+    }
+  return Error::success();
+}
+
+static void addInput(CommandLine &Line, StringRef Path, types::ID Explicit) {
+  ClangArg Input{compat::getDriverOptTable().getOption(options::OPT_INPUT),
+                 Path.str()};
+  // After "--" an input may look like a flag.
+  Input.Words = {(Path.size() > 1 && Path.front() == '-' ? "./" : "") +
+                 Path.str()};
+  Input.TypeIsExplicit = Explicit != types::TY_Nothing;
+  Input.Type =
+      Input.TypeIsExplicit
+          ? Explicit
+          : types::lookupTypeForExtension(sys::path::extension(Path).substr(1));
+  Line.Arguments.push_back(std::move(Input));
+}
+
+Expected<CommandLine> CommandLine::parse(ArrayRef<const char *> Words) {
+  CommandLine Line;
+  opt::InputArgList List(Words.begin(), Words.end());
+  types::ID Explicit = types::TY_Nothing;
+  for (unsigned Index = 0; Index < Words.size();) {
+    if (!*Words[Index]) {
+      ++Index;
+      continue;
+    }
+    Expected<bool> IsOwn = takeOwnFlag(Line, Words, Index);
+    if (!IsOwn)
+      return IsOwn.takeError();
+    if (*IsOwn)
+      continue;
+
+    // Clang's table knows which flags take the next word as their value.
+    unsigned First = Index;
+    std::unique_ptr<opt::Arg> A = compat::getDriverOptTable().ParseOneArg(
+        List, Index, opt::Visibility(options::ClangOption));
+    if (!A)
+      return createStringError("argument to " + quote(Words[First]) +
+                               " is missing");
+    if (A->getOption().matches(options::OPT_INPUT) ||
+        A->getOption().matches(options::OPT__DASH_DASH)) {
+      for (StringRef Path : A->getValues())
+        addInput(Line, Path, Explicit);
+      continue;
+    }
+    if (A->getOption().matches(options::OPT_x))
+      Explicit = types::lookupTypeForTypeSpecifier(A->getValue());
+    if (Error E = noteClangTargets(Line, *A))
+      return E;
+    Line.Arguments.push_back({A->getOption(),
+                              A->getNumValues() ? A->getValue() : "",
+                              {Words.begin() + First, Words.begin() + Index}});
+  }
+
+  if (Error E = Line.Targets.checkConflicts())
+    return E;
+  if (Line.HasOwnTargets && Line.HasClangTargets)
+    return createStringError("--offload-arch=native, generic and amdgcnspirv "
+                             "cannot be combined with Subarch's target flags");
+  if (Line.HasOwnTargets && Line.Targets.empty())
+    return createStringError("--no-target-subarchs leaves no target");
+  if (Line.HasClangTargets)
+    Line.Targets = {};
+  return Line;
+}
+
+const ClangArg *
+CommandLine::last(std::initializer_list<options::ID> IDs) const {
+  for (const ClangArg &A : reverse(Arguments))
+    if (any_of(IDs, [&](options::ID ID) { return A.is(ID); }))
+      return &A;
+  return nullptr;
+}
+
+std::vector<std::string> CommandLine::words() const {
+  std::vector<std::string> Words;
+  for (const ClangArg &A : Arguments)
+    append_range(Words, A.Words);
+  return Words;
+}

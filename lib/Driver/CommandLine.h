@@ -1,0 +1,66 @@
+//===- CommandLine.h - The driver's view of its arguments -------*- C++ -*-===//
+
+#ifndef SUBARCH_LIB_DRIVER_COMMANDLINE_H
+#define SUBARCH_LIB_DRIVER_COMMANDLINE_H
+
+#include "subarch/Arch/Target.h"
+#include "subarch/Compat.h"
+#include "clang/Driver/Types.h"
+#include "llvm/Option/Option.h"
+
+namespace subarch {
+
+namespace options = compat::options;
+
+enum class BoundsLevel { Off, Declared, Inferred };
+
+/// What Subarch's own flags ask for.
+struct DriverOptions {
+  BoundsLevel Bounds = BoundsLevel::Inferred;
+  std::vector<std::string> FactsFiles;
+  bool Freestanding = false;
+  bool HardwareBound = false;
+};
+
+/// One of clang's arguments, with the words that spelled it.
+struct ClangArg {
+  llvm::opt::Option Option;
+  std::string Value;
+  std::vector<std::string> Words;
+  /// For an input: its type, and whether -x gave it.
+  clang::driver::types::ID Type = clang::driver::types::TY_INVALID;
+  bool TypeIsExplicit = false;
+
+  bool is(options::ID ID) const { return Option.matches(ID); }
+};
+
+class CommandLine {
+public:
+  /// \p Words has no program name, and its response files are expanded.
+  static llvm::Expected<CommandLine> parse(llvm::ArrayRef<const char *> Words);
+  static void printHelp(llvm::raw_ostream &OS);
+
+  /// The last argument that is one of these options.
+  const ClangArg *last(std::initializer_list<options::ID> IDs) const;
+  template <typename... IDs> bool has(IDs... Options) const {
+    return last({Options...});
+  }
+  /// The words of all of clang's arguments.
+  std::vector<std::string> words() const;
+
+  DriverOptions Own;
+  /// The flags behind Own.
+  std::vector<std::string> OwnWords;
+  /// Every argument but Subarch's own.
+  std::vector<ClangArg> Arguments;
+  /// From all the flags that name targets, clang's included.
+  TargetList Targets;
+  /// Whether a flag of Subarch's named targets.
+  bool HasOwnTargets = false;
+  /// Whether --offload-arch has a value that only clang can resolve.
+  bool HasClangTargets = false;
+};
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_DRIVER_COMMANDLINE_H

@@ -1,0 +1,198 @@
+//===- Driver.cpp - subarch-clang -----------------------------------------===//
+
+#include "subarch/Driver/Driver.h"
+#include "Jobs.h"
+#include "PluginCheck.h"
+#include "subarch/Arch/Spelling.h"
+#include "clang/Basic/Diagnostic.h"
+#include "clang/Basic/DiagnosticOptions.h"
+#include "clang/Driver/Driver.h"
+#include "clang/Frontend/CompilerInvocation.h"
+#include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Signals.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Support/WithColor.h"
+#include "llvm/TargetParser/Host.h"
+#include <unistd.h>
+
+using namespace llvm;
+using namespace subarch;
+using clang::driver::Command;
+using clang::driver::Compilation;
+
+static std::vector<const char *> argumentVector(const std::string &Program,
+                                                ArrayRef<std::string> Words) {
+  std::vector<const char *> Argv = {Program.c_str()};
+  for (const std::string &Word : Words)
+    Argv.push_back(Word.c_str());
+  return Argv;
+}
+
+static Error becomeClang(const std::string &Clang,
+                         ArrayRef<std::string> Words) {
+  std::vector<const char *> Argv = argumentVector(Clang, Words);
+  Argv.push_back(nullptr);
+  outs().flush();
+  sys::unregisterHandlers();
+  execv(Clang.c_str(), const_cast<char **>(Argv.data()));
+  return createFileError(Clang, errnoAsErrorCode());
+}
+
+/// Drops the user's flags that load a Subarch plugin, since the driver loads
+/// its own and two copies cannot share a process.
+static Error checkPlugins(DriverContext &Context) {
+  Expected<bool> IsOurs = checkPlugin(Context.Tree.plugin());
+  if (!IsOurs)
+    return IsOurs.takeError();
+  if (!*IsOurs)
+    return createStringError("the plugin " + quote(Context.Tree.plugin()) +
+                             " is missing or damaged; reinstall Subarch");
+  for (ClangArg &A : Context.Line.Arguments) {
+    StringRef Path = A.Words.empty() ? "" : A.Words.back().c_str();
+    if (!Path.consume_front("-fpass-plugin=") &&
+        !Path.consume_front("-fplugin="))
+      continue;
+    IsOurs = checkPlugin(Path);
+    if (!IsOurs)
+      return IsOurs.takeError();
+    if (*IsOurs && !sys::fs::equivalent(Path, Context.Tree.plugin()))
+      A.Words.clear();
+  }
+  return Error::success();
+}
+
+/// Every target's job reads the source, and a pipe can be read only once.
+static Expected<std::string> saveStandardInput() {
+  auto Text = MemoryBuffer::getSTDIN();
+  if (!Text)
+    return createFileError("<stdin>", Text.getError());
+  SmallString<128> Path;
+  if (std::error_code EC = sys::fs::createTemporaryFile("stdin", "", Path))
+    return createFileError("a temporary file", EC);
+  sys::RemoveFileOnSignal(Path);
+  if (Error E = writeToOutput(Path, [&](raw_ostream &OS) {
+        OS << (*Text)->getBuffer();
+        return Error::success();
+      })) {
+    consumeError(errorCodeToError(sys::fs::remove(Path)));
+    return E;
+  }
+  return std::string(Path);
+}
+
+/// \p Input is the file that stands in for standard input, or "".
+static int runStep(const DriverContext &Context, const Step &S,
+                   StringRef Input) {
+  std::vector<const char *> Argv = argumentVector(Context.Clang, S.Words);
+  compat::DiagnosticOptionsOwner Options(
+      clang::CreateAndPopulateDiagOpts(Argv));
+  clang::TextDiagnosticPrinter Printer(errs(), Options.argument());
+  Printer.setPrefix(Context.Program);
+  clang::DiagnosticsEngine Diagnostics(new clang::DiagnosticIDs,
+                                       Options.argument(), &Printer, false);
+  compat::processWarningOptions(Diagnostics, *Options);
+
+  // As in clang, the jobs name the real file, and the link gives the mode.
+  SmallString<128> RealClang;
+  if (sys::fs::real_path(Context.Clang, RealClang))
+    RealClang = Context.Clang;
+  clang::driver::Driver Driver(RealClang, sys::getDefaultTargetTriple(),
+                               Diagnostics);
+  if (StringRef(Context.Clang).ends_with("++"))
+    Argv.insert(Argv.begin() + 1, "--driver-mode=g++");
+  std::unique_ptr<Compilation> C(Driver.BuildCompilation(Argv));
+  if (!C || C->containsError() || Diagnostics.hasErrorOccurred())
+    return 1;
+
+  editJobs(*C, Context, S);
+  if (!Input.empty())
+    C->Redirect({Input, std::nullopt, std::nullopt});
+  if (!Driver.isSaveTempsEnabled())
+    for (const char *Path : C->getTempFiles())
+      sys::RemoveFileOnSignal(Path);
+
+  SmallVector<std::pair<int, const Command *>, 4> Failures;
+  int Status = Driver.ExecuteCompilation(*C, Failures);
+  return Status || Failures.empty() ? Status : Failures.front().first;
+}
+
+static Expected<int> runPlan(const DriverContext &Context,
+                             ArrayRef<Step> Plan) {
+  const CommandLine &Line = Context.Line;
+  bool DryRun = Line.has(options::OPT__HASH_HASH_HASH);
+  std::string Input;
+  if (!DryRun && any_of(Line.Arguments, [](const ClangArg &A) {
+        return A.is(options::OPT_INPUT) && A.Value == "-";
+      }))
+    if (Error E = saveStandardInput().moveInto(Input))
+      return E;
+  FileRemover RemoveInput(Input, !Input.empty());
+
+  // The outputs of one command come all together or not at all.
+  std::vector<StringRef> Written;
+  for (const Step &S : Plan) {
+    if (!DryRun && !S.RenamedOutput.empty()) {
+      Written.push_back(S.RenamedOutput);
+      sys::RemoveFileOnSignal(S.RenamedOutput);
+    }
+    if (int Status = runStep(Context, S, Input)) {
+      for (StringRef Path : Written)
+        consumeError(errorCodeToError(sys::fs::remove(Path)));
+      return Status;
+    }
+  }
+  for (StringRef Path : Written) {
+    sys::DontRemoveFileOnSignal(Path);
+    errs() << Context.Program << ": wrote " << Path << '\n';
+  }
+  return 0;
+}
+
+static Expected<int> run(DriverContext &Context, ArrayRef<const char *> Words) {
+  if (Error E = checkClang(Context.Clang))
+    return E;
+  std::vector<std::string> AsGiven(Words.begin(), Words.end());
+  if (!Words.empty() && StringRef(Words.front()).starts_with("-cc1"))
+    return becomeClang(Context.Clang, AsGiven);
+
+  BumpPtrAllocator Allocator;
+  SmallVector<const char *> Expanded(Words);
+  if (Error E = cl::ExpansionContext(Allocator, cl::TokenizeGNUCommandLine)
+                    .expandResponseFiles(Expanded))
+    return E;
+  if (Error E = CommandLine::parse(Expanded).moveInto(Context.Line))
+    return E;
+  const CommandLine &Line = Context.Line;
+  if (Line.has(options::OPT_help, options::OPT__help_hidden))
+    CommandLine::printHelp(outs());
+  if (isPlainCommand(Line)) {
+    // A response file may be longer than any command line.
+    bool HasOwnFlags = Line.HasOwnTargets || !Line.OwnWords.empty();
+    return becomeClang(Context.Clang, HasOwnFlags ? Line.words() : AsGiven);
+  }
+
+  if (Error E = checkPlugins(Context))
+    return E;
+  InitializeAllTargetInfos();
+  Context.SDK = Toolkits::find(Line, Context.Clang);
+  Expected<std::vector<Step>> Plan = makePlan(Context);
+  if (!Plan)
+    return Plan.takeError();
+  return runPlan(Context, *Plan);
+}
+
+int subarch::runDriver(ArrayRef<const char *> Argv) {
+  StringRef Program = sys::path::filename(Argv.front());
+  DriverContext Context{Program.str(),
+                        Installation::llvmBinDir() +
+                            (Program.contains("++") ? "/clang++" : "/clang"),
+                        Installation(Argv.front())};
+  Expected<int> Status = run(Context, Argv.drop_front());
+  if (Status)
+    return *Status;
+  WithColor::error(errs(), Program) << toString(Status.takeError()) << '\n';
+  return 1;
+}

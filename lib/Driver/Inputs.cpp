@@ -1,0 +1,107 @@
+//===- Inputs.cpp - What kind of code each input holds --------------------===//
+
+#include "Inputs.h"
+#include "subarch/Arch/Spelling.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace llvm;
+using namespace subarch;
+namespace types = clang::driver::types;
+
+bool subarch::wantsDeviceOnly(const CommandLine &Line) {
+  const ClangArg *Mode = Line.last({options::OPT_offload_device_only,
+                                    options::OPT_offload_host_only,
+                                    options::OPT_offload_host_device});
+  return Mode && Mode->is(options::OPT_offload_device_only);
+}
+
+static bool isGPU(const Triple &T) { return T.isNVPTX() || T.isAMDGCN(); }
+
+bool subarch::usesOpenMP(const CommandLine &Line) {
+  const ClangArg *Flag = Line.last(
+      {options::OPT_fopenmp, options::OPT_fopenmp_EQ, options::OPT_fno_openmp});
+  return Flag && !Flag->is(options::OPT_fno_openmp);
+}
+
+/// Reads no more than it must: most IR inputs are for the host.
+static std::optional<Triple> tripleOf(StringRef Path) {
+  auto File = MemoryBuffer::getFile(Path);
+  if (!File)
+    return std::nullopt;
+  StringRef Text = (*File)->getBuffer();
+  if (isBitcode(Text.bytes_begin(), Text.bytes_end()))
+    return Triple(
+        expectedToOptional(getBitcodeTargetTriple(**File)).value_or(""));
+  return Triple(
+      Text.split("target triple").second.split('"').second.split('"').first);
+}
+
+static Expected<Target> targetOfIR(StringRef Path) {
+  LLVMContext Context;
+  SMDiagnostic Problem;
+  std::unique_ptr<Module> M = getLazyIRFileModule(Path, Problem, Context);
+  if (!M)
+    return createStringError(Path + ":" + Twine(Problem.getLineNo()) + ": " +
+                             Problem.getMessage());
+  for (const Function &F : *M) {
+    Target T{findArch(F.getFnAttribute("target-cpu").getValueAsString())};
+    if (!T.Processor)
+      continue;
+    StringRef Features = F.getFnAttribute("target-features").getValueAsString();
+    if (Features.contains("xnack"))
+      T.XNACK = Features.contains("+xnack");
+    if (Features.contains("sramecc"))
+      T.SRAMECC = Features.contains("+sramecc");
+    return T;
+  }
+  return createStringError(quote(Path) + " names no known GPU; give one with "
+                                         "--target-subarchs");
+}
+
+static InputKind kindOf(const CommandLine &Line, const ClangArg &A) {
+  if (types::isCuda(A.Type) || types::isHIP(A.Type))
+    return InputKind::Offload;
+  if (A.Type == types::TY_INVALID || !types::isAcceptedByClang(A.Type))
+    return InputKind::Host;
+  const ClangArg *Explicit = Line.last({options::OPT_target});
+  bool ForGPU = Explicit && isGPU(Triple(Explicit->Value));
+  bool Named = !Line.Targets.empty();
+  if (types::isLLVMIR(A.Type)) {
+    std::optional<Triple> T = A.Value == "-" ? Triple() : tripleOf(A.Value);
+    return ForGPU || (T && (isGPU(*T) || (T->str().empty() && Named)))
+               ? InputKind::DeviceIR
+               : InputKind::Host;
+  }
+  if (ForGPU || (types::isOpenCL(A.Type) && Named))
+    return InputKind::DeviceSource;
+  if (usesOpenMP(Line) &&
+      (Named || Line.HasClangTargets || Line.has(compat::OffloadTargets)))
+    return InputKind::OpenMP;
+  // Nothing else could give the flags a meaning.
+  if (Line.HasOwnTargets && wantsDeviceOnly(Line))
+    return InputKind::Offload;
+  return InputKind::Host;
+}
+
+Expected<std::vector<Input>> subarch::classifyInputs(const CommandLine &Line) {
+  std::vector<Input> Inputs;
+  for (const ClangArg &A : Line.Arguments) {
+    if (!A.is(options::OPT_INPUT))
+      continue;
+    Input In{&A, kindOf(Line, A), Line.Targets};
+    if (In.Kind == InputKind::DeviceIR && In.Targets.empty() &&
+        !Line.has(options::OPT_target)) {
+      Expected<Target> T = targetOfIR(A.Value);
+      if (!T)
+        return T.takeError();
+      In.Targets.add(*T);
+    }
+    Inputs.push_back(std::move(In));
+  }
+  return Inputs;
+}

@@ -1,0 +1,40 @@
+//===- Inputs.h - What kind of code each input holds ------------*- C++ -*-===//
+
+#ifndef SUBARCH_LIB_DRIVER_INPUTS_H
+#define SUBARCH_LIB_DRIVER_INPUTS_H
+
+#include "CommandLine.h"
+
+namespace subarch {
+
+enum class InputKind {
+  Host,
+  /// CUDA or HIP.
+  Offload,
+  OpenMP,
+  /// Source for the device alone, such as OpenCL.
+  DeviceSource,
+  DeviceIR,
+};
+
+struct Input {
+  const ClangArg *Arg;
+  InputKind Kind;
+  /// The targets of the command, or else the one that an IR file names.
+  TargetList Targets;
+
+  bool isDeviceOnly() const {
+    return Kind == InputKind::DeviceSource || Kind == InputKind::DeviceIR;
+  }
+};
+
+llvm::Expected<std::vector<Input>> classifyInputs(const CommandLine &Line);
+
+bool usesOpenMP(const CommandLine &Line);
+
+/// Whether CUDA, HIP and OpenMP inputs are compiled for the device alone.
+bool wantsDeviceOnly(const CommandLine &Line);
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_DRIVER_INPUTS_H

@@ -1,0 +1,79 @@
+//===- JobEditor.h - Reads and changes one job's arguments ------*- C++ -*-===//
+
+#ifndef SUBARCH_LIB_DRIVER_JOBEDITOR_H
+#define SUBARCH_LIB_DRIVER_JOBEDITOR_H
+
+#include "subarch/Arch/Arch.h"
+#include "clang/Driver/Compilation.h"
+#include "clang/Driver/Job.h"
+#include "llvm/Option/ArgList.h"
+#include "llvm/TargetParser/Triple.h"
+
+namespace subarch {
+
+class JobEditor {
+public:
+  JobEditor(clang::driver::Compilation &C, clang::driver::Command &Job)
+      : C(C), Job(Job) {}
+
+  llvm::ArrayRef<const char *> words() const { return Job.getArguments(); }
+  bool has(llvm::StringRef Word) const {
+    return llvm::is_contained(words(), Word);
+  }
+  /// The word after the last \p Flag, or "".
+  llvm::StringRef valueOf(llvm::StringRef Flag) const {
+    for (size_t I = words().size(); I-- > 1;)
+      if (words()[I - 1] == Flag)
+        return words()[I];
+    return "";
+  }
+
+  bool isCompiler() const {
+    return !words().empty() && llvm::StringRef(words().front()) == "-cc1";
+  }
+  bool isDeviceCompiler() const {
+    llvm::Triple T(valueOf("-triple"));
+    return isCompiler() && (T.isNVPTX() || T.isAMDGCN());
+  }
+  bool runsPasses() const {
+    return !has("-E") && !has("-Eonly") && !has("-fsyntax-only") &&
+           !has("-disable-llvm-passes");
+  }
+  const Arch *processor() const { return findArch(valueOf("-target-cpu")); }
+
+  void append(const llvm::Twine &Word) {
+    llvm::opt::ArgStringList Words = Job.getArguments();
+    Words.push_back(C.getArgs().MakeArgString(Word));
+    Job.replaceArguments(std::move(Words));
+  }
+  void addLLVMOption(const llvm::Twine &Option) {
+    append("-mllvm");
+    append(Option);
+  }
+  /// Replaces each word with what \p Change returns; "" removes it.
+  void rewrite(llvm::function_ref<std::string(llvm::StringRef)> Change) {
+    llvm::opt::ArgStringList Words;
+    for (const char *Word : words()) {
+      std::string New = Change(Word);
+      if (New == Word)
+        Words.push_back(Word);
+      else if (!New.empty())
+        Words.push_back(C.getArgs().MakeArgString(New));
+    }
+    Job.replaceArguments(std::move(Words));
+  }
+  /// Before LLVM 22, -mllvm knows a plugin's options only after -load.
+  void loadPlugin(llvm::StringRef Path) {
+    append("-load");
+    append(Path);
+    append("-fpass-plugin=" + Path);
+  }
+
+private:
+  clang::driver::Compilation &C;
+  clang::driver::Command &Job;
+};
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_DRIVER_JOBEDITOR_H

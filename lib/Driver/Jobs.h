@@ -1,0 +1,18 @@
+//===- Jobs.h - Changes to the jobs that clang builds -----------*- C++ -*-===//
+
+#ifndef SUBARCH_LIB_DRIVER_JOBS_H
+#define SUBARCH_LIB_DRIVER_JOBS_H
+
+#include "Plan.h"
+#include "clang/Driver/Compilation.h"
+
+namespace subarch {
+
+/// Loads the plugin into the device jobs of \p C, and makes up for what this
+/// clang does not know about the targets and the toolkit.
+void editJobs(clang::driver::Compilation &C, const DriverContext &Context,
+              const Step &S);
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_DRIVER_JOBS_H

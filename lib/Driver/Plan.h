@@ -1,0 +1,46 @@
+//===- Plan.h - From one command to those that clang can run ----*- C++ -*-===//
+//
+// Clang compiles CUDA and HIP for one vendor at a time, and other device code
+// for one processor at a time. A plan has a step for each such part.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SUBARCH_LIB_DRIVER_PLAN_H
+#define SUBARCH_LIB_DRIVER_PLAN_H
+
+#include "Toolkits.h"
+#include "subarch/Arch/Installation.h"
+
+namespace subarch {
+
+/// What every part of the driver needs to know.
+struct DriverContext {
+  /// The name to use in messages, such as "subarch-clang++".
+  std::string Program;
+  /// The real clang or clang++.
+  std::string Clang;
+  Installation Tree;
+  CommandLine Line;
+  Toolkits SDK;
+};
+
+struct Step {
+  /// Arguments for clang, without the program name.
+  std::vector<std::string> Words;
+  /// Empty where the choice is left to clang.
+  TargetList Targets;
+  /// The output, if its name is not the one that the user gave.
+  std::string RenamedOutput;
+  /// Whether the input is device IR, whose functions name a processor too.
+  bool Retarget = false;
+  bool Freestanding = false;
+};
+
+/// Whether clang alone would do all that the command asks for.
+bool isPlainCommand(const CommandLine &Line);
+
+llvm::Expected<std::vector<Step>> makePlan(const DriverContext &Context);
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_DRIVER_PLAN_H

@@ -1,0 +1,32 @@
+//===- StepBuilder.h - The arguments for one run of clang -------*- C++ -*-===//
+
+#ifndef SUBARCH_LIB_DRIVER_STEPBUILDER_H
+#define SUBARCH_LIB_DRIVER_STEPBUILDER_H
+
+#include "Inputs.h"
+#include "Plan.h"
+
+namespace subarch {
+
+struct StepRequest {
+  llvm::ArrayRef<Input> Inputs;
+  /// The input whose kind decides how the targets are passed.
+  const Input *Leader;
+  TargetList Targets;
+  /// These replace -o and -MF where they are not empty.
+  std::string Output;
+  std::string DependencyFile;
+};
+
+llvm::Expected<Step> buildStep(const DriverContext &Context,
+                               const StepRequest &Request);
+
+bool isLinking(const CommandLine &Line);
+/// Whether \p A is one of clang's flags that add or remove targets.
+bool namesTargets(const ClangArg &A);
+/// \p Word, quoted if a shell would not take it as it is.
+std::string shellWord(llvm::StringRef Word);
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_DRIVER_STEPBUILDER_H

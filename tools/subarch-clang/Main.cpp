@@ -1,0 +1,9 @@
+//===- Main.cpp - The compiler driver -------------------------------------===//
+
+#include "subarch/Driver/Driver.h"
+#include "llvm/Support/InitLLVM.h"
+
+int main(int Argc, const char **Argv) {
+  llvm::InitLLVM Init(Argc, Argv);
+  return subarch::runDriver(llvm::ArrayRef(Argv, Argc));
+}

@@ -1,0 +1,44 @@
+//===- Arguments.h - The query tool's command line --------------*- C++ -*-===//
+
+#ifndef SUBARCH_TOOLS_SUBARCH_ARGUMENTS_H
+#define SUBARCH_TOOLS_SUBARCH_ARGUMENTS_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Error.h"
+#include <vector>
+
+namespace subarch {
+
+struct Flag {
+  llvm::StringRef Name;
+  /// What the value stands for, or "" for a flag that takes none.
+  llvm::StringRef Value;
+  llvm::StringRef Help;
+};
+
+/// The words after a command's name.
+class Arguments {
+public:
+  /// Flags start with two dashes, since a name may start with one.
+  static llvm::Expected<Arguments> parse(llvm::ArrayRef<const char *> Words,
+                                         llvm::ArrayRef<Flag> Flags);
+
+  bool has(llvm::StringRef Name) const { return Values.contains(Name); }
+  /// The last value given.
+  llvm::StringRef get(llvm::StringRef Name, llvm::StringRef Default = "") const;
+  llvm::ArrayRef<std::string> getAll(llvm::StringRef Name) const;
+  /// The value of --format, which must be one of \p Formats; else the first.
+  llvm::Expected<llvm::StringRef>
+  format(llvm::ArrayRef<llvm::StringRef> Formats = {"text", "json"}) const;
+
+  std::vector<std::string> Operands;
+  const char *Argv0 = nullptr;
+
+private:
+  llvm::StringMap<std::vector<std::string>> Values;
+};
+
+} // namespace subarch
+
+#endif // SUBARCH_TOOLS_SUBARCH_ARGUMENTS_H

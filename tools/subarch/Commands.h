@@ -1,0 +1,21 @@
+//===- Commands.h - The query tool's commands -------------------*- C++ -*-===//
+
+#ifndef SUBARCH_TOOLS_SUBARCH_COMMANDS_H
+#define SUBARCH_TOOLS_SUBARCH_COMMANDS_H
+
+#include "Arguments.h"
+
+namespace subarch {
+
+/// The exit status.
+enum Answer { Yes = 0, No = 1, BadInput = 2 };
+
+/// Output reaches the user only if the command returns an answer.
+using CommandFunction = llvm::Expected<Answer>(const Arguments &,
+                                               llvm::raw_ostream &);
+
+CommandFunction runResolve, runLimits, runList, runConfig;
+
+} // namespace subarch
+
+#endif // SUBARCH_TOOLS_SUBARCH_COMMANDS_H
