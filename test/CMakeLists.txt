@@ -1,0 +1,20 @@
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+set(SUBARCH_TEST_CUDA12 "" CACHE PATH "A CUDA 12 toolkit for the tests")
+set(SUBARCH_TEST_CUDA13 "" CACHE PATH "A CUDA 13 toolkit for the tests")
+set(SUBARCH_TEST_HIP "" CACHE PATH "A HIP installation for the tests")
+option(SUBARCH_TEST_REQUIRE_ALL "Fail if a test lacks anything but a GPU" OFF)
+
+file(GLOB _packaged_llvms /usr/lib/llvm-*)
+find_program(SUBARCH_LIT NAMES lit lit.py llvm-lit
+  HINTS "${LLVM_BINARY_DIR}" PATHS ${_packaged_llvms}
+  PATH_SUFFIXES bin build/utils/lit REQUIRED)
+
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+
+add_custom_target(check-subarch
+  COMMAND subarch-unittests --gtest_brief=1
+  COMMAND Python3::Interpreter "${SUBARCH_LIT}" -sv --no-progress-bar
+    --show-unsupported "${CMAKE_CURRENT_BINARY_DIR}"
+  DEPENDS Subarch subarch subarch-clang WarpCount
+  USES_TERMINAL VERBATIM)

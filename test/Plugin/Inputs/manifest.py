@@ -1,0 +1,56 @@
+"""Fails if the manifest and the plugin disagree, in either direction."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+
+manifest, plugin, release = json.load(open(sys.argv[1])), sys.argv[2], int(sys.argv[3])
+
+
+def opt(*arguments):
+    return subprocess.run(["opt", "-load-pass-plugin=" + plugin, "-disable-output", *arguments],
+                          input="", capture_output=True, text=True)
+
+
+def listed(kind, pipeline):
+    found = re.search(rf"the {kind} are ([^)]*)\)", opt("-passes=" + pipeline).stderr)
+    return sorted(found[1].split(", ")) if found else []
+
+
+def names(items):
+    return sorted(item["name"] for item in items)
+
+
+assert manifest["library"] == os.path.basename(plugin)
+assert release in manifest["llvm_releases"]
+assert f" {manifest['version']} " in subprocess.check_output(["subarch", "--version"], text=True)
+
+assert listed("passes", "subarch-nothing") == names(manifest["passes"])
+with open("launch.json", "w") as facts:
+    facts.write('{"version":1,"kernels":[]}')
+for item in manifest["passes"]:
+    name = item["name"]
+    if "argument" in item:
+        assert opt(f"-passes={name}<{item['argument']['example']}>").returncode == 0
+    assert listed("options", name + "<nothing>") == names(item["options"]), name
+    spelled = [o["name"] + ("=" + o["example"] if "value" in o else "") for o in item["options"]]
+    if spelled:
+        assert opt(f"-passes={name}<{';'.join(spelled)}>").returncode == 0, name
+
+flags = re.findall(r"--(subarch-[a-z-]+)", opt("--help-hidden").stdout)
+assert sorted(flags) == manifest["command_line_options"], flags
+
+# opt can put a pass of our choice at any extension point, beside the plugin's.
+expected = sorted(point["runs"] for point in manifest["extension_points"])
+for level in ["O0", "O3"]:
+    pipeline = opt(f"-passes=default<{level}>", "-print-pipeline-passes").stdout
+    assert sorted(re.findall(r"subarch::\w+", pipeline)) == expected, pipeline
+markers = {"PipelineStart": "-passes-ep-pipeline-start=no-op-module",
+           "CGSCCOptimizerLate": "-passes-ep-cgscc-optimizer-late=no-op-cgscc"}
+for point in manifest["extension_points"]:
+    pipeline = opt("-passes=default<O3>", "-print-pipeline-passes", markers[point["name"]]).stdout
+    # At the start, the plugin goes before everything else.
+    assert re.search(rf"^{point['runs']},.*no-op-module|no-op-cgscc,function\({point['runs']}",
+                     pipeline), pipeline

@@ -1,0 +1,62 @@
+import glob
+import os
+import shlex
+import sys
+
+import lit.formats
+
+config.name = "Subarch"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".ll", ".cu", ".hip", ".cl", ".c", ".test"]
+config.excludes = ["Inputs", "tools"]
+config.test_source_root = os.path.join(config.subarch_root, "test")
+config.test_exec_root = os.path.join(config.subarch_build, "test")
+
+# conda-forge keeps FileCheck and its relatives in libexec.
+config.environment["PATH"] = os.pathsep.join(
+    [
+        os.path.join(config.subarch_build, "bin"),
+        os.path.join(config.subarch_build, "test-bin"),
+        config.llvm_bindir,
+        os.path.join(config.llvm_bindir, "..", "libexec", "llvm"),
+        os.environ["PATH"],
+    ]
+)
+
+for release in range(19, config.llvm_release + 1):
+    config.available_features.add(f"llvm-{release}+")
+
+substitutions = {
+    "%plugin": f"{config.subarch_build}/lib/libSubarch.so",
+    "%build": config.subarch_build,
+    "%root": config.subarch_root,
+    "%python": sys.executable,
+    "%release": str(config.llvm_release),
+}
+
+# A feature that is found also becomes a substitution for its path.
+others = [
+    path
+    for path in sorted(glob.glob("/usr/lib/llvm-*/bin/opt"))
+    if 19 <= int(path.split("/")[3][5:]) != config.llvm_release
+]
+optional = {**config.toolkits, "other-opt": others[0] if others else ""}
+for feature, path in optional.items():
+    if path and os.path.exists(path):
+        config.available_features.add(feature)
+        substitutions["%" + feature] = path
+    elif config.require_all:
+        lit_config.fatal(f"the tests need {feature}, which is missing")
+
+config.substitutions += [
+    ("%opt", "opt -load-pass-plugin=%plugin"),
+    ("%device", "subarch-clang++ --subarch-freestanding --cuda-device-only"),
+    # Any warning, error or remark that a test does not expect fails it.
+    (
+        "%strict",
+        "FileCheck --implicit-check-not=warning: --implicit-check-not=error: "
+        "--implicit-check-not=remark:",
+    ),
+    ("%status", "%python %root/test/Inputs/status.py"),
+    *((name, shlex.quote(value)) for name, value in substitutions.items()),
+]

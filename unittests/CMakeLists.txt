@@ -1,0 +1,11 @@
+find_package(GTest REQUIRED)
+
+add_executable(subarch-unittests
+  FactsFileTest.cpp
+  LaunchFactsTest.cpp
+  NamesTest.cpp)
+subarch_configure(subarch-unittests)
+set_target_properties(subarch-unittests PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test-bin")
+target_link_libraries(subarch-unittests PRIVATE
+  SubarchFacts LLVM GTest::gtest_main)

@@ -1,0 +1,54 @@
+//===- FactsFileTest.cpp - Tests of the facts file ------------------------===//
+
+#include "subarch/Facts/FactsFile.h"
+#include <gtest/gtest.h>
+
+using namespace llvm;
+using namespace subarch;
+
+/// The first kernel's block, or the error.
+static std::string parse(const std::string &Text) {
+  Expected<FactsFile> File = FactsFile::parse(Text, "f.json");
+  return File ? formatShape(File->Kernels.at(0).Declared.Block)
+              : toString(File.takeError());
+}
+
+static std::string kernel(const std::string &Members) {
+  return parse(R"({"version":1,"kernels":[{"name":"k",)" + Members + "}]}");
+}
+
+TEST(FactsFile, Shapes) {
+  EXPECT_EQ(kernel(R"("block":256)"), "256,1,1");
+  EXPECT_EQ(kernel(R"("block":[16,8])"), "16,8,1");
+  EXPECT_EQ(kernel(R"("block":[{"min":32,"max":64},2.0])"), "32..64,2,1");
+  EXPECT_EQ(kernel(R"("max_threads":8)"), "1..8,1..8,1..8");
+}
+
+TEST(FactsFile, WindowsEditorsChangeNothing) {
+  EXPECT_EQ(parse("\xEF\xBB\xBF{\"version\":1,\r\n\"kernels\":[{\"name\":\"k\","
+                  "\r\n\"block\":4}]}\r\n"),
+            "4,1,1");
+}
+
+TEST(FactsFile, ErrorsSayWhere) {
+  EXPECT_EQ(kernel(R"("block":[16,0])"),
+            "f.json: kernels[0].block[1]: expected a whole number from 1 to "
+            "4294967295");
+  EXPECT_EQ(kernel(R"("block":"16")"),
+            "f.json: kernels[0].block: expected a whole number from 1 to "
+            "4294967295, without quotes");
+  EXPECT_EQ(kernel(R"("block":[1,1,1,1])"),
+            "f.json: kernels[0].block: expected one to three axes");
+  EXPECT_EQ(kernel(R"("blocks":1)"),
+            "f.json: kernels[0]: unknown key 'blocks'; did you mean 'block'?");
+  EXPECT_EQ(kernel("\"block\":1,\n\"block\":2"),
+            "f.json: line 2: the key 'block' is repeated; keep one");
+  EXPECT_EQ(kernel(R"("grid":{"min":3,"max":2})"),
+            "f.json: kernels[0].grid: min is greater than max");
+  EXPECT_EQ(parse(R"({"kernels":[]})"),
+            "f.json: top level: expected an object with the key 'version'");
+  EXPECT_EQ(parse(R"({"version":2})"), "f.json: version: this release reads "
+                                       "version 1, not 2; upgrade Subarch");
+  EXPECT_EQ(parse(std::string(100000, '[')),
+            "f.json: line 1: nesting is deeper than the limit of 32");
+}

@@ -1,0 +1,58 @@
+//===- NamesTest.cpp - Tests of names and the table -----------------------===//
+
+#include "subarch/Arch/Names.h"
+#include "llvm/ADT/StringExtras.h"
+#include <gtest/gtest.h>
+
+using namespace llvm;
+using namespace subarch;
+
+static std::string namesOf(const TargetList &Targets) {
+  return join(map_range(Targets, [](const Target &T) { return T.name(); }),
+              " ");
+}
+
+static std::string resolve(StringRef Names) {
+  Expected<TargetList> Targets = parseTargets(Names);
+  return Targets ? namesOf(*Targets) : toString(Targets.takeError());
+}
+
+TEST(Names, EveryRowResolvesToItself) {
+  for (const Arch &A : allArchs())
+    EXPECT_EQ(resolve(A.Name), A.Name);
+  for (const ArchAlias &A : allAliases())
+    EXPECT_EQ(resolve(A.Alias), A.Name);
+}
+
+TEST(Names, ListsKeepTheirOrderAndLoseRepeats) {
+  EXPECT_EQ(resolve(" gfx702;SM_50,\r\ngfx702, "), "gfx702 sm_50");
+}
+
+TEST(Names, FeaturesTakeCanonicalOrder) {
+  EXPECT_EQ(resolve("gfx90a:xnack+:sramecc-"), "gfx90a:sramecc-:xnack+");
+}
+
+TEST(Names, RemovingAProcessorRemovesItsIDs) {
+  TargetList All = cantFail(parseTargets("gfx90a:xnack+,gfx90a:xnack-,sm_80"));
+  TargetList Some = All;
+  Some.remove(cantFail(parseTargets("gfx90a:xnack-")));
+  EXPECT_EQ(namesOf(Some), "gfx90a:xnack+ sm_80");
+  All.remove(cantFail(parseTargets("gfx90a")));
+  EXPECT_EQ(namesOf(All), "sm_80");
+}
+
+TEST(Table, NoRowIsWiderThanTheVendorsEnvelope) {
+  for (const Arch &A : allArchs()) {
+    const Arch &Any = anyArch(A.Maker);
+    EXPECT_LE(A.MaxThreadsPerBlock, Any.MaxThreadsPerBlock);
+    for (unsigned Axis = 0; Axis < 3; ++Axis) {
+      EXPECT_LE(A.MaxBlock[Axis], Any.MaxBlock[Axis]);
+      EXPECT_LE(A.MaxGrid[Axis], Any.MaxGrid[Axis]);
+    }
+  }
+}
+
+TEST(Table, GenericTargetsExist) {
+  for (const Arch &A : allArchs())
+    EXPECT_EQ(A.AMD.CoveredBy.empty(), !findArch(A.AMD.CoveredBy));
+}
