@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # Installs the vendors' toolkits that the tests use, outside the system's paths.
 
+# shellcheck source=utils/common.sh
+. "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
 sdks=${SUBARCH_SDK_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/subarch}
 
 # conda_install NAME PACKAGE...: fails if there is no client for conda-forge.

@@ -170,6 +170,7 @@ static Error readAMDGPU(const Function &Kernel, LaunchFacts &Facts) {
     if (Limit)
       Axis.Max = Limit;
   Facts.MinWavesPerEU = Waves[0];
+  Facts.MaxWavesPerEU = Waves[1];
   return Error::success();
 }
 

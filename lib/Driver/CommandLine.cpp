@@ -7,6 +7,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Option/Arg.h"
 #include "llvm/Option/ArgList.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/Path.h"
 
@@ -46,7 +47,14 @@ static Error setBounds(CommandLine &Line, StringRef Level) {
   return Error::success();
 }
 
+bool subarch::isPipe(StringRef Path) {
+  return sys::fs::get_file_type(Path) == sys::fs::file_type::fifo_file;
+}
+
 static Error addFactsFile(CommandLine &Line, StringRef Path) {
+  if (isPipe(Path))
+    return createStringError(quote(Path) + " is a pipe, but each job must read "
+                                           "it; use a file");
   Line.Own.FactsFiles.push_back(Path.str());
   // One error now is better than one from each target.
   return FactsFile::read(Path).takeError();

@@ -34,6 +34,9 @@ struct ClangArg {
   bool is(options::ID ID) const { return Option.matches(ID); }
 };
 
+/// Whether \p Path can be read only once.
+bool isPipe(llvm::StringRef Path);
+
 class CommandLine {
 public:
   /// \p Words has no program name, and its response files are expanded.

@@ -30,6 +30,8 @@ bool subarch::usesOpenMP(const CommandLine &Line) {
 
 /// Reads no more than it must: most IR inputs are for the host.
 static std::optional<Triple> tripleOf(StringRef Path) {
+  if (Path == "-" || isPipe(Path))
+    return Triple();
   auto File = MemoryBuffer::getFile(Path);
   if (!File)
     return std::nullopt;
@@ -72,7 +74,7 @@ static InputKind kindOf(const CommandLine &Line, const ClangArg &A) {
   bool ForGPU = Explicit && isGPU(Triple(Explicit->Value));
   bool Named = !Line.Targets.empty();
   if (types::isLLVMIR(A.Type)) {
-    std::optional<Triple> T = A.Value == "-" ? Triple() : tripleOf(A.Value);
+    std::optional<Triple> T = tripleOf(A.Value);
     return ForGPU || (T && (isGPU(*T) || (T->str().empty() && Named)))
                ? InputKind::DeviceIR
                : InputKind::Host;
@@ -88,6 +90,24 @@ static InputKind kindOf(const CommandLine &Line, const ClangArg &A) {
   return InputKind::Host;
 }
 
+static Error checkInput(const CommandLine &Line, const Input &In) {
+  const std::string &Path = In.Arg->Value;
+  bool IsReadOnce =
+      In.Kind == InputKind::Host ||
+      (In.Targets.size() < 2 && (In.isDeviceOnly() || wantsDeviceOnly(Line)));
+  if (!IsReadOnce && isPipe(Path))
+    return createStringError(quote(Path) + " is a pipe, but several jobs must "
+                                           "read it; use a file, or '-'");
+  std::optional<Triple> From =
+      In.Kind == InputKind::DeviceIR ? tripleOf(Path) : std::nullopt;
+  for (const Target &T : In.Targets)
+    if (From && isGPU(*From) && From->isNVPTX() != T.Processor->isNVIDIA())
+      return createStringError(quote(Path) + " is IR for " + From->str() +
+                               ", not for " + T.name() +
+                               "; compile its source for that target");
+  return Error::success();
+}
+
 Expected<std::vector<Input>> subarch::classifyInputs(const CommandLine &Line) {
   std::vector<Input> Inputs;
   for (const ClangArg &A : Line.Arguments) {
@@ -101,6 +121,8 @@ Expected<std::vector<Input>> subarch::classifyInputs(const CommandLine &Line) {
         return T.takeError();
       In.Targets.add(*T);
     }
+    if (Error E = checkInput(Line, In))
+      return E;
     Inputs.push_back(std::move(In));
   }
   return Inputs;

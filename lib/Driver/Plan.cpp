@@ -5,7 +5,6 @@
 #include "StepBuilder.h"
 #include "subarch/Arch/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -40,18 +39,6 @@ private:
 };
 
 } // namespace
-
-static bool isStream(StringRef Path) {
-  sys::fs::file_status Status;
-  return Path == "-" || (!status(Path, Status) && is_other(Status));
-}
-
-static std::string withTag(StringRef Path, StringRef Tag) {
-  if (isStream(Path))
-    return Path.str();
-  StringRef Ending = sys::path::extension(Path);
-  return (Path.drop_back(Ending.size()) + "-" + Tag + Ending).str();
-}
 
 bool Planner::writesToStdout() const {
   return Line.has(options::OPT_E, options::OPT_M, options::OPT_MM,
@@ -160,14 +147,12 @@ Error Planner::add(ArrayRef<Input> Inputs) {
     return refuseMixed(*Leader);
 
   for (const Share &S : Shares) {
-    StepRequest Request{Inputs, Leader, S.Targets};
+    StepRequest Request{Inputs, Leader, S.Targets, S.Tag};
     if (!S.Tag.empty()) {
       const ClangArg *Output = Line.last({options::OPT_o});
       std::string Name = Output ? Output->Value : defaultOutput(*Leader);
       if (!Name.empty())
         Request.Output = withTag(Name, S.Tag);
-      if (const ClangArg *File = Line.last({options::OPT_MF}))
-        Request.DependencyFile = withTag(File->Value, S.Tag);
     }
     Expected<Step> Built = buildStep(Context, Request);
     if (!Built)

@@ -4,6 +4,7 @@
 #include "subarch/Arch/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -25,6 +26,18 @@ bool subarch::isLinking(const CommandLine &Line) {
 bool subarch::namesTargets(const ClangArg &A) {
   return A.is(options::OPT_offload_arch_EQ) ||
          A.is(options::OPT_no_offload_arch_EQ);
+}
+
+bool subarch::isStream(StringRef Path) {
+  sys::fs::file_status Status;
+  return Path == "-" || (!status(Path, Status) && is_other(Status));
+}
+
+std::string subarch::withTag(StringRef Path, StringRef Tag) {
+  if (isStream(Path))
+    return Path.str();
+  StringRef Ending = sys::path::extension(Path);
+  return (Path.drop_back(Ending.size()) + "-" + Tag + Ending).str();
 }
 
 std::string subarch::shellWord(StringRef Word) {
@@ -92,6 +105,12 @@ Error StepBuilder::checkTargets() const {
       Triple(Explicit->Value).getArch() != Triple(vendorTriple(V)).getArch())
     return createStringError("--target=" + Explicit->Value +
                              " contradicts the target " +
+                             Request.Targets.front().name() + "; remove it");
+  const ClangArg *CPU =
+      Line.last({options::OPT_mcpu_EQ, options::OPT_march_EQ});
+  if (CPU && Request.Leader->isDeviceOnly() && !Request.Targets.empty() &&
+      CPU->Value != Request.Targets.front().name())
+    return createStringError(CPU->Words.back() + " contradicts the target " +
                              Request.Targets.front().name() + "; remove it");
   return Error::success();
 }
@@ -190,20 +209,20 @@ void StepBuilder::addUserArguments() {
           addInput(In);
       continue;
     }
-    bool IsReplaced =
-        (A.is(options::OPT_x) &&
-         types::lookupTypeForTypeSpecifier(A.Value.c_str())) ||
-        (namesTargets(A) && !Request.Targets.empty()) ||
-        (A.is(options::OPT_o) && !Request.Output.empty()) ||
-        (A.is(options::OPT_MF) && !Request.DependencyFile.empty()) ||
-        (A.is(options::OPT_offload_device_only) && SetsTarget);
-    if (!IsReplaced)
+    bool IsReplaced = (A.is(options::OPT_x) &&
+                       types::lookupTypeForTypeSpecifier(A.Value.c_str())) ||
+                      (namesTargets(A) && !Request.Targets.empty()) ||
+                      (A.is(options::OPT_o) && !Request.Output.empty()) ||
+
+                      (A.is(options::OPT_offload_device_only) && SetsTarget);
+    if (!Request.Tag.empty() &&
+        (A.is(options::OPT_MF) || A.is(options::OPT_MJ)))
+      add({A.Option.getPrefixedName().str(), withTag(A.Value, Request.Tag)});
+    else if (!IsReplaced)
       append_range(Result.Words, A.Words);
   }
   if (!Request.Output.empty())
     add({"-o", Request.Output});
-  if (!Request.DependencyFile.empty())
-    add({"-MF", Request.DependencyFile});
 }
 
 /// As nvcc and hipcc do. The user's own libraries come first and win.
@@ -215,6 +234,7 @@ void StepBuilder::addRuntime() {
   if (V == Vendor::AMD) {
     if (Kind == InputKind::Host)
       add({"--hip-link"});
+    add({"-L" + Context.SDK.HIP + "/lib"});
     return;
   }
   for (StringRef Name : {"/lib64", "/lib"})

@@ -13,9 +13,10 @@ struct StepRequest {
   /// The input whose kind decides how the targets are passed.
   const Input *Leader;
   TargetList Targets;
-  /// These replace -o and -MF where they are not empty.
+  /// What the names of side outputs gain, or "".
+  std::string Tag;
+  /// Replaces -o unless it is empty.
   std::string Output;
-  std::string DependencyFile;
 };
 
 llvm::Expected<Step> buildStep(const DriverContext &Context,
@@ -24,6 +25,10 @@ llvm::Expected<Step> buildStep(const DriverContext &Context,
 bool isLinking(const CommandLine &Line);
 /// Whether \p A is one of clang's flags that add or remove targets.
 bool namesTargets(const ClangArg &A);
+/// Whether \p Path is standard output, a device or a pipe.
+bool isStream(llvm::StringRef Path);
+/// k-sm_50.s for k.s. A stream keeps its name.
+std::string withTag(llvm::StringRef Path, llvm::StringRef Tag);
 /// \p Word, quoted if a shell would not take it as it is.
 std::string shellWord(llvm::StringRef Word);
 

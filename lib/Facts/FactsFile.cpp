@@ -64,7 +64,8 @@ static KernelEntry readKernel(const JSONNode &Node) {
   Entry.Declared.intersect(Facts);
   if (Entry.Declared.isImpossible())
     Node.fail("no launch fits: the block is larger than max_threads, or the "
-              "cluster is larger than max_cluster_blocks");
+              "cluster is larger than max_cluster_blocks or does not divide "
+              "the grid");
   return Entry;
 }
 

@@ -106,6 +106,10 @@ void LaunchFacts::tighten() {
   }
 }
 
+/// Upper limits for which 0 means none.
+static constexpr uint32_t LaunchFacts::*OptionalLimits[] = {
+    &LaunchFacts::MaxClusterBlocks, &LaunchFacts::MaxWavesPerEU};
+
 void LaunchFacts::intersect(const LaunchFacts &Other) {
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     Block[Axis].intersect(Other.Block[Axis]);
@@ -115,9 +119,9 @@ void LaunchFacts::intersect(const LaunchFacts &Other) {
   Uniform |= Other.Uniform;
   if (Other.Cluster)
     Cluster = !Cluster || Cluster == Other.Cluster ? Other.Cluster : Dim3{};
-  if (!MaxClusterBlocks ||
-      (Other.MaxClusterBlocks && Other.MaxClusterBlocks < MaxClusterBlocks))
-    MaxClusterBlocks = Other.MaxClusterBlocks;
+  for (uint32_t LaunchFacts::*Limit : OptionalLimits)
+    if (!(this->*Limit) || (Other.*Limit && Other.*Limit < this->*Limit))
+      this->*Limit = Other.*Limit;
   MinBlocksPerSM = std::max(MinBlocksPerSM, Other.MinBlocksPerSM);
   MinWavesPerEU = std::max(MinWavesPerEU, Other.MinWavesPerEU);
   Origins |= Other.Origins;
@@ -133,9 +137,9 @@ void LaunchFacts::join(const LaunchFacts &Other) {
   Uniform &= Other.Uniform;
   if (Cluster != Other.Cluster)
     Cluster.reset();
-  MaxClusterBlocks = MaxClusterBlocks && Other.MaxClusterBlocks
-                         ? std::max(MaxClusterBlocks, Other.MaxClusterBlocks)
-                         : 0;
+  for (uint32_t LaunchFacts::*Limit : OptionalLimits)
+    this->*Limit =
+        this->*Limit && Other.*Limit ? std::max(this->*Limit, Other.*Limit) : 0;
   MinBlocksPerSM = std::min(MinBlocksPerSM, Other.MinBlocksPerSM);
   MinWavesPerEU = std::min(MinWavesPerEU, Other.MinWavesPerEU);
   Origins |= Other.Origins;
@@ -163,8 +167,15 @@ bool LaunchFacts::isImpossible() const {
   auto IsEmpty = [](Interval I) { return I.isEmpty(); };
   if (Threads.isEmpty() || any_of(Block, IsEmpty) || any_of(Grid, IsEmpty))
     return true;
-  return Cluster && (!volume(*Cluster) ||
-                     (MaxClusterBlocks && volume(*Cluster) > MaxClusterBlocks));
+  if (MaxWavesPerEU && MinWavesPerEU > MaxWavesPerEU)
+    return true;
+  if (!Cluster)
+    return false;
+  // A grid is made of whole clusters.
+  for (auto [Size, Axis] : zip(*Cluster, Grid))
+    if (!Size || alignTo(Axis.Min, Size) > Axis.Max)
+      return true;
+  return MaxClusterBlocks && volume(*Cluster) > MaxClusterBlocks;
 }
 
 bool LaunchFacts::admits(const Dim3 &BlockSize, const Dim3 &GridSize) const {
@@ -188,7 +199,7 @@ std::string LaunchFacts::describeBlock() const {
 bool LaunchFacts::operator==(const LaunchFacts &Other) const {
   auto Rest = [](const LaunchFacts &F) {
     return std::tie(F.Uniform, F.Cluster, F.MaxClusterBlocks, F.MinBlocksPerSM,
-                    F.MinWavesPerEU, F.Origins);
+                    F.MinWavesPerEU, F.MaxWavesPerEU, F.Origins);
   };
   return sameSizes(Other) && Rest(*this) == Rest(Other);
 }

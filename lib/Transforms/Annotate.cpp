@@ -29,7 +29,7 @@ gather(const DeviceModule &Device, const BoundsOptions &Options,
     Facts.declare(Options.EveryKernel, "the pass's options");
     for (const EntryIndex::Entry *E : Entries.match(*Kernel))
       Facts.declare(E->Kernel.Declared, E->Path);
-    Facts.checkHints();
+    Facts.checkHints(Options.HardwareBound);
     Failed |= Facts.failed();
   }
   if (Failed)

@@ -157,13 +157,12 @@ void AMDGPUWriter::write(Function &Kernel, const Arch &A,
     Attributes.addAttribute("amdgpu-max-num-workgroups",
                             commaList(Most(Facts.Grid)));
 
-  if (uint32_t Waves = Facts.MinWavesPerEU) {
-    constexpr StringLiteral Key = "amdgpu-waves-per-eu";
-    StringRef Max =
-        Kernel.getFnAttribute(Key).getValueAsString().split(',').second;
-    Attributes.addAttribute(Key, utostr(Waves) + (Max.empty() ? "" : ",") +
-                                     Max.str());
-  }
+  if (Facts.MinWavesPerEU)
+    Attributes.addAttribute(
+        "amdgpu-waves-per-eu",
+        Facts.MaxWavesPerEU
+            ? commaList({Facts.MinWavesPerEU, Facts.MaxWavesPerEU})
+            : utostr(Facts.MinWavesPerEU));
   Kernel.addFnAttrs(Attributes);
 }
 

@@ -46,6 +46,10 @@ static std::string describe(const LaunchFacts &Facts) {
     Text += ", cluster " + formatShape(exactShape(*Facts.Cluster));
   if (Facts.MaxClusterBlocks)
     Text += formatv(", at most {0} blocks a cluster", Facts.MaxClusterBlocks);
+  if (Facts.MaxWavesPerEU)
+    Text += formatv(", at most {0} waves per EU", Facts.MaxWavesPerEU);
+  else if (Facts.MinWavesPerEU)
+    Text += formatv(", at least {0} waves per EU", Facts.MinWavesPerEU);
   return Text;
 }
 
@@ -76,14 +80,16 @@ void KernelFacts::declare(const LaunchFacts &Facts, const Twine &Where) {
                  Processor.Name));
 }
 
-void KernelFacts::checkHints() {
+void KernelFacts::checkHints(bool HardwareBound) {
   if (Failed || !IsNews)
     return;
   const Arch &A = Processor;
   if (std::string Limit = threadLimit(Stated.Threads.Max, A);
       !Limit.empty() && (Stated.Origins & FromSource))
     warn(Limit);
-  if (Stated.MaxClusterBlocks && !A.MaxPortableCluster)
+  // OpenMP writes num_teams as a limit on the cluster, for any processor.
+  if (Stated.MaxClusterBlocks && !A.MaxPortableCluster &&
+      !Kernel.hasFnAttribute("omp_target_num_teams"))
     warn(formatv("a limit of {0} blocks a cluster needs sm_90 or later, and "
                  "{1} has no clusters",
                  Stated.MaxClusterBlocks, A.Name));
@@ -99,7 +105,7 @@ void KernelFacts::checkHints() {
   if (Blocks > A.MaxBlocksPerSM)
     warn(formatv("{0} blocks per SM exceed the limit of {1} on {2}", Blocks,
                  A.MaxBlocksPerSM, A.Name));
-  else if (Blocks && !hasThreadBound())
+  else if (Blocks && !HardwareBound && !hasThreadBound())
     warn("a minimum of blocks per SM has no effect without a bound on threads");
   else if (Blocks * alignTo(Threads, A.WarpSize) > A.MaxThreadsPerSM)
     warn(formatv("{0} blocks of {1} threads exceed the limit of {2} threads "
@@ -116,5 +122,7 @@ LaunchFacts KernelFacts::all() const {
 
 bool KernelFacts::hasThreadBound() const {
   return Stated.Threads.Max <= Processor.MaxThreadsPerBlock ||
+         (Stated.Origins & FromSource &&
+          Stated.Threads.Max != Interval::Unbounded) ||
          all().Threads.Max < Processor.MaxThreadsPerBlock;
 }

@@ -17,7 +17,7 @@ public:
   /// Adds a declaration from outside the source. \p Where names it.
   void declare(const LaunchFacts &Facts, const llvm::Twine &Where);
   /// Warns of declared hints that the processor cannot meet.
-  void checkHints();
+  void checkHints(bool HardwareBound);
 
   bool failed() const { return Failed; }
   /// Everything that is known, the table's limits included.

@@ -49,7 +49,17 @@
 // RUN: subarch-clang --target-subarchs=gfx90a:xnack+ -O2 -S amd.bc -o - | FileCheck %s --check-prefix=AMD
 // AMD: amdhsa--gfx90a:xnack+
 // AMD: global_store_dword
-// RUN: not subarch-clang --target-subarchs=sm_80 -S amd.bc -o wrong.s && test ! -e wrong.s
+// RUN: not subarch-clang --target-subarchs=sm_80 -S amd.bc -o wrong.s 2>&1 | %strict %s --check-prefix=VENDOR
+// VENDOR: error: 'amd.bc' is IR for amdgcn-amd-amdhsa, not for sm_80
+// RUN: not subarch-clang --target-subarchs=gfx90a -mcpu=gfx1100 -S amd.bc -o wrong.s 2>&1 | %strict %s --check-prefix=CPU
+// CPU: error: -mcpu=gfx1100 contradicts the target gfx90a
+// RUN: test ! -e wrong.s
+
+// RUN: %device --target-subarchs=sm_80,sm_90 -S k.cu -MJ db.json -MD -MF k.dep
+// RUN: grep -q k-sm_80.s db-sm_80.json && grep -q k-sm_90.s k-sm_90.dep
+// RUN: mkfifo pipe.cu && not %device --target-subarchs=sm_80,sm_90 -S pipe.cu 2>&1 | FileCheck %s --check-prefix=PIPE
+// RUN: not %device --subarch-facts=pipe.cu -S k.cu 2>&1 | FileCheck %s --check-prefix=PIPE
+// PIPE: 'pipe.cu' is a pipe
 
 #include <cuda_runtime.h>
 

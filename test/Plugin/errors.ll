@@ -17,6 +17,12 @@
 ; RUN: echo '{"version":1,"kernels":[{"name":"k","cluster":2}]}' > %t.json
 ; RUN: not %{run}'subarch-bounds<facts=%t.json>' 2>&1 | FileCheck %s --check-prefix=CLUSTER
 ; CLUSTER: error: kernel 'k': a cluster of 2 blocks needs sm_90 or later, and sm_86 has no clusters
+; RUN: echo '{"version":1,"kernels":[{"name":"k","min_blocks_per_sm":2}]}' > %t.json
+; RUN: %{run}'subarch-bounds<facts=%t.json;hardware-bound>' 2>&1 | FileCheck %s --check-prefix=HARDWARE
+; HARDWARE: warning: kernel 'k': 2 blocks of 1024 threads exceed
+; RUN: echo '{"version":1,"kernels":[{"name":"k","cluster":4,"grid":6}]}' > %t.json
+; RUN: not %{run}'subarch-bounds<facts=%t.json>' 2>&1 | FileCheck %s --check-prefix=DIVIDE
+; DIVIDE: kernels[0]: no launch fits: {{.*}} does not divide the grid
 ; RUN: printf '{"version":1,\n"kernels":[}' > %t.json
 ; RUN: not %{run}'subarch-bounds<facts=%t.json>' 2>&1 | FileCheck %s --check-prefix=SYNTAX
 ; SYNTAX: error: subarch: {{.*}}.json: not JSON in UTF-8: [2:12,

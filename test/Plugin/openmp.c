@@ -8,13 +8,13 @@
 // AMD: .max_flat_workgroup_size: 96
 
 // One object holds both vendors.
-// RUN: subarch-clang -fopenmp --target-subarchs=sm_80,gfx90a --subarch-freestanding -O2 -c %s -o %t.o
+// RUN: subarch-clang -fopenmp --target-subarchs=sm_80,gfx90a --subarch-freestanding -Werror -O2 -c %s -o %t.o
 // RUN: llvm-strings %t.o | FileCheck %s --check-prefix=OBJECT
 // OBJECT-DAG: gfx90a
 // OBJECT-DAG: sm_80
 
 void scale(float *X, int N) {
-#pragma omp target teams distribute parallel for thread_limit(96) map(X[ : N])
+#pragma omp target teams distribute parallel for thread_limit(96) num_teams(4)
   for (int I = 0; I < N; ++I)
     X[I] *= 2;
 }

@@ -80,6 +80,7 @@ struct LaunchFacts {
   uint32_t MaxClusterBlocks = 0;
   uint32_t MinBlocksPerSM = 0;
   uint32_t MinWavesPerEU = 0;
+  uint32_t MaxWavesPerEU = 0;
 
   unsigned Origins = 0;
 
