@@ -17,25 +17,39 @@ subarch_add_layer(Analysis
   Analysis/CallerFacts.cpp
   Analysis/DeviceModule.cpp
   Analysis/Diagnostics.cpp
+  Analysis/HostKernels.cpp
+  Analysis/HostSimplifier.cpp
   Analysis/LaunchBounds.cpp
+  Analysis/LaunchMarkers.cpp
   Analysis/LaunchReads.cpp
+  Analysis/LaunchSites.cpp
+  Analysis/LaunchSlice.cpp
+  Analysis/Launches.cpp
   Analysis/RecordedFacts.cpp
   Analysis/Registration.cpp
+  Analysis/SizeValues.cpp
   USES Facts)
 
 subarch_add_layer(Transforms
   Transforms/Annotate.cpp
+  Transforms/Check.cpp
   Transforms/DeviceFunctions.cpp
   Transforms/Directives.cpp
   Transforms/Fold.cpp
+  Transforms/Host.cpp
   Transforms/KernelFacts.cpp
   Transforms/KernelNames.cpp
+  Transforms/Proofs.cpp
+  Transforms/Remarks.cpp
   Transforms/Retarget.cpp
   USES Analysis)
 
 subarch_add_layer(Driver
+  Driver/ClangSession.cpp
   Driver/CommandLine.cpp
   Driver/Driver.cpp
+  Driver/HostJob.cpp
+  Driver/Inference.cpp
   Driver/Inputs.cpp
   Driver/Jobs.cpp
   Driver/Plan.cpp

@@ -10,11 +10,18 @@ find_program(SUBARCH_LIT NAMES lit lit.py llvm-lit
   HINTS "${LLVM_BINARY_DIR}" PATHS ${_packaged_llvms}
   PATH_SUFFIXES bin build/utils/lit REQUIRED)
 
+subarch_add_layer(MockRuntime tools/MockRuntime.cpp)
+add_executable(run-kernels tools/LowerToCPU.cpp tools/RunKernels.cpp)
+subarch_configure(run-kernels)
+set_target_properties(run-kernels PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test-bin")
+target_link_libraries(run-kernels PRIVATE LLVM)
+
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
 add_custom_target(check-subarch
   COMMAND subarch-unittests --gtest_brief=1
   COMMAND Python3::Interpreter "${SUBARCH_LIT}" -sv --no-progress-bar
     --show-unsupported "${CMAKE_CURRENT_BINARY_DIR}"
-  DEPENDS Subarch subarch subarch-clang WarpCount
+  DEPENDS Subarch subarch subarch-clang WarpCount SubarchMockRuntime run-kernels
   USES_TERMINAL VERBATIM)

@@ -1,6 +1,8 @@
 import glob
 import os
 import shlex
+import shutil
+import subprocess
 import sys
 
 import lit.formats
@@ -26,8 +28,12 @@ config.environment["PATH"] = os.pathsep.join(
 for release in range(19, config.llvm_release + 1):
     config.available_features.add(f"llvm-{release}+")
 
+if shutil.which("nvidia-smi") and not subprocess.run(["nvidia-smi", "-L"], capture_output=True).returncode:
+    config.available_features.add("gpu")
+
 substitutions = {
     "%plugin": f"{config.subarch_build}/lib/libSubarch.so",
+    "%mock-runtime": f"{config.subarch_build}/lib/libSubarchMockRuntime.a",
     "%build": config.subarch_build,
     "%root": config.subarch_root,
     "%python": sys.executable,

@@ -2,6 +2,7 @@
 # lets its version check run in a release that lacks some of them. It holds
 # the whole of its layers, which other plugins may call.
 add_library(Subarch SHARED
+  plugin/DriverLink.cpp
   plugin/PassOptions.cpp
   plugin/Plugin.cpp
   plugin/VersionCheck.cpp
@@ -22,10 +23,11 @@ subarch_configure(subarch)
 target_link_libraries(subarch PRIVATE SubarchArch LLVMSupport)
 target_link_options(subarch PRIVATE LINKER:--as-needed LINKER:--gc-sections)
 
+find_package(Threads REQUIRED)
 add_executable(subarch-clang subarch-clang/Main.cpp)
 subarch_configure(subarch-clang)
 target_link_libraries(subarch-clang PRIVATE
-  SubarchDriver "${SUBARCH_CLANG_LIBRARY}" LLVM)
+  SubarchDriver "${SUBARCH_CLANG_LIBRARY}" LLVM Threads::Threads)
 add_dependencies(subarch-clang Subarch)
 add_custom_command(TARGET subarch-clang POST_BUILD
   COMMAND "${CMAKE_COMMAND}" -E create_symlink subarch-clang

@@ -7,6 +7,8 @@
 #ifndef SUBARCH_COMPAT_H
 #define SUBARCH_COMPAT_H
 
+#include "llvm/ADT/APInt.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/TargetParser/Triple.h"
 
@@ -16,6 +18,10 @@
 #else
 #define SUBARCH_PASS_PLUGIN_H "llvm/Passes/PassPlugin.h"
 #endif
+
+namespace llvm {
+class Value;
+} // namespace llvm
 
 namespace subarch::compat {
 
@@ -30,6 +36,13 @@ inline constexpr bool NVVMHasClusterDim = Release >= 20;
 inline constexpr bool DefinesWavefrontSize = Release < 22;
 /// Whether clang can compile with CUDA 13 unaided.
 inline constexpr bool KnowsCUDA13 = Release >= 22;
+
+/// What GEPOperator::collectOffset fills.
+#if LLVM_VERSION_MAJOR >= 20
+using VariableOffsets = llvm::SmallMapVector<llvm::Value *, llvm::APInt, 4>;
+#else
+using VariableOffsets = llvm::MapVector<llvm::Value *, llvm::APInt>;
+#endif
 
 /// A triple as Module and TargetRegistry take it.
 #if LLVM_VERSION_MAJOR >= 21

@@ -2,8 +2,9 @@
 
 #include "subarch/Analysis/Diagnostics.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/DiagnosticPrinter.h"
-#include "llvm/IR/Function.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Support/Signals.h"
 #include <cstdlib>
 
@@ -64,6 +65,24 @@ void subarch::diagnose(const Function &Kernel, DiagnosticSeverity Severity,
        LocatedDiagnostic(
            Kernel, "kernel '" + sourceName(Kernel.getName()) + "': " + Message,
            Kernel.getSubprogram(), Severity));
+}
+
+void subarch::warnAt(Module &M, const SourcePlace &Place,
+                     const Twine &Message) {
+  LLVMContext &Context = M.getContext();
+  if (!Place.Line)
+    return diagnose(Context, DS_Warning, Message);
+  // The diagnostic needs a function and a scope, so lend it some.
+  Module Scratch("", Context);
+  Function *F =
+      Function::Create(FunctionType::get(Type::getVoidTy(Context), false),
+                       GlobalValue::ExternalLinkage, "launch", Scratch);
+  DIBuilder Builder(Scratch);
+  DIFile *File = Builder.createFile(Place.File, "");
+  DISubprogram *Scope =
+      Builder.createFunction(File, "", "", File, 0, nullptr, 0);
+  DebugLoc Location = DILocation::get(Context, Place.Line, Place.Column, Scope);
+  emit(Context, LocatedDiagnostic(*F, Message, Location, DS_Warning));
 }
 
 std::string subarch::sourceName(StringRef Symbol) {

@@ -82,6 +82,12 @@ static constexpr struct OwnFlag {
      "Use the bundled header, and no CUDA or ROCm"},
     {"--subarch-hardware-bound", "", enable<&DriverOptions::HardwareBound>,
      "Give NVPTX kernels without a bound the table's"},
+    {"--subarch-whole-program", "", enable<&DriverOptions::WholeProgram>,
+     "Promise that only its own file launches a kernel"},
+    {"--subarch-shared-templates", "", enable<&DriverOptions::SharedTemplates>,
+     "Keep template kernels' stubs shared between files"},
+    {"--subarch-check", "", enable<&DriverOptions::Check>,
+     "Trap on a launch that breaks the facts"},
 };
 
 void CommandLine::printHelp(raw_ostream &OS) {

@@ -20,6 +20,9 @@ struct DriverOptions {
   std::vector<std::string> FactsFiles;
   bool Freestanding = false;
   bool HardwareBound = false;
+  bool WholeProgram = false;
+  bool SharedTemplates = false;
+  bool Check = false;
 };
 
 /// One of clang's arguments, with the words that spelled it.

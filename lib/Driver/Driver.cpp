@@ -1,35 +1,25 @@
 //===- Driver.cpp - subarch-clang -----------------------------------------===//
 
 #include "subarch/Driver/Driver.h"
+#include "ClangSession.h"
+#include "Inference.h"
+#include "JobEditor.h"
 #include "Jobs.h"
 #include "PluginCheck.h"
 #include "subarch/Arch/Spelling.h"
-#include "clang/Basic/Diagnostic.h"
-#include "clang/Basic/DiagnosticOptions.h"
-#include "clang/Driver/Driver.h"
-#include "clang/Frontend/CompilerInvocation.h"
-#include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Support/WithColor.h"
-#include "llvm/TargetParser/Host.h"
 #include <unistd.h>
 
 using namespace llvm;
 using namespace subarch;
 using clang::driver::Command;
 using clang::driver::Compilation;
-
-static std::vector<const char *> argumentVector(const std::string &Program,
-                                                ArrayRef<std::string> Words) {
-  std::vector<const char *> Argv = {Program.c_str()};
-  for (const std::string &Word : Words)
-    Argv.push_back(Word.c_str());
-  return Argv;
-}
 
 static Error becomeClang(const std::string &Clang,
                          ArrayRef<std::string> Words) {
@@ -83,40 +73,38 @@ static Expected<std::string> saveStandardInput() {
   return std::string(Path);
 }
 
+static std::vector<std::string> hostArguments(const DriverContext &Context,
+                                              const Step &S, StringRef Input) {
+  std::vector<std::string> Words = S.Words;
+  // A later -MJ replaces the user's, whose file must keep the real jobs.
+  append_range(Words, std::array{"--offload-host-only", "-MJ", "/dev/null"});
+  ClangSession Session(Context, Words, ClangSession::Quiet);
+  if (Compilation *C = Session.compilation())
+    for (Command &Job : C->getJobs())
+      if (JobEditor Editor(*C, Job);
+          Editor.isCompiler() && Editor.words().back() == Input) {
+        editJobs(*C, Context, S);
+        return {Editor.words().begin(), Editor.words().end()};
+      }
+  return {};
+}
+
 /// \p Input is the file that stands in for standard input, or "".
 static int runStep(const DriverContext &Context, const Step &S,
                    StringRef Input) {
-  std::vector<const char *> Argv = argumentVector(Context.Clang, S.Words);
-  compat::DiagnosticOptionsOwner Options(
-      clang::CreateAndPopulateDiagOpts(Argv));
-  clang::TextDiagnosticPrinter Printer(errs(), Options.argument());
-  Printer.setPrefix(Context.Program);
-  clang::DiagnosticsEngine Diagnostics(new clang::DiagnosticIDs,
-                                       Options.argument(), &Printer, false);
-  compat::processWarningOptions(Diagnostics, *Options);
-
-  // As in clang, the jobs name the real file, and the link gives the mode.
-  SmallString<128> RealClang;
-  if (sys::fs::real_path(Context.Clang, RealClang))
-    RealClang = Context.Clang;
-  clang::driver::Driver Driver(RealClang, sys::getDefaultTargetTriple(),
-                               Diagnostics);
-  if (StringRef(Context.Clang).ends_with("++"))
-    Argv.insert(Argv.begin() + 1, "--driver-mode=g++");
-  std::unique_ptr<Compilation> C(Driver.BuildCompilation(Argv));
-  if (!C || C->containsError() || Diagnostics.hasErrorOccurred())
+  ClangSession Session(Context, S.Words, ClangSession::Report);
+  Compilation *C = Session.compilation();
+  if (!C || Session.hasErrors())
     return 1;
 
   editJobs(*C, Context, S);
+  Inference Proofs(*C, Context, [&](StringRef Source) {
+    return hostArguments(Context, S, Source);
+  });
   if (!Input.empty())
     C->Redirect({Input, std::nullopt, std::nullopt});
-  if (!Driver.isSaveTempsEnabled())
-    for (const char *Path : C->getTempFiles())
-      sys::RemoveFileOnSignal(Path);
-
-  SmallVector<std::pair<int, const Command *>, 4> Failures;
-  int Status = Driver.ExecuteCompilation(*C, Failures);
-  return Status || Failures.empty() ? Status : Failures.front().first;
+  int Status = Session.run();
+  return Proofs.deviceStatus() ? Proofs.deviceStatus() : Status;
 }
 
 static Expected<int> runPlan(const DriverContext &Context,
@@ -177,7 +165,7 @@ static Expected<int> run(DriverContext &Context, ArrayRef<const char *> Words) {
   if (Error E = checkPlugins(Context))
     return E;
   InitializeAllTargetInfos();
-  Context.SDK = Toolkits::find(Line, Context.Clang);
+  Context.SDK = Toolkits::find(Context);
   Expected<std::vector<Step>> Plan = makePlan(Context);
   if (!Plan)
     return Plan.takeError();

@@ -36,8 +36,9 @@ public:
     return isCompiler() && (T.isNVPTX() || T.isAMDGCN());
   }
   bool runsPasses() const {
-    return !has("-E") && !has("-Eonly") && !has("-fsyntax-only") &&
-           !has("-disable-llvm-passes");
+    return (has("-emit-obj") || has("-S") || has("-emit-llvm") ||
+            has("-emit-llvm-bc")) &&
+           !has("-disable-llvm-passes") && !has("-disable-llvm-optzns");
   }
   const Arch *processor() const { return findArch(valueOf("-target-cpu")); }
 

@@ -67,6 +67,8 @@ static void addPlugin(JobEditor &Job, const DriverContext &Context,
     Job.addLLVMOption("-subarch-facts=" + Path);
   if (Own.HardwareBound)
     Job.addLLVMOption("-subarch-hardware-bound");
+  if (Own.Check)
+    Job.addLLVMOption("-subarch-check");
 }
 
 void subarch::editJobs(clang::driver::Compilation &C,

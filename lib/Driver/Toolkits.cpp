@@ -1,14 +1,9 @@
 //===- Toolkits.cpp - The CUDA and HIP installations in use ---------------===//
 
 #include "Toolkits.h"
-#include "clang/Basic/Diagnostic.h"
-#include "clang/Basic/DiagnosticOptions.h"
-#include "clang/Driver/Compilation.h"
-#include "clang/Driver/Driver.h"
+#include "ClangSession.h"
 #include "clang/Driver/ToolChain.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/VirtualFileSystem.h"
-#include "llvm/TargetParser/Host.h"
 
 using namespace llvm;
 using namespace subarch;
@@ -25,32 +20,22 @@ static unsigned readCUDAVersion(StringRef Path) {
   return Version / 1000 * 10 + Version % 1000 / 10;
 }
 
-Toolkits Toolkits::find(const CommandLine &Line, StringRef Clang) {
-  std::string Program = Clang.str();
-  std::vector<const char *> Words = {Program.c_str()};
-  for (const ClangArg &A : Line.Arguments)
+Toolkits Toolkits::find(const DriverContext &Context) {
+  std::vector<std::string> Words;
+  for (const ClangArg &A : Context.Line.Arguments)
     for (options::ID ID :
          {options::OPT_cuda_path_EQ, options::OPT_cuda_path_ignore_env,
           options::OPT_rocm_path_EQ, options::OPT_hip_path_EQ,
           options::OPT_hip_version_EQ, options::OPT__sysroot_EQ,
           options::OPT_config})
       if (A.is(ID))
-        for (const std::string &Word : A.Words)
-          Words.push_back(Word.c_str());
+        append_range(Words, A.Words);
 
-  compat::DiagnosticOptionsOwner Options(
-      std::make_unique<clang::DiagnosticOptions>());
-  clang::DiagnosticsEngine Diagnostics(new clang::DiagnosticIDs,
-                                       Options.argument(),
-                                       new clang::IgnoringDiagConsumer);
-  clang::driver::Driver Driver(Clang, sys::getDefaultTargetTriple(),
-                               Diagnostics);
-  std::unique_ptr<clang::driver::Compilation> Probe(
-      Driver.BuildCompilation(Words));
+  ClangSession Session(Context, Words, ClangSession::Quiet);
   // The detectors' own headers are not installed before LLVM 21.
   std::string Report;
   raw_string_ostream OS(Report);
-  if (Probe)
+  if (clang::driver::Compilation *Probe = Session.compilation())
     Probe->getDefaultToolChain().printVerboseInfo(OS);
   auto PathAfter = [&](StringRef Label) {
     StringRef Rest = StringRef(Report).split(Label).second.split('\n').first;

@@ -7,6 +7,8 @@
 
 namespace subarch {
 
+struct DriverContext;
+
 struct Toolkits {
   /// "" where there is none.
   std::string CUDA;
@@ -19,7 +21,7 @@ struct Toolkits {
   }
 
   /// Asks clang's own search, so that the answer is the one that it will use.
-  static Toolkits find(const CommandLine &Line, llvm::StringRef Clang);
+  static Toolkits find(const DriverContext &Context);
 };
 
 } // namespace subarch

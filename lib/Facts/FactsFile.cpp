@@ -10,38 +10,70 @@ static uint32_t readSize(const JSONNode &Node) {
   return Node.integer(1, Interval::Unbounded);
 }
 
-static Interval readInterval(const JSONNode &Node) {
+static Interval readInterval(const JSONNode &Node, uint32_t Least) {
+  auto Read = [&](const JSONNode &Number) {
+    return Number.integer(Least, Interval::Unbounded);
+  };
   if (!Node.value().getAsObject())
-    return Interval::exactly(readSize(Node));
+    return Interval::exactly(Read(Node));
   Node.allowKeys({"min", "max"});
   Interval I;
   if (auto Min = Node.find("min"))
-    I.Min = readSize(*Min);
+    I.Min = Read(*Min);
   if (auto Max = Node.find("max"))
-    I.Max = readSize(*Max);
+    I.Max = Read(*Max);
   if (I.isEmpty())
     Node.fail("min is greater than max");
   return I;
 }
 
 /// As in dim3, axes that are left out are 1.
-static Shape readShape(const JSONNode &Node) {
+static Shape readShape(const JSONNode &Node, uint32_t Least = 1) {
   Shape S = exactShape({1, 1, 1});
   std::vector<JSONNode> Axes =
       Node.value().getAsArray() ? Node.elements() : std::vector{Node};
   if (Axes.empty() || Axes.size() > S.size())
     Node.fail("expected one to three axes");
   for (auto [Axis, Size] : zip(S, Axes))
-    Axis = readInterval(Size);
+    Axis = readInterval(Size, Least);
   return S;
+}
+
+static LaunchSite readLaunch(const JSONNode &Node) {
+  Node.allowKeys({"file", "line", "column", "block", "grid", "shared"});
+  LaunchSite Site;
+  if (auto File = Node.find("file"))
+    Site.Place = {File->string(), readSize(Node.require("line")),
+                  unsigned(Node.require("column").integer(0, UINT32_MAX))};
+  Site.Block = readShape(Node.require("block"), 0);
+  Site.Grid = readShape(Node.require("grid"), 0);
+  Site.Shared = readInterval(Node.require("shared"), 0);
+  return Site;
+}
+
+static void readHost(const JSONNode &Node, KernelEntry &Entry) {
+  Node.allowKeys({"launches", "proved", "obstacle", "needs_private_stub",
+                  "needs_default_shared"});
+  Entry.FromHost = true;
+  for (const JSONNode &Launch : Node.require("launches").elements())
+    Entry.Launches.push_back(readLaunch(Launch));
+  Entry.Proved = Node.require("proved").boolean();
+  if (!Entry.Proved)
+    Entry.Unproved = Node.require("obstacle").string();
+  if (auto Flag = Node.find("needs_private_stub"))
+    Entry.NeedsPrivateStub = Flag->boolean();
+  if (auto Flag = Node.find("needs_default_shared"))
+    Entry.NeedsDefaultShared = Flag->boolean();
 }
 
 static KernelEntry readKernel(const JSONNode &Node) {
   Node.allowKeys({"name", "block", "grid", "max_threads", "cluster",
-                  "max_cluster_blocks", "min_blocks_per_sm",
-                  "min_waves_per_eu"});
+                  "max_cluster_blocks", "min_blocks_per_sm", "min_waves_per_eu",
+                  "host"});
   KernelEntry Entry;
   Entry.Name = StringRef(Node.require("name").string()).trim();
+  if (auto Host = Node.find("host"))
+    readHost(*Host, Entry);
   LaunchFacts Facts;
   if (auto Block = Node.find("block"))
     Facts.Block = readShape(*Block);
@@ -86,4 +118,61 @@ Expected<FactsFile> FactsFile::read(StringRef Path) {
   if (!Buffer)
     return Buffer.takeError();
   return parse((*Buffer)->getBuffer(), Path);
+}
+
+static json::Value asJSON(Interval I) {
+  if (I.isExact())
+    return I.Min;
+  json::Object Range{{"min", I.Min}};
+  if (I.Max != Interval::Unbounded)
+    Range["max"] = I.Max;
+  return Range;
+}
+
+static json::Value asJSON(const LaunchSite &Site) {
+  auto Axes = [](const Shape &S) {
+    return json::Array{asJSON(S[0]), asJSON(S[1]), asJSON(S[2])};
+  };
+  json::Object Launch{{"block", Axes(Site.Block)},
+                      {"grid", Axes(Site.Grid)},
+                      {"shared", asJSON(Site.Shared)}};
+  if (Site.Place.Line && !Site.Place.File.empty()) {
+    Launch["file"] = Site.Place.File;
+    Launch["line"] = Site.Place.Line;
+    Launch["column"] = Site.Place.Column;
+  }
+  return Launch;
+}
+
+static void writeHost(json::OStream &JSON, const KernelEntry &Entry) {
+  JSON.attribute("proved", Entry.Proved);
+  if (!Entry.Proved)
+    JSON.attribute("obstacle", Entry.Unproved);
+  if (Entry.NeedsPrivateStub)
+    JSON.attribute("needs_private_stub", true);
+  if (Entry.NeedsDefaultShared)
+    JSON.attribute("needs_default_shared", true);
+  JSON.attributeArray("launches", [&] {
+    // One line for each.
+    for (const LaunchSite &Site : Entry.Launches)
+      JSON.rawValue([&](raw_ostream &OS) { OS << asJSON(Site); });
+  });
+}
+
+Error FactsFile::write(StringRef Path) const {
+  return writeToOutput(Path, [&](raw_ostream &OS) {
+    json::OStream JSON(OS, 2);
+    JSON.object([&] {
+      JSON.attribute("version", Version);
+      JSON.attributeArray("kernels", [&] {
+        for (const KernelEntry &Entry : Kernels)
+          JSON.object([&] {
+            JSON.attribute("name", Entry.Name);
+            JSON.attributeObject("host", [&] { writeHost(JSON, Entry); });
+          });
+      });
+    });
+    OS << '\n';
+    return Error::success();
+  });
 }

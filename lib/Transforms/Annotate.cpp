@@ -1,76 +1,158 @@
 //===- Annotate.cpp - Records and states launch facts ---------------------===//
 
+#include "Check.h"
 #include "DeviceFunctions.h"
 #include "Directives.h"
 #include "KernelFacts.h"
 #include "KernelNames.h"
+#include "Proofs.h"
+#include "Remarks.h"
 #include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Transforms/Bounds.h"
 
 using namespace llvm;
 using namespace subarch;
 
-/// Returns nothing once an error has been reported.
-static std::optional<std::vector<KernelFacts>>
-gather(const DeviceModule &Device, const BoundsOptions &Options,
-       EntryIndex &Entries) {
-  std::vector<KernelFacts> Gathered;
-  Gathered.reserve(Device.kernels().size());
-  bool Failed = false;
-  for (Function *Kernel : Device.kernels()) {
-    Expected<LaunchFacts> InSource = Device.declaredFacts(*Kernel);
-    if (!InSource) {
-      diagnose(*Kernel, DS_Error, toString(InSource.takeError()));
-      Failed = true;
-      continue;
-    }
-    KernelFacts &Facts = Gathered.emplace_back(
-        *Kernel, *archOf(*Kernel, Device.vendor()), *InSource);
-    Facts.declare(Options.EveryKernel, "the pass's options");
-    for (const EntryIndex::Entry *E : Entries.match(*Kernel))
-      Facts.declare(E->Kernel.Declared, E->Path);
-    Facts.checkHints(Options.HardwareBound);
-    Failed |= Facts.failed();
-  }
-  if (Failed)
-    return std::nullopt;
-  return Gathered;
-}
+namespace {
 
-static Error loadInputs(const Module &M, const BoundsOptions &Options,
-                        EntryIndex &Entries) {
+class Annotator {
+public:
+  Annotator(Module &M, Vendor V, const BoundsOptions &Options)
+      : M(M), Options(Options), Device(M, V), Proofs(M) {}
+
+  /// Returns false once an error has been reported.
+  bool gather();
+  void apply();
+
+private:
+  Error load();
+  bool gather(Function &Kernel);
+  void prove(KernelFacts &Facts, ArrayRef<const KernelEntry *> FromHost);
+  void warnOfOtherFilesKernels();
+
+  Module &M;
+  const BoundsOptions &Options;
+  DeviceModule Device;
+  ProofChecker Proofs;
+  EntryIndex Entries;
+  std::vector<KernelFacts> Gathered;
+  /// One a line: the kernels whose facts hold only with an internal stub.
+  std::string PrivateStubs;
+};
+
+} // namespace
+
+Error Annotator::load() {
   for (const std::string &Path : Options.FactsFiles)
-    if (Error E = Entries.load(Path))
+    if (Error E = Entries.load(Path, true))
+      return E;
+  if (!Options.LaunchesFile.empty())
+    if (Error E = Entries.load(Options.LaunchesFile, false))
       return E;
   return checkProcessors(M);
+}
+
+void Annotator::prove(KernelFacts &Facts,
+                      ArrayRef<const KernelEntry *> FromHost) {
+  std::string Obstacle = Options.WhyNoLaunches;
+  if (!Options.LaunchesFile.empty())
+    Obstacle = "host code does not use it";
+  ArrayRef<LaunchSite> Launches;
+  for (const KernelEntry *Entry : FromHost) {
+    if (Facts.isNews())
+      warnOfIllegalLaunches(M, *Entry, Facts.Processor, Facts.all());
+    Expected<LaunchFacts> Proved = Proofs.check(*Entry, Facts);
+    if (!Proved) {
+      Obstacle = toString(Proved.takeError());
+      continue;
+    }
+    Facts.addProved(*Proved);
+    Launches = Entry->Launches;
+    if (Entry->NeedsPrivateStub)
+      PrivateStubs += Entry->Name + "\n";
+  }
+  if (!Facts.isNews())
+    return;
+  if (Facts.all().Origins != FromTable)
+    remarkOnBound(Facts, Launches);
+  if (Launches.empty() && !Obstacle.empty() && !asExact(Facts.all().Block))
+    remarkOnMissedProof(Facts, Obstacle);
+}
+
+bool Annotator::gather(Function &Kernel) {
+  Expected<LaunchFacts> InSource = Device.declaredFacts(Kernel);
+  if (!InSource) {
+    diagnose(Kernel, DS_Error, toString(InSource.takeError()));
+    return false;
+  }
+  KernelFacts &Facts = Gathered.emplace_back(
+      Kernel, *archOf(Kernel, Device.vendor()), *InSource);
+  Facts.declare(Options.EveryKernel, "the pass's options");
+  SmallVector<const KernelEntry *, 1> FromHost;
+  for (const EntryIndex::Entry *E : Entries.match(Kernel)) {
+    Facts.declare(E->Kernel.Declared, E->Path);
+    if (E->Kernel.FromHost)
+      FromHost.push_back(&E->Kernel);
+  }
+  Facts.checkHints(Options.HardwareBound);
+  if (Facts.failed())
+    return false;
+  prove(Facts, FromHost);
+  return true;
+}
+
+void Annotator::warnOfOtherFilesKernels() {
+  const Arch *A = findArch(Options.Processor);
+  for (const KernelEntry *Entry : Entries.unmatchedFromHost())
+    warnOfIllegalLaunches(M, *Entry, A ? *A : anyArch(Device.vendor()), {});
+}
+
+bool Annotator::gather() {
+  auto Report = [&](Error E) {
+    if (!E)
+      return true;
+    diagnose(M.getContext(), std::move(E));
+    return false;
+  };
+  if (!Report(load()))
+    return false;
+  bool AllGood = true;
+  Gathered.reserve(Device.kernels().size());
+  for (Function *Kernel : Device.kernels())
+    AllGood &= gather(*Kernel);
+  if (!AllGood)
+    return false;
+  Entries.warnOfUnmatched(M.getContext(), Device.kernels());
+  warnOfOtherFilesKernels();
+  return Options.PrivateStubsFile.empty() || PrivateStubs.empty() ||
+         Report(writeToOutput(Options.PrivateStubsFile, [&](raw_ostream &OS) {
+           OS << PrivateStubs;
+           return Error::success();
+         }));
+}
+
+void Annotator::apply() {
+  separateCalledKernels(Device.kernels());
+  KernelFactsMap Kernels;
+  std::unique_ptr<DirectiveWriter> Writer = DirectiveWriter::create(M, Device);
+  for (const KernelFacts &K : Gathered) {
+    const LaunchFacts &Facts = Kernels[&K.Kernel] = K.all();
+    Writer->write(K.Kernel, K.Processor, Facts,
+                  Options.HardwareBound || K.hasThreadBound());
+    if (Options.Check)
+      insertLaunchCheck(K.Kernel, K.Processor, Facts);
+  }
+  Writer->finish();
+  recordFacts(M, Device.vendor(), Kernels);
 }
 
 PreservedAnalyses AnnotatePass::run(Module &M, ModuleAnalysisManager &) {
   std::optional<Vendor> V = deviceVendor(M);
   if (!V)
     return PreservedAnalyses::all();
-  EntryIndex Entries;
-  if (Error E = loadInputs(M, Options, Entries)) {
-    diagnose(M.getContext(), std::move(E));
+  Annotator Work(M, *V, Options);
+  if (!Work.gather())
     return PreservedAnalyses::all();
-  }
-
-  DeviceModule Device(M, *V);
-  std::optional<std::vector<KernelFacts>> Gathered =
-      gather(Device, Options, Entries);
-  if (!Gathered)
-    return PreservedAnalyses::all();
-  Entries.warnOfUnmatched(M.getContext(), Device.kernels());
-
-  separateCalledKernels(Device.kernels());
-  KernelFactsMap Kernels;
-  std::unique_ptr<DirectiveWriter> Writer = DirectiveWriter::create(M, Device);
-  for (const KernelFacts &K : *Gathered) {
-    const LaunchFacts &Facts = Kernels[&K.Kernel] = K.all();
-    Writer->write(K.Kernel, K.Processor, Facts,
-                  Options.HardwareBound || K.hasThreadBound());
-  }
-  Writer->finish();
-  recordFacts(M, *V, Kernels);
+  Work.apply();
   return PreservedAnalyses::none();
 }

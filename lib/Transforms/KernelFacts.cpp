@@ -113,6 +113,12 @@ void KernelFacts::checkHints(bool HardwareBound) {
                  Blocks, Threads, A.MaxThreadsPerSM, A.Name));
 }
 
+void KernelFacts::addProved(const LaunchFacts &Facts) {
+  LaunchFacts Before = all();
+  Stated.intersect(Facts);
+  IsNews |= !all().sameSizes(Before);
+}
+
 LaunchFacts KernelFacts::all() const {
   LaunchFacts Facts = Stated;
   Facts.intersect(Recorded);

@@ -18,7 +18,11 @@ public:
   void declare(const LaunchFacts &Facts, const llvm::Twine &Where);
   /// Warns of declared hints that the processor cannot meet.
   void checkHints(bool HardwareBound);
+  /// \p Facts must agree with those so far.
+  void addProved(const LaunchFacts &Facts);
 
+  /// Whether this run has learnt anything that an earlier one did not report.
+  bool isNews() const { return IsNews; }
   bool failed() const { return Failed; }
   /// Everything that is known, the table's limits included.
   LaunchFacts all() const;
@@ -34,7 +38,6 @@ private:
 
   LaunchFacts Stated;
   LaunchFacts Recorded;
-  /// Whether this run has learnt anything that an earlier one did not check.
   bool IsNews;
   bool Failed = false;
 };

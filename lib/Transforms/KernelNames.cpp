@@ -34,14 +34,15 @@ static StringRef withoutTemplateArguments(StringRef Name) {
   return Name;
 }
 
-Error EntryIndex::load(const std::string &Path) {
+Error EntryIndex::load(const std::string &Path, bool IsUsers) {
   Expected<FactsFile> File = FactsFile::read(Path);
   if (!File)
     return File.takeError();
   for (KernelEntry &Kernel : File->Kernels) {
-    HasSourceNames |= !StringRef(Kernel.Name).starts_with("_Z");
+    HasSourceNames |=
+        !Kernel.FromHost && !StringRef(Kernel.Name).starts_with("_Z");
     ByName[normalize(Kernel.Name)].push_back(Entries.size());
-    Entries.push_back({std::move(Kernel), Path});
+    Entries.push_back({std::move(Kernel), Path, IsUsers});
   }
   return Error::success();
 }
@@ -54,6 +55,8 @@ EntryIndex::match(const Function &Kernel) {
     if (Found == ByName.end())
       return;
     for (size_t Index : Found->second) {
+      if (Entries[Index].Kernel.FromHost && Name != Kernel.getName())
+        continue;
       Entries[Index].Matched = true;
       if (!is_contained(Matches, &Entries[Index]))
         Matches.push_back(&Entries[Index]);
@@ -83,7 +86,7 @@ void EntryIndex::warnOfUnmatched(LLVMContext &Context,
   unsigned Suggestions = 8;
   std::vector<std::string> Names;
   for (const Entry &E : Entries) {
-    if (E.Matched)
+    if (E.Matched || !E.IsUsers || (E.Kernel.FromHost && !E.Kernel.Proved))
       continue;
     if (Names.empty())
       for (const Function *Kernel : Kernels)
@@ -101,4 +104,12 @@ void EntryIndex::warnOfUnmatched(LLVMContext &Context,
              E.Path + ": " + quote(E.Kernel.Name) + " matches no kernel" +
                  Hint);
   }
+}
+
+std::vector<const KernelEntry *> EntryIndex::unmatchedFromHost() const {
+  std::vector<const KernelEntry *> Unmatched;
+  for (const Entry &E : Entries)
+    if (!E.Matched && E.Kernel.FromHost)
+      Unmatched.push_back(&E.Kernel);
+  return Unmatched;
 }

@@ -15,17 +15,21 @@ public:
   struct Entry {
     KernelEntry Kernel;
     std::string Path;
+    bool IsUsers;
     bool Matched = false;
   };
 
-  llvm::Error load(const std::string &Path);
+  /// Only the entries of a user's file are expected to match.
+  llvm::Error load(const std::string &Path, bool IsUsers);
 
   /// The entries that name \p Kernel: by symbol, by signature, or by qualified
-  /// name with or without template arguments.
+  /// name with or without template arguments. The host's entries match only by
+  /// symbol, since a proof is about one kernel.
   llvm::SmallVector<const Entry *, 1> match(const llvm::Function &Kernel);
 
   void warnOfUnmatched(llvm::LLVMContext &Context,
                        llvm::ArrayRef<llvm::Function *> Kernels) const;
+  std::vector<const KernelEntry *> unmatchedFromHost() const;
 
 private:
   std::vector<Entry> Entries;

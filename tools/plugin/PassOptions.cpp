@@ -66,30 +66,50 @@ Expected<BoundsOptions> subarch::parseBoundsOptions(StringRef Text) {
     Options.EveryKernel.intersect(Facts);
     return IsGood;
   };
-  if (Error E = parseOptions(Text, {{"facts", "launch.json",
-                                     [&](StringRef Path) {
-                                       Options.FactsFiles.push_back(Path.str());
-                                       return true;
-                                     }},
-                                    {"block", "16x16",
-                                     [&](StringRef Value) {
-                                       return Declare([&](LaunchFacts &Facts) {
-                                         return parseBlock(Value, Facts.Block);
-                                       });
-                                     }},
-                                    {"max-threads", "256",
-                                     [&](StringRef Value) {
-                                       return Declare([&](LaunchFacts &Facts) {
-                                         return parseSize(Value,
-                                                          Facts.Threads.Max);
-                                       });
-                                     }},
-                                    {"hardware-bound", "", [&](StringRef) {
-                                       return Options.HardwareBound = true;
-                                     }}}))
+  if (Error E = parseOptions(
+          Text,
+          {{"facts", "launch.json",
+            [&](StringRef Path) {
+              Options.FactsFiles.push_back(Path.str());
+              return true;
+            }},
+           {"block", "16x16",
+            [&](StringRef Value) {
+              return Declare([&](LaunchFacts &Facts) {
+                return parseBlock(Value, Facts.Block);
+              });
+            }},
+           {"max-threads", "256",
+            [&](StringRef Value) {
+              return Declare([&](LaunchFacts &Facts) {
+                return parseSize(Value, Facts.Threads.Max);
+              });
+            }},
+           {"hardware-bound", "",
+            [&](StringRef) { return Options.HardwareBound = true; }},
+           {"check", "", [&](StringRef) { return Options.Check = true; }}}))
     return E;
   if (Options.EveryKernel.isImpossible())
     return createStringError("no block fits all of " + quote(Text) +
                              "; remove one option");
   return Options;
+}
+
+Expected<LaunchesPass> subarch::parseLaunchesPass(StringRef Text) {
+  std::string Output;
+  ProofOptions Options;
+  if (Error E = parseOptions(
+          Text, {{"out", "launch.json",
+                  [&](StringRef Path) {
+                    Output = Path;
+                    return true;
+                  }},
+                 {"whole-program", "",
+                  [&](StringRef) { return Options.WholeProgram = true; }},
+                 {"private-templates", "",
+                  [&](StringRef) { return Options.PrivateTemplates = true; }}}))
+    return E;
+  if (Output.empty())
+    return createStringError("no output is named; add 'out=launch.json'");
+  return LaunchesPass(Output, Options, true);
 }

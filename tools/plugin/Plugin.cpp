@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "DriverLink.h"
 #include "PassOptions.h"
 #include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Analysis/LaunchBounds.h"
@@ -26,6 +27,9 @@ static cl::list<std::string>
 static cl::opt<bool>
     HardwareBound("subarch-hardware-bound",
                   cl::desc("Give NVPTX kernels without a bound the table's"));
+static cl::opt<bool>
+    Check("subarch-check",
+          cl::desc("Make kernels trap on a launch that breaks their facts"));
 static cl::opt<std::string>
     Retarget("subarch-retarget", cl::value_desc("name"),
              cl::desc("Run subarch-target first in the default pipelines"));
@@ -66,6 +70,14 @@ static Error addBounds(ModulePassManager &Passes, StringRef Text) {
   return Error::success();
 }
 
+static Error addLaunches(ModulePassManager &Passes, StringRef Text) {
+  Expected<LaunchesPass> Pass = parseLaunchesPass(Text);
+  if (!Pass)
+    return Pass.takeError();
+  Passes.addPass(std::move(*Pass));
+  return Error::success();
+}
+
 static Error addPrinter(ModulePassManager &Passes, StringRef) {
   Passes.addPass(LaunchBoundsPrinterPass(errs()));
   return Error::success();
@@ -76,6 +88,7 @@ static constexpr struct {
   Error (*Add)(ModulePassManager &, StringRef Options);
 } NamedPasses[] = {{"subarch-target", addRetarget},
                    {"subarch-bounds", addBounds},
+                   {"subarch-launches", addLaunches},
                    {"print<subarch-bounds>", addPrinter}};
 
 static void addOrDefer(ModulePassManager &Passes, StringRef Name, Error E) {
@@ -109,7 +122,9 @@ static void addFirstPhase(ModulePassManager &Passes) {
     addOrDefer(Passes, Retarget.ArgStr, addRetarget(Passes, Retarget));
   if (!Automatic)
     return;
-  BoundsOptions Options;
+  addHostJobPasses(Passes);
+  BoundsOptions Options = deviceJobOptions();
+  Options.Check = Check;
   Options.FactsFiles = *&FactsFiles;
   Options.HardwareBound = HardwareBound;
   Passes.addPass(AnnotatePass(std::move(Options)));

@@ -3,6 +3,7 @@
 #ifndef SUBARCH_ANALYSIS_DIAGNOSTICS_H
 #define SUBARCH_ANALYSIS_DIAGNOSTICS_H
 
+#include "subarch/Facts/FactsFile.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/Support/Error.h"
 
@@ -16,6 +17,10 @@ void diagnose(llvm::LLVMContext &Context, llvm::Error E);
 /// Reports a problem with a kernel. Clang points at its definition.
 void diagnose(const llvm::Function &Kernel, llvm::DiagnosticSeverity Severity,
               const llvm::Twine &Message);
+
+/// Warns at a place in the source, for which \p M need hold no code.
+void warnAt(llvm::Module &M, const SourcePlace &Place,
+            const llvm::Twine &Message);
 
 /// A symbol as its author would write it, without parameters.
 std::string sourceName(llvm::StringRef Symbol);

@@ -9,14 +9,54 @@
 
 #include "subarch/Facts/LaunchFacts.h"
 #include "llvm/Support/Error.h"
+#include <tuple>
 #include <vector>
 
 namespace subarch {
 
+/// Line is 0 where the place is unknown.
+struct SourcePlace {
+  std::string File;
+  unsigned Line = 0;
+  unsigned Column = 0;
+
+  std::string str() const { return File + ":" + std::to_string(Line); }
+  auto key() const { return std::tie(File, Line, Column); }
+  bool operator==(const SourcePlace &O) const { return key() == O.key(); }
+  bool operator<(const SourcePlace &O) const { return key() < O.key(); }
+};
+
+/// One launch in host code. An axis holds the legal sizes that it can have, or
+/// if it has none, an illegal one such as 0.
+struct LaunchSite {
+  SourcePlace Place;
+  Shape Block;
+  Shape Grid;
+  /// Bytes of dynamic shared memory.
+  Interval Shared = {0, Interval::Unbounded};
+
+  auto key() const { return std::tie(Place, Block, Grid, Shared); }
+  bool operator==(const LaunchSite &O) const { return key() == O.key(); }
+  bool operator<(const LaunchSite &O) const { return key() < O.key(); }
+};
+
 struct KernelEntry {
-  /// A mangled or a source name.
+  /// A mangled or a source name; from the host, the symbol.
   std::string Name;
   LaunchFacts Declared;
+
+  /// Whether the rest was read from host code.
+  bool FromHost = false;
+  /// In the order of their places.
+  std::vector<LaunchSite> Launches;
+  /// Whether there are no other launches.
+  bool Proved = false;
+  /// If not, the obstacle and how to remove it.
+  std::string Unproved;
+  /// The proof holds only once the host stub is internal.
+  bool NeedsPrivateStub = false;
+  /// That is safe only if the default limit on shared memory is enough.
+  bool NeedsDefaultShared = false;
 };
 
 struct FactsFile {
@@ -28,6 +68,8 @@ struct FactsFile {
   static llvm::Expected<FactsFile> read(llvm::StringRef Path);
   static llvm::Expected<FactsFile> parse(llvm::StringRef Text,
                                          llvm::StringRef Path);
+  /// Writes what was read from host code, all of it or nothing.
+  llvm::Error write(llvm::StringRef Path) const;
 };
 
 } // namespace subarch

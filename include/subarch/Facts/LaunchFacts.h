@@ -36,6 +36,10 @@ struct Interval {
   }
   bool operator==(Interval O) const { return Min == O.Min && Max == O.Max; }
   bool operator!=(Interval O) const { return !(*this == O); }
+  /// Any order, for sorting.
+  bool operator<(Interval O) const {
+    return Min != O.Min ? Min < O.Min : Max < O.Max;
+  }
 };
 
 /// An interval for each of the axes x, y and z.

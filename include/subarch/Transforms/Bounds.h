@@ -22,6 +22,19 @@ struct BoundsOptions {
   LaunchFacts EveryKernel;
   /// Give NVPTX kernels without a bound the table's, which caps registers.
   bool HardwareBound = false;
+  /// Make kernels trap on a launch that breaks their facts.
+  bool Check = false;
+
+  // The rest come from the driver.
+
+  /// What the host job found.
+  std::string LaunchesFile;
+  /// Why there is no such file, for remarks.
+  std::string WhyNoLaunches;
+  /// Receives the kernels whose stubs the host job must make internal.
+  std::string PrivateStubsFile;
+  /// For warnings about kernels that other files define.
+  std::string Processor;
 };
 
 /// Records facts on kernels and on the functions that they call, and states

@@ -1,0 +1,181 @@
+//===- HostSimplifier.cpp - Brings launch sizes into view -----------------===//
+
+#include "HostSimplifier.h"
+#include "LaunchSlice.h"
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/BasicAliasAnalysis.h"
+#include "llvm/Analysis/InlineCost.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Transforms/InstCombine/InstCombine.h"
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Scalar/GVN.h"
+#include "llvm/Transforms/Scalar/SCCP.h"
+#include "llvm/Transforms/Scalar/SROA.h"
+#include "llvm/Transforms/Scalar/SimplifyCFG.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+using namespace subarch;
+
+struct HostSimplifier::Passes {
+  Passes() {
+    // Without type-based aliasing, which -O0 builds may not obey.
+    Functions.registerPass([] {
+      AAManager AA;
+      AA.registerFunctionAnalysis<BasicAA>();
+      return AA;
+    });
+    Builder.registerModuleAnalyses(Modules);
+    Builder.registerCGSCCAnalyses(SCCs);
+    Builder.registerFunctionAnalyses(Functions);
+    Builder.registerLoopAnalyses(Loops);
+    Builder.crossRegisterProxies(Loops, Functions, SCCs, Modules);
+    Registers.addPass(SROAPass(SROAOptions::ModifyCFG));
+    Registers.addPass(EarlyCSEPass());
+    Registers.addPass(SCCPPass());
+    Registers.addPass(SimplifyCFGPass());
+    Registers.addPass(InstCombinePass());
+    Memory.addPass(GVNPass());
+    Memory.addPass(InstCombinePass());
+    Memory.addPass(SimplifyCFGPass());
+  }
+
+  PassBuilder Builder;
+  LoopAnalysisManager Loops;
+  FunctionAnalysisManager Functions;
+  CGSCCAnalysisManager SCCs;
+  ModuleAnalysisManager Modules;
+  FunctionPassManager Registers;
+  /// Slower, and run only if a size is still read from memory.
+  FunctionPassManager Memory;
+};
+
+HostSimplifier::HostSimplifier(Module &M, ArrayRef<HostKernel> Kernels)
+    : Markers(M, Stubs), LLVMPasses(std::make_unique<Passes>()),
+      Budget(200000 + 16 * int64_t(M.getInstructionCount())) {
+  for (const HostKernel &K : Kernels) {
+    Stubs.insert(K.Stub);
+    KernelAddresses.insert(K.Stub);
+    KernelAddresses.insert(K.Handle);
+  }
+  for (const HostKernel &K : Kernels)
+    for (Value *Address : {static_cast<GlobalObject *>(K.Stub), K.Handle})
+      for (Use &U : Address->uses())
+        if (auto *I = dyn_cast<Instruction>(U.getUser());
+            I && !isRegistration(U) && !Stubs.contains(I->getFunction()) &&
+            Queued.insert(I->getFunction()).second)
+          Queue.push_back(I->getFunction());
+}
+
+HostSimplifier::~HostSimplifier() = default;
+
+FunctionAnalysisManager &HostSimplifier::analyses() {
+  return LLVMPasses->Functions;
+}
+
+bool HostSimplifier::spend(const Function &F) {
+  Budget -= F.getInstructionCount();
+  return Budget > 0;
+}
+
+/// A dim3's x and y travel as one i64, which no store of an axis can feed.
+static void splitPackedLoads(ArrayRef<LoadInst *> Loads) {
+  using namespace PatternMatch;
+  for (LoadInst *Load : Loads) {
+    if (!Load->isSimple() || !Load->getType()->isIntegerTy(64) ||
+        none_of(Load->users(), [](User *U) {
+          return match(U, m_LShr(m_Value(), m_SpecificInt(32)));
+        }))
+      continue;
+    IRBuilder<> B(Load);
+    auto Half = [&](unsigned Index) {
+      Value *Address = B.CreateConstGEP1_32(B.getInt32Ty(),
+                                            Load->getPointerOperand(), Index);
+      return B.CreateAlignedLoad(B.getInt32Ty(), Address, Align(1));
+    };
+    Value *Low = B.CreateZExt(Half(0), Load->getType());
+    Value *High = B.CreateZExt(Half(1), Load->getType());
+    Load->replaceAllUsesWith(B.CreateOr(Low, B.CreateShl(High, 32)));
+    Load->eraseFromParent();
+  }
+}
+
+void HostSimplifier::simplify(Function &F) {
+  Markers.rewrite(F);
+  analyses().invalidate(F, PreservedAnalyses::none());
+  LLVMPasses->Registers.run(F, analyses());
+}
+
+/// With \p KeepLocation, messages about the inlined code point at the call.
+static bool inlineCall(CallBase &Call, bool KeepLocation) {
+  Function &Caller = *Call.getFunction();
+  DebugLoc Location = Call.getDebugLoc();
+  InlineFunctionInfo Info;
+  if (!InlineFunction(Call, Info, false, nullptr, false).isSuccess())
+    return false;
+  if (KeepLocation && Caller.getSubprogram())
+    for (CallBase *Inlined : Info.InlinedCallSites)
+      Inlined->setDebugLoc(Location);
+  return true;
+}
+
+void HostSimplifier::process(Function &F) {
+  // After a longjmp, memory and registers may disagree.
+  if (F.callsFunctionThatReturnsTwice())
+    return;
+  constexpr unsigned MaxRounds = 48;
+  bool MemoryIsFresh = false;
+  simplify(F);
+  for (unsigned Round = 0; Round < MaxRounds && spend(F); ++Round) {
+    LaunchSlice Slice(F, Markers, KernelAddresses);
+    bool Inlined = false;
+    for (auto [Call, PassesKernel] : Slice.Calls)
+      Inlined |=
+          spend(*Call->getCalledFunction()) && inlineCall(*Call, PassesKernel);
+    if (Inlined) {
+      simplify(F);
+      MemoryIsFresh = false;
+    } else if (!Slice.Loads.empty() && !MemoryIsFresh) {
+      splitPackedLoads(Slice.Loads);
+      analyses().invalidate(F, PreservedAnalyses::none());
+      LLVMPasses->Memory.run(F, analyses());
+      MemoryIsFresh = true;
+    } else {
+      if (Slice.NeedsCallers)
+        inlineIntoCallers(F);
+      return;
+    }
+  }
+}
+
+/// Only an internal function's callers are all in sight: the linker may give
+/// another file's calls to this file's copy of an inline function.
+void HostSimplifier::inlineIntoCallers(Function &F) {
+  if (!F.hasLocalLinkage() || F.hasAddressTaken(nullptr, false, false) ||
+      !isInlineViable(F).isSuccess())
+    return;
+  for (User *U : SmallVector<User *>(F.users())) {
+    auto *Call = cast<CallBase>(U);
+    Function *Caller = Call->getFunction();
+    if (!spend(F) || !inlineCall(*Call, false))
+      continue;
+    analyses().invalidate(*Caller, PreservedAnalyses::none());
+    if (Queued.insert(Caller).second)
+      Queue.push_back(Caller);
+  }
+  if (F.use_empty()) {
+    analyses().clear(F, F.getName());
+    F.deleteBody();
+  }
+}
+
+void HostSimplifier::run() {
+  for (; !Queue.empty(); Queue.pop_front()) {
+    Queued.erase(Queue.front());
+    process(*Queue.front());
+  }
+}

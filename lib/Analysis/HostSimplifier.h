@@ -1,0 +1,53 @@
+//===- HostSimplifier.h - Brings launch sizes into view ---------*- C++ -*-===//
+//
+// Front-end IR hides sizes in stack slots, constructors and parameters. Running
+// a whole pipeline on the copy would cost as much as the real compile, so only
+// functions that launch are simplified, and only what feeds a launch is
+// inlined.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SUBARCH_LIB_ANALYSIS_HOSTSIMPLIFIER_H
+#define SUBARCH_LIB_ANALYSIS_HOSTSIMPLIFIER_H
+
+#include "LaunchMarkers.h"
+#include "subarch/Analysis/HostKernels.h"
+#include "llvm/IR/PassManager.h"
+#include <deque>
+
+namespace subarch {
+
+class HostSimplifier {
+public:
+  /// Changes \p M, which must be a copy that is never compiled.
+  HostSimplifier(llvm::Module &M, llvm::ArrayRef<HostKernel> Kernels);
+  ~HostSimplifier();
+
+  void run();
+
+  const LaunchMarkers &markers() const { return Markers; }
+  llvm::FunctionAnalysisManager &analyses();
+
+private:
+  struct Passes;
+
+  bool spend(const llvm::Function &F);
+  void simplify(llvm::Function &F);
+  void process(llvm::Function &F);
+  void inlineIntoCallers(llvm::Function &F);
+
+  llvm::DenseSet<const llvm::Function *> Stubs;
+  /// Stubs and handles.
+  llvm::DenseSet<const llvm::Value *> KernelAddresses;
+  LaunchMarkers Markers;
+  std::unique_ptr<Passes> LLVMPasses;
+  std::deque<llvm::Function *> Queue;
+  llvm::DenseSet<llvm::Function *> Queued;
+  /// Instructions that may yet be inlined or simplified again. It keeps the
+  /// work linear in the module; running out only loses facts.
+  int64_t Budget = 0;
+};
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_ANALYSIS_HOSTSIMPLIFIER_H

@@ -1,0 +1,53 @@
+//===- LaunchMarkers.h - One form for every kind of launch ------*- C++ -*-===//
+//
+// The runtimes take sizes packed into registers, or through a structure or a
+// hidden stack. In the analysis's copy of the module, each such call becomes a
+// marker with one operand for each size, which LLVM's passes can simplify.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SUBARCH_LIB_ANALYSIS_LAUNCHMARKERS_H
+#define SUBARCH_LIB_ANALYSIS_LAUNCHMARKERS_H
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+
+namespace subarch {
+
+class LaunchMarkers {
+public:
+  /// The operands of a marker. Kernel is null in the marker of a push.
+  enum Operand { Grid = 0, Block = 3, Shared = 6, Kernel = 7 };
+
+  LaunchMarkers(llvm::Module &M,
+                const llvm::DenseSet<const llvm::Function *> &Stubs);
+
+  /// Replaces the runtime calls in \p F, which must not be a stub.
+  void rewrite(llvm::Function &F);
+
+  bool isPush(const llvm::CallBase &Call) const {
+    return Call.getCalledOperand() == Push;
+  }
+  bool isLaunch(const llvm::CallBase &Call) const {
+    return Call.getCalledOperand() == Launch;
+  }
+
+  /// The push whose configuration \p Consumer pops on every path, or null.
+  llvm::CallBase *findPush(llvm::CallBase &Consumer) const;
+
+private:
+  bool mayDisturbStack(const llvm::CallBase &Call) const;
+  void rewritePush(llvm::CallBase &Call);
+  void rewriteLaunch(llvm::CallBase &Call, bool HasStructure);
+  void resolvePop(llvm::CallBase &Call);
+
+  const llvm::DenseSet<const llvm::Function *> &Stubs;
+  llvm::Function *Push, *Pop, *Launch;
+  /// Functions that may return with an abandoned configuration on the stack.
+  llvm::DenseSet<const llvm::Function *> Abandoning;
+};
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_ANALYSIS_LAUNCHMARKERS_H

@@ -1,0 +1,160 @@
+//===- LaunchSites.cpp - The launches of each kernel ----------------------===//
+
+#include "LaunchSites.h"
+#include "subarch/Analysis/Diagnostics.h"
+#include "llvm/Analysis/LazyValueInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace subarch;
+
+static SourcePlace placeOf(const Instruction &I) {
+  const DILocation *Location = I.getDebugLoc().get();
+  if (!Location || !Location->getLine())
+    return {};
+  SmallString<128> File = Location->getFilename();
+  const DISubprogram *Scope = I.getFunction()->getSubprogram();
+  if (sys::path::is_relative(File) && Scope && Scope->getUnit() &&
+      Location->getDirectory() != Scope->getUnit()->getDirectory()) {
+    File = Location->getDirectory();
+    sys::path::append(File, Location->getFilename());
+  }
+  return {std::string(File), Location->getLine(), Location->getColumn()};
+}
+
+/// " at k.cu:12", or " in 'main'" in IR without locations.
+static std::string whereIs(const Instruction &I) {
+  SourcePlace Place = placeOf(I);
+  return Place.Line ? " at " + Place.str()
+                    : " in '" + sourceName(I.getFunction()->getName()) + "'";
+}
+
+/// The smallest interval around the members of \p Values within \p Within.
+static Interval hull(const ValueSet &Values, Interval Within) {
+  Interval Result = {Interval::Unbounded, 0};
+  auto Add = [&](const APInt &Min, const APInt &Max) {
+    Interval Part = {uint32_t(Min.getLimitedValue(Interval::Unbounded)),
+                     uint32_t(Max.getLimitedValue(Interval::Unbounded))};
+    Part.intersect(Within);
+    if (!Part.isEmpty())
+      Result.join(Part);
+  };
+  for (const ConstantRange &Range : Values) {
+    if (Range.isWrappedSet()) {
+      Add(Range.getUnsignedMin(), Range.getUpper() - 1);
+      Add(Range.getLower(), Range.getUnsignedMax());
+    } else if (!Range.isEmptySet()) {
+      Add(Range.getUnsignedMin(), Range.getUnsignedMax());
+    }
+  }
+  return Result;
+}
+
+/// The legal sizes among \p Values, since the runtime refuses the others. If
+/// there are none, the illegal ones, for the warning to name.
+static Interval sizesOf(const ValueSet &Values, uint32_t Limit) {
+  Interval Legal = hull(Values, Interval::upTo(Limit));
+  if (Legal.isEmpty()) {
+    Interval Illegal = hull(Values, {0, Interval::Unbounded});
+    return Illegal.isEmpty() ? Interval() : Interval::exactly(Illegal.Min);
+  }
+  // A size that only the hardware limits has no bound of its own.
+  if (Legal.Max == Limit && !Legal.isExact() && Limit != Interval::Unbounded &&
+      !hull(Values, Interval::exactly(Limit + 1)).isEmpty())
+    Legal.Max = Interval::Unbounded;
+  return Legal;
+}
+
+static std::string explainUnknown(Value *Cause) {
+  Value *Source = Cause;
+  if (auto *Load = dyn_cast_or_null<LoadInst>(Cause))
+    Source = getUnderlyingObject(Load->getPointerOperand());
+  if (auto *Parameter = dyn_cast_or_null<Argument>(Source)) {
+    const Function &F = *Parameter->getParent();
+    if (!F.hasLocalLinkage() && F.getName() != "main")
+      return "comes from a parameter of '" + sourceName(F.getName()) +
+             "', which other files can call; make that function static, or "
+             "the size a template argument";
+  }
+  if (auto *Variable = dyn_cast_or_null<GlobalVariable>(Source))
+    return "comes from the variable '" + demangle(Variable->getName()) +
+           "', which may change; make it constexpr";
+  return "is known only at run time; clamp it, as in min(n, 256), or declare "
+         "__launch_bounds__";
+}
+
+void LaunchSiteReader::readLaunch(const HostKernel &K, CallBase &Marker,
+                                  const Instruction &Where, KernelUses &Uses) {
+  Function &F = *Marker.getFunction();
+  std::unique_ptr<SizeValues> &Sizes = Values[&F];
+  if (!Sizes)
+    Sizes = std::make_unique<SizeValues>(
+        Simplified.analyses().getResult<LazyValueAnalysis>(F), Variables);
+  auto At = [&](unsigned Operand) {
+    return Sizes->at(Marker.getArgOperandUse(Operand));
+  };
+
+  const Arch &Any = anyArch(K.Handle == K.Stub ? Vendor::NVIDIA : Vendor::AMD);
+  LaunchSite Site{placeOf(Where)};
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    Site.Grid[Axis] =
+        sizesOf(At(LaunchMarkers::Grid + Axis), Any.MaxGrid[Axis]);
+    Site.Block[Axis] =
+        sizesOf(At(LaunchMarkers::Block + Axis), Any.MaxBlock[Axis]);
+    if (Site.Block[Axis].Max == Interval::Unbounded &&
+        !Site.Block[Axis].isExact() && Uses.Unbounded.empty())
+      Uses.Unbounded = "the block size" + whereIs(Where) + " " +
+                       explainUnknown(Sizes->findUnknown(
+                           *Marker.getArgOperand(LaunchMarkers::Block + Axis)));
+  }
+  Interval Shared = hull(At(LaunchMarkers::Shared), LaunchSite().Shared);
+  if (!Shared.isEmpty())
+    Site.Shared = Shared;
+  Uses.Launches.push_back(std::move(Site));
+}
+
+void LaunchSiteReader::readUse(const HostKernel &K, Use &U, KernelUses &Uses) {
+  auto *I = dyn_cast<Instruction>(U.getUser());
+  if (isRegistration(U) || U.getUser() == K.Handle ||
+      (I && I->getFunction() == K.Stub))
+    return;
+  auto Escape = [&](const Twine &Reason) {
+    if (Uses.Escape.empty())
+      Uses.Escape = Reason.str();
+  };
+
+  const LaunchMarkers &Markers = Simplified.markers();
+  auto *Call = dyn_cast_or_null<CallBase>(I);
+  RuntimeCall Kind = Call ? classifyRuntimeCall(*Call) : RuntimeCall::Other;
+  if (Call && Markers.isLaunch(*Call))
+    return readLaunch(K, *Call, *Call, Uses);
+  if (Call && Call->isCallee(&U)) {
+    if (CallBase *Push = Markers.findPush(*Call))
+      return readLaunch(K, *Push, *Call, Uses);
+    return Escape("the launch" + whereIs(*Call) +
+                  " cannot be matched with its configuration; compute the "
+                  "kernel's arguments before it");
+  }
+  Uses.HasSettings |= Kind == RuntimeCall::Setting;
+  if (Kind != RuntimeCall::Query && Kind != RuntimeCall::Setting)
+    Escape("its address is " + (I ? "taken" + whereIs(*I) : "in a variable") +
+           "; launch it by name, or declare __launch_bounds__");
+}
+
+KernelUses LaunchSiteReader::read(const HostKernel &K) {
+  KernelUses Uses;
+  SmallVector<GlobalObject *, 2> Addresses = {K.Stub};
+  if (K.Handle != K.Stub)
+    Addresses.push_back(K.Handle);
+  for (GlobalObject *Address : Addresses) {
+    Address->removeDeadConstantUsers();
+    for (Use &U : Address->uses())
+      readUse(K, U, Uses);
+  }
+  llvm::sort(Uses.Launches);
+  Uses.Launches.erase(llvm::unique(Uses.Launches), Uses.Launches.end());
+  return Uses;
+}

@@ -1,0 +1,43 @@
+//===- LaunchSites.h - The launches of each kernel --------------*- C++ -*-===//
+
+#ifndef SUBARCH_LIB_ANALYSIS_LAUNCHSITES_H
+#define SUBARCH_LIB_ANALYSIS_LAUNCHSITES_H
+
+#include "HostSimplifier.h"
+#include "SizeValues.h"
+#include "subarch/Facts/FactsFile.h"
+
+namespace subarch {
+
+/// What the host does with one kernel.
+struct KernelUses {
+  std::vector<LaunchSite> Launches;
+  /// Why a launch may be out of sight, or "" if none can be.
+  std::string Escape;
+  /// Why the first launch with no bound on its threads has none, or "".
+  std::string Unbounded;
+  /// Whether the file changes a setting that is tied to the kernel's handle.
+  bool HasSettings = false;
+};
+
+/// Reads launches off a module that HostSimplifier has run on.
+class LaunchSiteReader {
+public:
+  explicit LaunchSiteReader(HostSimplifier &Simplified)
+      : Simplified(Simplified) {}
+
+  KernelUses read(const HostKernel &K);
+
+private:
+  void readUse(const HostKernel &K, llvm::Use &U, KernelUses &Uses);
+  void readLaunch(const HostKernel &K, llvm::CallBase &Marker,
+                  const llvm::Instruction &Where, KernelUses &Uses);
+
+  HostSimplifier &Simplified;
+  VariableContents Variables;
+  llvm::DenseMap<llvm::Function *, std::unique_ptr<SizeValues>> Values;
+};
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_ANALYSIS_LAUNCHSITES_H

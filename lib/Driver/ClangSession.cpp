@@ -1,0 +1,52 @@
+//===- ClangSession.cpp - One run of clang's driver library ---------------===//
+
+#include "ClangSession.h"
+#include "clang/Frontend/CompilerInvocation.h"
+#include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "llvm/Support/Signals.h"
+#include "llvm/TargetParser/Host.h"
+
+using namespace llvm;
+using namespace subarch;
+
+std::vector<const char *> subarch::argumentVector(const std::string &Program,
+                                                  ArrayRef<std::string> Words) {
+  std::vector<const char *> Argv = {Program.c_str()};
+  for (const std::string &Word : Words)
+    Argv.push_back(Word.c_str());
+  return Argv;
+}
+
+/// As in clang, the jobs name the real file, and the link gives the mode.
+static std::string realPath(StringRef Link) {
+  SmallString<128> Path;
+  return sys::fs::real_path(Link, Path) ? Link.str() : std::string(Path);
+}
+
+ClangSession::ClangSession(const DriverContext &Context,
+                           ArrayRef<std::string> Words, Mode Diagnostics)
+    : Argv(argumentVector(Context.Clang, Words)),
+      Options(clang::CreateAndPopulateDiagOpts(Argv)),
+      Engine(new clang::DiagnosticIDs, Options.argument(),
+             new clang::IgnoringDiagConsumer),
+      Driver(realPath(Context.Clang), sys::getDefaultTargetTriple(), Engine) {
+  if (Diagnostics == Report) {
+    auto *Printer =
+        new clang::TextDiagnosticPrinter(errs(), Options.argument());
+    Printer->setPrefix(Context.Program);
+    Engine.setClient(Printer);
+  }
+  compat::processWarningOptions(Engine, *Options);
+  if (StringRef(Context.Clang).ends_with("++"))
+    Argv.insert(Argv.begin() + 1, "--driver-mode=g++");
+  Jobs.reset(Driver.BuildCompilation(Argv));
+}
+
+int ClangSession::run() {
+  if (!Driver.isSaveTempsEnabled())
+    for (const char *Path : Jobs->getTempFiles())
+      sys::RemoveFileOnSignal(Path);
+  SmallVector<std::pair<int, const clang::driver::Command *>, 4> Failures;
+  int Status = Driver.ExecuteCompilation(*Jobs, Failures);
+  return Status || Failures.empty() ? Status : Failures.front().first;
+}

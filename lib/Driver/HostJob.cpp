@@ -1,0 +1,66 @@
+//===- HostJob.cpp - A host job that runs around its device jobs ----------===//
+
+#include "HostJob.h"
+#include "JobEditor.h"
+#include "clang/Driver/Driver.h"
+#include "clang/Driver/DriverDiagnostic.h"
+#include "clang/Driver/Tool.h"
+#include "llvm/Support/Errno.h"
+#include <fcntl.h>
+#include <sys/socket.h>
+#include <thread>
+#include <unistd.h>
+
+using namespace llvm;
+using namespace subarch;
+
+/// Reports failures as Driver::ExecuteCompilation does.
+bool HostJob::runDeviceJobs() const {
+  for (const std::unique_ptr<Command> &Job : DeviceJobs) {
+    const Command *Failed = nullptr;
+    DeviceStatus = C.ExecuteCommand(*Job, Failed);
+    if (!DeviceStatus)
+      continue;
+    const clang::driver::Tool &Tool = Job->getCreator();
+    if (DeviceStatus < 0)
+      C.getDriver().Diag(clang::diag::err_drv_command_signalled)
+          << Tool.getShortName();
+    else if (DeviceStatus != 1 || !Tool.hasGoodDiagnostics())
+      C.getDriver().Diag(clang::diag::err_drv_command_failed)
+          << Tool.getShortName() << DeviceStatus;
+    return false;
+  }
+  return true;
+}
+
+int HostJob::Execute(ArrayRef<std::optional<StringRef>> Redirects,
+                     std::string *Message, bool *ExecutionFailed) const {
+  int Ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM, 0, Ends) ||
+      fcntl(Ends[0], F_SETFD, FD_CLOEXEC)) {
+    *Message = sys::StrError();
+    *ExecutionFailed = true;
+    return -1;
+  }
+  Command Host(*this);
+  JobEditor(C, Host).addLLVMOption("-subarch-host-socket=" + Twine(Ends[1]));
+  int Status = 0;
+  std::thread Waiter([&] {
+    Status = Host.Execute(Redirects, Message, ExecutionFailed);
+    shutdown(Ends[1], SHUT_RDWR);
+  });
+
+  char Byte = 0;
+  bool Reached = sys::RetryAfterSignal(-1, read, Ends[0], &Byte, 1) == 1;
+  if (Reached && runDeviceJobs())
+    send(Ends[0], &Byte, 1, MSG_NOSIGNAL);
+  shutdown(Ends[0], SHUT_WR);
+  Waiter.join();
+  close(Ends[0]);
+  close(Ends[1]);
+  if (Reached || Status)
+    return Status;
+  *Message = "the host compiler ran no passes; use --subarch-bounds=declared";
+  *ExecutionFailed = true;
+  return -1;
+}

@@ -1,0 +1,44 @@
+//===- Inference.h - Hands the host's launches to device jobs ---*- C++ -*-===//
+
+#ifndef SUBARCH_LIB_DRIVER_INFERENCE_H
+#define SUBARCH_LIB_DRIVER_INFERENCE_H
+
+#include "Plan.h"
+#include "clang/Driver/Compilation.h"
+#include "llvm/Support/FileUtilities.h"
+#include <list>
+
+namespace subarch {
+
+/// Rearranges the jobs of a compilation, and must outlive their run.
+class Inference {
+public:
+  /// The cc1 arguments that would compile an input for the host, in a command
+  /// that asks for device code alone.
+  using HostArgumentsFunction =
+      llvm::function_ref<std::vector<std::string>(llvm::StringRef Input)>;
+
+  Inference(clang::driver::Compilation &C, const DriverContext &Context,
+            HostArgumentsFunction HostArguments);
+
+  /// The status of a device job that failed inside a host job, or 0.
+  int deviceStatus() const { return DeviceStatus; }
+
+private:
+  struct Unit;
+
+  std::string whyDeclaredOnly(const Unit &U) const;
+  std::string temporaryFile(llvm::StringRef Ending);
+  void remark(const llvm::Twine &Message) const;
+  void connect(Unit &U, HostArgumentsFunction HostArguments);
+  void rebuildJobs(std::vector<Unit> &Units);
+
+  clang::driver::Compilation &C;
+  const DriverContext &Context;
+  std::list<llvm::FileRemover> Temporaries;
+  int DeviceStatus = 0;
+};
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_DRIVER_INFERENCE_H

@@ -1,0 +1,162 @@
+//===- Proofs.cpp - The device's side of a proof --------------------------===//
+
+#include "Proofs.h"
+#include "subarch/Analysis/Diagnostics.h"
+#include "subarch/Analysis/HostKernels.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/InstrTypes.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace subarch;
+
+static LaunchFacts factsOf(const LaunchSite &Site) {
+  LaunchFacts Facts{Site.Block, Site.Grid};
+  // Both runtimes count the grid in whole blocks.
+  Facts.Uniform = true;
+  Facts.Origins = FromLaunches;
+  Facts.intersect({});
+  return Facts;
+}
+
+/// Why the runtime refuses every launch that \p Site describes, or "".
+static std::string whyRefused(const LaunchSite &Site, const Arch &A,
+                              const LaunchFacts &Declared) {
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    if (!Site.Block[Axis].Min || !Site.Grid[Axis].Min)
+      return formatv("{0} {1} is zero", Site.Block[Axis].Min ? "grid" : "block",
+                     "xyz"[Axis]);
+  LaunchFacts Facts = factsOf(Site);
+  if (std::string Limit = findBrokenLimit(Facts, A); !Limit.empty())
+    return Limit;
+  LaunchFacts Bound{Declared.Block, Shape(), Declared.Threads};
+  Bound.intersect(Facts);
+  if (!Bound.isImpossible())
+    return "";
+  return formatv("it has {0}, but the kernel is declared with {1}",
+                 Facts.describeBlock(), Declared.describeBlock());
+}
+
+static std::string whyIllegal(const LaunchSite &Site, const Arch &A,
+                              const LaunchFacts &Declared) {
+  if (Site.Shared.Min > A.SharedPerBlockOptIn)
+    return formatv("{0} bytes of shared memory exceed the limit of {1} on {2}",
+                   Site.Shared.Min, A.SharedPerBlockOptIn, A.Name);
+  return whyRefused(Site, A, Declared);
+}
+
+void subarch::warnOfIllegalLaunches(Module &M, const KernelEntry &Entry,
+                                    const Arch &A,
+                                    const LaunchFacts &Declared) {
+  // One line may be reached with several sizes, of which one may be legal.
+  for (ArrayRef<LaunchSite> Rest = Entry.Launches; !Rest.empty();) {
+    ArrayRef<LaunchSite> Same = Rest.take_while([&](const LaunchSite &Site) {
+      return Site.Place == Rest.front().Place;
+    });
+    Rest = Rest.drop_front(Same.size());
+    if (all_of(Same, [&](const LaunchSite &Site) {
+          return !whyIllegal(Site, A, Declared).empty();
+        }))
+      warnAt(
+          M, Same.front().Place,
+          "this launch of '" + sourceName(Entry.Name) +
+              "' can never succeed: " + whyIllegal(Same.front(), A, Declared));
+  }
+}
+
+/// With room for the padding before it.
+static uint64_t sharedSizeOf(const Value &V) {
+  constexpr unsigned SharedAddressSpace = 3;
+  auto *Variable = dyn_cast<GlobalVariable>(&V);
+  if (!Variable || Variable->getAddressSpace() != SharedAddressSpace)
+    return 0;
+  const DataLayout &Layout = Variable->getDataLayout();
+  return Layout.getTypeAllocSize(Variable->getValueType()) +
+         Layout.getPreferredAlign(Variable).value() - 1;
+}
+
+ProofChecker::ProofChecker(const Module &M) : GraphEdit(findGraphEdit(M)) {
+  for (const GlobalVariable &Variable : M.globals())
+    AllStaticShared += sharedSizeOf(Variable);
+}
+
+/// An upper bound.
+uint64_t ProofChecker::staticSharedOf(const Function &Kernel) const {
+  SetVector<const Constant *> Reached;
+  Reached.insert(&Kernel);
+  auto AddOperands = [&](const User &U) {
+    for (const Value *Operand : U.operands())
+      if (isa<Constant>(Operand) && !isa<ConstantData>(Operand))
+        Reached.insert(cast<Constant>(Operand));
+  };
+  uint64_t Bytes = 0;
+  for (size_t Next = 0; Next < Reached.size(); ++Next) {
+    Bytes += sharedSizeOf(*Reached[Next]);
+    AddOperands(*Reached[Next]);
+    if (auto *F = dyn_cast<Function>(Reached[Next]))
+      for (const Instruction &I : instructions(*F)) {
+        if (auto *Call = dyn_cast<CallBase>(&I); Call && Call->isIndirectCall())
+          return AllStaticShared;
+        AddOperands(I);
+      }
+  }
+  return Bytes;
+}
+
+/// Whether every use of \p V only keeps it alive.
+static bool isOnlyKeptAlive(const Value &V) {
+  return all_of(V.users(), [](const User *U) {
+    if (isa<GlobalValue>(U))
+      return U->getName() == "llvm.used" ||
+             U->getName() == "llvm.compiler.used";
+    return isa<Constant>(U) && isOnlyKeptAlive(*U);
+  });
+}
+
+Expected<LaunchFacts> ProofChecker::check(const KernelEntry &Entry,
+                                          const KernelFacts &Kernel) const {
+  if (!Entry.Proved)
+    return createStringError(Entry.Unproved);
+  if (GraphEdit)
+    return createStringError("device code calls " + GraphEdit->getName() +
+                             ", which can resize a launch; declare "
+                             "__launch_bounds__");
+  if (!isOnlyKeptAlive(Kernel.Kernel))
+    return createStringError(
+        "device code takes its address; declare __launch_bounds__");
+
+  const Arch &A = Kernel.Processor;
+  LaunchFacts Declared = Kernel.all();
+  std::optional<LaunchFacts> Joined;
+  uint64_t Shared = 0;
+  for (const LaunchSite &Site : Entry.Launches) {
+    Shared = std::max<uint64_t>(Shared, Site.Shared.Max);
+    if (!whyRefused(Site, A, Declared).empty())
+      continue;
+    if (Joined)
+      Joined->join(factsOf(Site));
+    else
+      Joined = factsOf(Site);
+  }
+  if (!Joined)
+    return createStringError("none of its launches can succeed on " + A.Name);
+
+  LaunchFacts Both = Declared;
+  Both.intersect(*Joined);
+  Both.limitTo(A);
+  if (Both.isImpossible())
+    return createStringError("its launches contradict its declared facts");
+  if (Entry.NeedsPrivateStub && Both.sameSizes(Declared))
+    return createStringError("its launches add nothing to its declared facts");
+  // Only NVIDIA has a limit that another file could have raised.
+  if (Entry.NeedsDefaultShared && A.isNVIDIA() && Shared &&
+      Shared + AllStaticShared > A.SharedPerBlock &&
+      Shared + staticSharedOf(Kernel.Kernel) > A.SharedPerBlock)
+    return createStringError(
+        "it may need more than " + Twine(A.SharedPerBlock) +
+        " bytes of shared memory, which another file may have allowed on its "
+        "shared stub; make it static");
+  return *Joined;
+}

@@ -1,0 +1,51 @@
+//===- Remarks.cpp - Explains each kernel's bound -------------------------===//
+
+#include "Remarks.h"
+#include "subarch/Analysis/Diagnostics.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+
+using namespace llvm;
+using namespace subarch;
+using ore::NV;
+
+static constexpr const char *PassName = "subarch";
+
+static void addSubject(DiagnosticInfoOptimizationBase &Remark,
+                       const KernelFacts &K) {
+  Remark << "kernel '" << NV("Kernel", sourceName(K.Kernel.getName()))
+         << "' on " << NV("Target", K.Processor.Name) << ": ";
+}
+
+void subarch::remarkOnBound(const KernelFacts &K,
+                            ArrayRef<LaunchSite> Launches) {
+  if (!OptimizationRemarkEmitter::allowExtraAnalysis(K.Kernel, PassName))
+    return;
+  LaunchFacts Facts = K.all();
+  OptimizationRemark Remark(PassName, "Bound", &K.Kernel);
+  addSubject(Remark, K);
+  if (!asExact(Facts.Block))
+    Remark << NV("Threads", Facts.describeBlock()) << ", ";
+  Remark << "block " << NV("Block", formatShape(Facts.Block)) << ", grid "
+         << NV("Grid", formatShape(Facts.Grid)) << "; from "
+         << NV("Origin", formatOrigins(Facts.Origins));
+  std::string Last;
+  for (const LaunchSite &Site : Launches)
+    if (std::string Place = Site.Place.str();
+        Site.Place.Line && Place != Last) {
+      Remark << (Last.empty() ? " at " : ", ") << NV("Launch", Place);
+      Last = Place;
+    }
+  K.Kernel.getContext().diagnose(Remark);
+}
+
+void subarch::remarkOnMissedProof(const KernelFacts &K, StringRef Obstacle) {
+  if (!OptimizationRemarkEmitter::allowExtraAnalysis(K.Kernel, PassName))
+    return;
+  OptimizationRemarkMissed Remark(PassName, "NotProved",
+                                  K.Kernel.getSubprogram(),
+                                  &K.Kernel.getEntryBlock());
+  addSubject(Remark, K);
+  Remark << "no bound proved: " << NV("Obstacle", Obstacle);
+  K.Kernel.getContext().diagnose(Remark);
+}

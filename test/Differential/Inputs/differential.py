@@ -1,0 +1,114 @@
+"""Runs kernels on the CPU with and without Subarch, and compares the results.
+
+Then it narrows each range by one, at each end, and expects to notice.
+"""
+
+import json
+import math
+import random
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+target = sys.argv[1]
+nvidia = target.startswith("sm_")
+source = Path(__file__).with_name("kernels.cu")
+rng = random.Random(7)
+
+# The hardware's limits are written out again, so that the table is tested too.
+MAX_BLOCK = [1024, 1024, 64 if nvidia else 1024]
+ANY = [(1, 2**32)] * 3
+KERNELS = {  # Threads, block, grid.
+    "table": (1024, ANY, ANY),
+    "bounded": (96, ANY, ANY),
+    "exact": (1024, [(256, 256), (1, 1), (1, 1)], ANY),
+    "tile": (1024, [(16, 16), (8, 8), (2, 2)], [(5, 5), (1, 1), (3, 9)]),
+    "ranged": (1024, [(32, 200), (2, 4), (1, 1)], [(10, 70000), (1, 1), (1, 1)]),
+}
+
+
+def max_grid(axis, block):
+    return [2**31 - 1, 65535, 65535][axis] if nvidia else (2**32 - 1) // block[axis]
+
+
+def launches(name):
+    threads, blocks, grids = KERNELS[name]
+    for count in range(30):
+        # One axis at its largest, or all at their smallest; then at random.
+        block = [low for low, _ in blocks]
+        for axis in [[0], [1], [2], []][count % 4] if count < 12 else rng.sample(range(3), 3):
+            most = min(blocks[axis][1], MAX_BLOCK[axis], threads // (math.prod(block) // block[axis]))
+            block[axis] = most if count < 12 else rng.randint(block[axis], most)
+        grid, block_id = [], []
+        for axis, (low, high) in enumerate(grids):
+            high = min(high, max_grid(axis, block))
+            grid.append([high, low, rng.randint(low, high)][min(count // 4, 2)])
+            block_id.append(grid[-1] - 1 if count < 8 else rng.randrange(grid[-1]))
+        yield line(name, block, grid, block_id)
+
+
+def line(name, block, grid, block_id):
+    numbers = [*block, *grid, *block_id, rng.randint(0, 5000), rng.randint(1, 99)]
+    return " ".join(map(str, [name, *numbers])) + "\n"
+
+
+def compile_to(name, *flags):
+    subprocess.run(["subarch-clang++", "--subarch-freestanding", "--cuda-device-only", "-S",
+                    "-emit-llvm", "--target-subarchs=" + target, source, "-o", name, *flags],
+                   check=True)
+    return name
+
+
+def run(module, lines):
+    output = subprocess.check_output(["run-kernels", module, "32" if nvidia else "64"],
+                                     input="".join(lines), text=True)
+    return [row.split()[0] for row in output.splitlines()]
+
+
+def shape(axes):
+    return [{"min": low, "max": high} for low, high in axes]
+
+
+Path("facts.json").write_text(json.dumps({"version": 1, "kernels": [
+    {"name": name, **{key: shape(axes) for key, axes in [("block", block), ("grid", grid)]
+                      if axes is not ANY}}
+    for name, (_, block, grid) in KERNELS.items()]}))
+FACTS = "--subarch-facts=facts.json"
+
+lines = [each for name in KERNELS for each in launches(name)]
+expected = run(compile_to("stock.ll", "-O0", "--subarch-bounds=off"), lines)
+assert len(expected) == len(lines) and all(map(str.isdigit, expected))
+for flags in [["-O0"], ["-O3", "--subarch-check"], ["-O3"]]:
+    assert run(compile_to("ours.ll", FACTS, *flags), lines) == expected, flags
+print(len(lines), "launches agree")
+
+# Launches that miss the facts of "tile" by one.
+misses = []
+for axis in range(6):
+    for sizes in [[16, 8, 2, 5, 1, 3], [16, 8, 2, 5, 1, 9]]:
+        sizes[axis] += 1 if sizes[5] == 9 else -1
+        if sizes[axis]:
+            misses.append(line("tile", sizes[:3], sizes[3:], [0, 0, 0]))
+assert set(run(compile_to("checked.ll", FACTS, "-O3", "--subarch-check"), misses)) == {"trap"}
+print(len(misses), "wrong launches trap")
+
+text = Path("ours.ll").read_text()
+mutants = 0
+for name in ["table", "bounded", "ranged"]:
+    body = re.search(rf"^define [^\n]*@{name}\(.*?^}}", text, re.M | re.S)
+    own = [(each, result) for each, result in zip(lines, expected) if each.startswith(name)][:12]
+    sites = [(body.start() + m.start(1), body.start() + m.end(1), m[2], m[3], "{} {}, {}")
+             for m in re.finditer(r"range\((i32 (\d+), (-?\d+))\) i32 @llvm\.(nvvm|amdgcn)", body[0])]
+    for node in set(re.findall(r"load i16.*!range (!\d+)", body[0])):
+        m = re.search(rf"^{node} = !{{(i16 (\d+), i16 (\d+))}}", text, re.M)
+        sites.append((m.start(1), m.end(1), m[2], m[3], "{0} {1}, {0} {2}"))
+    for start, end, low, high, form in sites:
+        for wrong in [(int(low) + 1, int(high)), (int(low), (int(high) - 1) % 2**32)]:
+            changed = form.format(text[start:start + 3], *wrong)
+            Path("mutant.ll").write_text(text[:start] + changed + text[end:])
+            first_block = [re.sub(r"( \d+){3}( \d+ \d+\n)", r" 0 0 0\2", own[0][0])]
+            results = run("mutant.ll", [each for each, _ in own] + first_block)
+            assert "out-of-range" in results, (name, text[start:end + 50], changed)
+            mutants += 1
+print(mutants, "wrong ranges noticed")

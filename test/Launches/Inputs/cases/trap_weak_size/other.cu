@@ -1,0 +1,2 @@
+int threads() { return 512; }
+extern const int Threads = 512;

@@ -1,0 +1,157 @@
+"""generate.py MOCK-RUNTIME FIRST-SEED SEEDS FLAG...
+
+Writes random host programs, runs them against the mock runtime, and checks that
+each launch lies inside the facts that the remarks report for its kernel.
+"""
+
+import json
+import math
+import random
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+runtime, first, count, *flags = sys.argv[1:]
+SIZES = [0, 1, 2, 3, 7, 16, 32, 33, 64, 96, 128, 256, 511, 512, 1024, 1025, -1, -64]
+PRELUDE = """
+extern "C" int atoi(const char *);
+extern "C" int sscanf(const char *, const char *, ...);
+static int A, B;
+static volatile int Sink;
+struct Config { int Threads; void *Data; dim3 Block; };
+template <typename T> const T &smaller(const T &X, const T &Y) { return Y < X ? Y : X; }
+static int *Kept;
+__attribute__((noinline)) static void poke() { if (Kept) *Kept = A; Kept = nullptr; }
+"""
+
+
+class Program:
+    def __init__(self, seed):
+        self.rng = random.Random(seed)
+        self.top = [PRELUDE]
+        self.names = 0
+
+    def name(self):
+        self.names += 1
+        return f"v{self.names}"
+
+    def constant(self):
+        return self.rng.choice(SIZES if self.rng.random() < 0.3 else SIZES[5:12])
+
+    def value(self, code, depth):
+        """An int expression, after the statements that it appends to code."""
+        c, d, v = self.constant(), self.constant(), self.name()
+        if depth == 0:
+            return str(self.rng.choice([c, c, c, "A", "B"]))
+        x, y = self.value(code, depth - 1), self.value(code, self.rng.randrange(depth))
+        top, statements, result = self.rng.choice([
+            ("", "", x),
+            ("", f"int {v} = {x};", v),
+            ("", "", f"(A & 1 ? {x} : {y})"),
+            ("", "", f"smaller<int>({x}, {c})"),
+            ("", "", f"(int)smaller<unsigned>({x}, {y})"),
+            ("", "", f"(int)((unsigned)({x}) {self.rng.choice('+-*&|^')} (unsigned)({y}))"),
+            ("", "", f"(({x}) {self.rng.choice(['/ 2', '% 96', '>> 1', '/ 32 * 32'])})"),
+            ("", "", f"({self.rng.choice(['short', 'unsigned char', 'signed char'])})({x})"),
+            ("", f"int {v} = {x}; if ({v} > {c}) {v} = {c}; if ({v} < {d}) {v} = {y};", v),
+            ("", f"int {v} = {abs(c) or 1}; while ({v} < ({x}) && {v} < {d}) {v} *= 2;", v),
+            ("", f"int {v} = {x}; while ({v} > 1 && {v} > B) {v} >>= 1;", v),
+            ("", f"int {v}; switch (B & 3) {{ case 0: {v} = {c}; break; "
+                 f"case 1: {v} = {x}; break; default: {v} = {y}; }}", v),
+            ("", f"Config {v} = {{{x}}}; Config {v}c = {v}; if (B & 2) {v}c.Threads = {y};",
+             f"{v}c.Threads"),
+            ("", f"int {v} = {x}; Kept = &{v}; if (B & 1) poke(); Kept = nullptr;", v),
+            ("", f'int {v} = {x}; if (A & 2) sscanf("48", "%d", &{v});', v),
+            ("", f"int {v} = {x}; auto {v}f = [&] {{ {v} = {y}; }}; if (A & 4) {v}f();", v),
+            ("", f"int {v}[] = {{{c}, {d}, {x}, {y}}};", f"{v}[B & 3]"),
+            (f"static const short {v}[][2] = {{{{{c}, {d}}}, {{8, 48}}}};", "",
+             f"{v}[A & 1][B & 1]"),
+            (f"static int {v} = {c};", f"if (B & 4) {v} = {self.rng.choice([d, x])};", v),
+            (f"static int {v}(int X) {{ return X > {c} ? {d} : X; }}", "", f"{v}({x})"),
+            (f"static int {v}(int X, int N) {{ return N ? {v}(X / 2, N - 1) : X; }}", "",
+             f"{v}({x}, A & 3)"),
+            ("", f"int {v} = {x}; try {{ if (A & 8) throw {c}; }} catch (int E) {{ {v} = E; }}", v),
+        ])
+        self.top.append(top)
+        code.append(statements)
+        return result
+
+    def shape(self, code):
+        axes = [self.value(code, self.rng.randrange(3))]
+        while len(axes) < 3 and self.rng.random() < 0.3:
+            axes.append(self.rng.choice(["1", "2", "4", "B & 3", self.value(code, 1)]))
+        return f"dim3({', '.join(axes)})"
+
+    def site(self, kernel):
+        code, v = [], self.name()
+        grid, block = self.shape(code), self.shape(code)
+        linkage = self.rng.choice(["static", "static", "inline", ""])
+        top, launch = self.rng.choice([
+            *[("", f"{kernel}<<<{grid}, {block}>>>(A, 5);")] * 4,
+            ("", f"dim3 {v} = {block}; if (A & 16) {v}.y = 2; {kernel}<<<{grid}, {v}>>>(3, B);"),
+            ("", f"dim3 {v} = {block}; [=] {{ {kernel}<<<2, {v}>>>(3, 5); }}();"),
+            ("", f"for (int T = 32; T <= {self.constant()}; T *= 2) {kernel}<<<{grid}, T>>>(T, 5);"),
+            ("", f"(A & 1 ? {kernel} : spare)<<<{grid}, {block}>>>(3, 5);"),
+            (f"{linkage} void {v}(dim3 G, dim3 T) {{ {kernel}<<<G, T>>>(3, 5); }}",
+             f"{v}({grid}, {block}); if (B & 8) {v}(1, {self.constant()});"),
+            (f"{linkage} void {v}(const Config &C) {{ {kernel}<<<1, C.Block>>>(3, 5); }}",
+             f"{v}({{0, nullptr, {block}}});"),
+            (f"{linkage} void {v}(void (*K)(int, int), dim3 T) {{ K<<<1, T>>>(3, 5); }}",
+             f"{v}({kernel}, {block});"),
+        ])
+        self.top.append(top)
+        return "{ " + " ".join(code) + f" {launch} }}"
+
+    def text(self):
+        self.top.append("static __global__ void spare(int, int) {}")
+        calls = []
+        for n in range(30):
+            self.top.append(f"static __global__ void k{n}(int N, int M) {{}}")
+            sites = [self.site(f"k{n}") for _ in range(self.rng.choice([1, 1, 2, 3]))]
+            self.top.append(f"static void run{n}() {{\n" + "\n".join(sites) + "\n}")
+            calls.append(f"run{n}();")
+        return "\n".join(filter(None, self.top)) + f"""
+int main(int Count, char **Words) {{
+  for (int I = 1; I + 1 < Count; I += 2) {{
+    A = atoi(Words[I]);
+    B = atoi(Words[I + 1]);
+    {' '.join(calls)}
+  }}
+}}
+"""
+
+
+def inside(sizes, text):
+    ends = [[int(end) for end in axis.split("..")] for axis in text.split(",")]
+    return all(axis[0] <= size <= axis[-1] for size, axis in zip(sizes, ends))
+
+
+proved = checked = 0
+for seed in range(int(first), int(first) + int(count)):
+    program = Program(seed)
+    Path("p.cu").write_text(program.text())
+    result = subprocess.run(["subarch-clang++", "--subarch-freestanding", "-w", "-Rpass=subarch",
+                             "-Wno-c++11-narrowing", f"-O{seed % 2 * 2}", "-c", "p.cu", *flags],
+                            capture_output=True, text=True)
+    assert result.returncode == 0, (seed, result.stderr)
+    facts = {m[1]: m for m in re.finditer(
+        r"kernel '(\w+)' on \w+: (?:(?:at most )?(\S+) threads, )?block (\S+), grid (\S+);",
+        result.stderr)}
+    subprocess.run(["clang++", "p.o", runtime, "-o", "p"], check=True)
+    Path("launches.jsonl").unlink(missing_ok=True)
+    inputs = [program.rng.choice([*SIZES, program.rng.randint(-9, 1100)]) for _ in range(120)]
+    subprocess.run(["./p", *map(str, inputs)], check=True)
+
+    proved += len(facts)
+    for launch in map(json.loads, set(Path("launches.jsonl").read_text().splitlines())):
+        found = facts.get(re.match(r"_ZL\d(\w+)ii", launch["name"])[1])
+        # AMD refuses 2^32 work-items along an axis.
+        if not found or ("gfx" in found[0] and any(
+                g * b >= 2**32 for g, b in zip(launch["grid"], launch["block"]))):
+            continue
+        threads = found[2] if ".." in (found[2] or "") else f"1..{found[2] or 1024}"
+        assert (inside(launch["block"], found[3]) and inside(launch["grid"], found[4])
+                and inside([math.prod(launch["block"])], threads)), (seed, launch, found[0])
+        checked += 1
+print(f"{checked} launches lie inside the facts of {proved} kernels")

@@ -1,0 +1,101 @@
+"""oracle.py cuda|hip TOOLKIT MOCK-RUNTIME CASE...
+
+Builds and runs each case against the mock runtime, and checks every launch
+against the bounds in the cubin or code object that it would reach. A case is a
+.cu file or a folder of them, with comments in the first:
+
+  // FLAGS: FLAG...              more compiler flags
+  // ARGS: ARG...                program arguments; one run for each line
+  // ONLY: cuda                  HIP 5 lacks what it uses
+  // EXPECT: NAME exact X,Y,Z    every launch of *NAME* reaches that exact block
+  // EXPECT: NAME max N          ... reaches a bound of at most N threads
+  // EXPECT: NAME guarded X,Y,Z  as exact, but only launches with that block
+"""
+
+import json
+import math
+import re
+import shlex
+import struct
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+language, toolkit, runtime, *cases = sys.argv[1:]
+FLAGS = {
+    "cuda": ["--cuda-path=" + toolkit, "--target-subarchs=sm_90",
+             "-Xcuda-fatbinary", "--compress=false"],
+    "hip": ["--rocm-path=" + toolkit, "--target-subarchs=gfx90a",
+            "-include", Path(__file__).with_name("as-hip.h")],
+}[language]
+
+
+def cubin_bounds(image, name):
+    """Walks the records of .nv.info.NAME for .reqntid and .maxntid."""
+    data = image.read_bytes()
+    elf = data[data.index(b"\x7fELF"):]
+    table, stride, count, names = struct.unpack_from("<Q10xHHH", elf, 0x28)
+    rows = [struct.unpack_from("<I20xQQ", elf, table + i * stride) for i in range(count)]
+    ((at, size),) = [row[1:] for row in rows
+                     if elf.startswith(f".nv.info.{name}\0".encode(), rows[names][1] + row[0])]
+    found, end = {}, at + size
+    while at < end:
+        form, attribute, length = struct.unpack_from("<BBH", elf, at)
+        if form == 4 and attribute in (0x05, 0x10):
+            found[attribute] = list(struct.unpack_from("<III", elf, at + 4))
+        at += 4 + (length if form == 4 else 0)
+    return found.get(0x10), math.prod(found.get(0x10) or found.get(0x05) or [1024])
+
+
+def code_object_bounds(image, name):
+    notes = subprocess.check_output(["llvm-readelf", "--notes", image], text=True)
+    (kernel,) = [part for part in re.split(r"^  - \.", notes, flags=re.M)
+                 if re.search(rf"\.symbol: +'?{re.escape(name)}\.kd", part)]
+    exact = re.search(r"reqd_workgroup_size:" + r"\s+- (\d+)" * 3, kernel)
+    return (exact and list(map(int, exact.groups())),
+            int(re.search(r"max_flat_workgroup_size: (\d+)", kernel)[1]))
+
+
+def check(case, work):
+    sources = [case] if case.is_file() else sorted(case.glob("*.cu"))
+
+    def directives(key):
+        return re.findall(rf"^// {key}:(.*)$", sources[0].read_text(), re.M)
+
+    if any(only.strip() != language for only in directives("ONLY")):
+        return
+    objects = [work / (source.name + ".o") for source in sources]
+    for source, output in zip(sources, objects):
+        subprocess.run(["subarch-clang++", "-O2", "-w", *FLAGS, "-c", source, "-o", output,
+                        *shlex.split(" ".join(directives("FLAGS")))], check=True)
+    subprocess.run(["clang++", *objects, runtime, "-o", work / "program"], check=True)
+
+    launches = []
+    for arguments in directives("ARGS") or [""]:
+        subprocess.run([work / "program", *shlex.split(arguments)], cwd=work, check=True)
+    for launch in map(json.loads, (work / "launches.jsonl").read_text().splitlines()):
+        read = cubin_bounds if language == "cuda" else code_object_bounds
+        exact, threads = read(work / f"{launch['image']}.image", launch["name"])
+        launches.append((launch, exact, threads))
+        if exact not in (None, launch["block"]) or math.prod(launch["block"]) > threads:
+            yield f"UNSOUND: {launch} reaches {exact or threads}"
+        if language == "cuda" and launch["shared"] > launch["shared_limit"]:
+            yield f"UNSOUND: {launch} has too much shared memory"
+
+    for name, kind, value in map(str.split, directives("EXPECT")):
+        sizes = list(map(int, value.split(",")))
+        met = [threads <= sizes[0] if kind == "max" else exact == sizes
+               for launch, exact, threads in launches
+               if name in launch["name"] and (kind != "guarded" or launch["block"] == sizes)]
+        if not met or not all(met):
+            yield f"MISSED: {name} {kind} {value}"
+
+
+failed = False
+for path in map(Path, cases):
+    with tempfile.TemporaryDirectory() as scratch:
+        problems = list(check(path, Path(scratch)))
+    print(path.name, *problems or ["ok"], sep="\n  " if problems else " ", flush=True)
+    failed |= bool(problems)
+sys.exit(failed)
