@@ -2,10 +2,12 @@
 
 #include "LaunchSites.h"
 #include "subarch/Analysis/Diagnostics.h"
+#include "llvm/ADT/SmallString.h"
 #include "llvm/Analysis/LazyValueInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -92,7 +94,8 @@ void LaunchSiteReader::readLaunch(const HostKernel &K, CallBase &Marker,
   std::unique_ptr<SizeValues> &Sizes = Values[&F];
   if (!Sizes)
     Sizes = std::make_unique<SizeValues>(
-        Simplified.analyses().getResult<LazyValueAnalysis>(F), Variables);
+        Simplified.analyses().getResult<LazyValueAnalysis>(F),
+        Simplified.analyses().getResult<DominatorTreeAnalysis>(F), Variables);
   auto At = [&](unsigned Operand) {
     return Sizes->at(Marker.getArgOperandUse(Operand));
   };

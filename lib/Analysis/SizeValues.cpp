@@ -5,6 +5,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/LazyValueInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
@@ -133,7 +134,37 @@ static iterator_range<Use *> inputsOf(Instruction &I) {
   return {I.op_end(), I.op_end()};
 }
 
-ValueSet SizeValues::known(Value *V, const ConstantRange &Within) const {
+/// What the branches that dominate \p Block say of \p V. LazyValueInfo forgets
+/// them inside an inner loop.
+static ConstantRange guardedRange(Value &V, BasicBlock &Block,
+                                  const DominatorTree &Dominators) {
+  ConstantRange Range =
+      ConstantRange::getFull(V.getType()->getIntegerBitWidth());
+  if (isa<Constant>(V))
+    return Range;
+  constexpr size_t MaxUses = 64;
+  for (auto [User, Count] : zip(V.users(), seq(MaxUses))) {
+    auto *Compare = dyn_cast<ICmpInst>(User);
+    auto *Limit =
+        Compare ? dyn_cast<ConstantInt>(Compare->getOperand(1)) : nullptr;
+    if (!Limit)
+      continue;
+    ConstantRange IfTrue = ConstantRange::makeExactICmpRegion(
+        Compare->getPredicate(), Limit->getValue());
+    for (auto *U : Compare->users())
+      if (auto *Branch = dyn_cast<BranchInst>(U))
+        for (unsigned Arm : {0, 1})
+          if (Dominators.dominates(BasicBlockEdge(Branch->getParent(),
+                                                  Branch->getSuccessor(Arm)),
+                                   &Block))
+            Range = Range.intersectWith(Arm ? IfTrue.inverse() : IfTrue);
+  }
+  return Range;
+}
+
+ValueSet SizeValues::known(Value *V, BasicBlock &Block,
+                           ConstantRange Within) const {
+  Within = Within.intersectWith(guardedRange(*V, Block, Dominators));
   auto Found = Solved.find(V);
   if (Found == Solved.end())
     return {Within};
@@ -144,7 +175,8 @@ ValueSet SizeValues::known(Value *V, const ConstantRange &Within) const {
 }
 
 ValueSet SizeValues::known(const Use &U) const {
-  return known(U.get(), Ranges.getConstantRangeAtUse(U, false));
+  return known(U.get(), *cast<Instruction>(U.getUser())->getParent(),
+               Ranges.getConstantRangeAtUse(U, false));
 }
 
 ValueSet SizeValues::evaluate(Instruction &I) {
@@ -157,8 +189,9 @@ ValueSet SizeValues::evaluate(Instruction &I) {
   }
   if (auto *Phi = dyn_cast<PHINode>(&I)) {
     for (auto [In, From] : zip(Phi->incoming_values(), Phi->blocks()))
-      append_range(Values, known(In, Ranges.getConstantRangeOnEdge(
-                                         In, From, Phi->getParent())));
+      append_range(Values, known(In, *From,
+                                 Ranges.getConstantRangeOnEdge(
+                                     In, From, Phi->getParent())));
   } else if (isa<SelectInst>(I)) {
     for (const Use &Arm : inputsOf(I))
       append_range(Values, known(Arm));

@@ -8,6 +8,7 @@
 #include "llvm/IR/Instructions.h"
 
 namespace llvm {
+class DominatorTree;
 class LazyValueInfo;
 } // namespace llvm
 
@@ -37,8 +38,9 @@ private:
 /// Refines LazyValueInfo, whose ranges for each use and edge it builds on.
 class SizeValues {
 public:
-  SizeValues(llvm::LazyValueInfo &Ranges, VariableContents &Variables)
-      : Ranges(Ranges), Variables(Variables) {}
+  SizeValues(llvm::LazyValueInfo &Ranges, const llvm::DominatorTree &Dominators,
+             VariableContents &Variables)
+      : Ranges(Ranges), Dominators(Dominators), Variables(Variables) {}
 
   /// A superset of the values of the integer that \p U uses.
   ValueSet at(const llvm::Use &U);
@@ -48,11 +50,13 @@ public:
 
 private:
   void solve(llvm::Instruction &Root);
-  ValueSet known(llvm::Value *V, const llvm::ConstantRange &Within) const;
+  ValueSet known(llvm::Value *V, llvm::BasicBlock &Block,
+                 llvm::ConstantRange Within) const;
   ValueSet known(const llvm::Use &U) const;
   ValueSet evaluate(llvm::Instruction &I);
 
   llvm::LazyValueInfo &Ranges;
+  const llvm::DominatorTree &Dominators;
   VariableContents &Variables;
   llvm::DenseMap<llvm::Value *, ValueSet> Solved;
 };

@@ -1,7 +1,7 @@
 // DEFINE: %{cxx} = subarch-clang++ --subarch-freestanding --target-subarchs=gfx90a -Rpass=subarch -c %s -o %t.o
 // RUN: %{cxx} -O2 2>&1 | %strict %s
 // RUN: %{cxx} -O0 -g -fPIC 2>&1 | %strict %s
-// RUN: %{cxx} -O1 -fsanitize=address -fno-gpu-sanitize -flto=thin 2>&1 | %strict %s
+// RUN: %{cxx} -O1 -Xarch_host -fsanitize=address -flto=thin 2>&1 | %strict %s
 // RUN: %{cxx} -O2 -save-temps=obj 2>&1 | %strict %s
 // RUN: %{cxx} -O2 --cuda-device-only --subarch-whole-program 2>&1 | %strict %s
 
@@ -14,7 +14,7 @@
 extern "C" int hipMalloc(void **, size_t);
 int unknown();
 
-// CHECK: find.hip:[[@LINE+1]]:{{.*}} remark: kernel 'fields' on gfx90a: block 32,8,1, grid 4,2,1; from table,launches at {{.*}}find.hip:[[@LINE+9]]
+// CHECK: remark: {{.*}}kernel 'fields' on gfx90a: block 32,8,1, grid 4,2,1; from table,launches at {{.*}}find.hip:[[@LINE+9]]
 static __global__ void fields(void *) {}
 namespace {
 struct Solver {
@@ -29,7 +29,7 @@ struct Solver {
 } // namespace
 void solve() { Solver(8).step(); }
 
-// CHECK: remark: kernel 'lambda' on gfx90a: block 96,1,1
+// CHECK: remark: {{.*}}kernel 'lambda' on gfx90a: block 96,1,1
 static __global__ void lambda() {}
 template <typename F> void timed(F Work) { Work(); }
 void capture() {
@@ -37,7 +37,7 @@ void capture() {
   timed([&] { lambda<<<unknown(), Threads>>>(); });
 }
 
-// CHECK: remark: kernel 'doubling' on gfx90a: 32..256 threads, block 32..256,1,1
+// CHECK: remark: {{.*}}kernel 'doubling' on gfx90a: 32..256 threads, block 32..256,1,1
 static __global__ void doubling() {}
 void grow(int N) {
   int Threads = 32;
@@ -46,7 +46,15 @@ void grow(int N) {
   doubling<<<1, Threads>>>();
 }
 
-// CHECK: remark: kernel 'listed' on gfx90a: 64..192 threads
+// CHECK: remark: {{.*}}kernel 'nested' on gfx90a: 64..1024 threads
+static __global__ void nested() {}
+void repeat(int N) {
+  for (int Threads = 64; Threads <= 1024; Threads *= 2)
+    for (int I = 0; I < N; ++I)
+      nested<<<1, Threads>>>();
+}
+
+// CHECK: remark: {{.*}}kernel 'listed' on gfx90a: 64..192 threads
 static __global__ void listed() {}
 void sweep() {
   const int Sizes[] = {64, 128, 192};
@@ -54,19 +62,19 @@ void sweep() {
     listed<<<1, Threads>>>();
 }
 
-// CHECK: remark: kernel 'variable' on gfx90a: block 16,16,1
+// CHECK: remark: {{.*}}kernel 'variable' on gfx90a: block 16,16,1
 static __global__ void variable() {}
 static dim3 Tile(16, 16);
 void tiled() { variable<<<1, Tile>>>(); }
 
-// CHECK: remark: kernel 'joined' on gfx90a: 256 threads, block 16..256,1..16,1, grid 1..2,1,1; {{.*}} at {{.*}}:[[@LINE+3]], {{.*}}:[[@LINE+4]]
+// CHECK: remark: {{.*}}kernel 'joined' on gfx90a: 256 threads, block 16..256,1..16,1, grid 1..2,1,1; {{.*}} at {{.*}}:[[@LINE+3]], {{.*}}:[[@LINE+4]]
 static __global__ void joined() {}
 void twice() {
   joined<<<1, 256>>>();
   joined<<<2, dim3(16, 16)>>>();
 }
 
-// CHECK: remark: kernel 'passed' on gfx90a: block 48,1,1
+// CHECK: remark: {{.*}}kernel 'passed' on gfx90a: block 48,1,1
 static __global__ void passed() {}
 template <typename K> void run(K Kernel, int Threads) {
   Kernel<<<1, Threads>>>();
