@@ -60,7 +60,8 @@ def main() -> None:
                     ))
                     for _ in range(options.runs)
                 ]
-                ours, total = map(statistics.median, zip(*runs))
+                ours = statistics.median(run[0] for run in runs)
+                total = statistics.median(run[1] for run in runs)
                 print(
                     f"{target:8}{count:7}{ours:13.3f}{total:16.2f}{ours / total:7.1%}",
                     flush=True,

@@ -7,6 +7,7 @@
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -54,9 +55,51 @@ struct HostSimplifier::Passes {
   FunctionPassManager Memory;
 };
 
+/// Whether the real compile may give \p I another value than folding it would.
+static bool dependsOnOptimization(const Instruction &I) {
+  auto *Call = dyn_cast<CallBase>(&I);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  if (Callee && is_contained({Intrinsic::is_constant, Intrinsic::objectsize,
+                              Intrinsic::allow_runtime_check},
+                             Callee->getIntrinsicID()))
+    return true;
+  if (!isa<FPMathOperator>(I))
+    return false;
+  if (Call && Call->isInlineAsm())
+    return false;
+  if (I.getFastMathFlags().any())
+    return true;
+  if (!Callee || !Callee->isDeclaration())
+    return false;
+  // Fused or not, and by which library: only these have one right answer.
+  StringRef Name = Callee->getName();
+  Name.consume_front("llvm.");
+  Name = Name.split('.').first;
+  Name.consume_back("f");
+  return !is_contained({"ceil", "floor", "trunc", "round", "fabs", "sqrt"},
+                       Name);
+}
+
+/// Gives the users of such instructions a value that nothing can know.
+static void hideUnstableValues(Module &M) {
+  for (Function &F : M)
+    for (Instruction &I : instructions(F)) {
+      if (I.use_empty() || !dependsOnOptimization(I))
+        continue;
+      IRBuilder<> B(isa<PHINode>(I) ? &*I.getParent()->getFirstInsertionPt()
+                                    : &I);
+      auto *Type = FunctionType::get(I.getType(), false);
+      CallInst *Unknown = B.CreateCall(InlineAsm::get(Type, "", "=X", true));
+      Unknown->setOnlyAccessesInaccessibleMemory();
+      Unknown->setDoesNotThrow();
+      I.replaceAllUsesWith(Unknown);
+    }
+}
+
 HostSimplifier::HostSimplifier(Module &M, ArrayRef<HostKernel> Kernels)
     : Markers(M, Stubs), LLVMPasses(std::make_unique<Passes>()),
       Budget(200000 + 16 * int64_t(M.getInstructionCount())) {
+  hideUnstableValues(M);
   for (const HostKernel &K : Kernels) {
     Stubs.insert(K.Stub);
     KernelAddresses.insert(K.Stub);
@@ -112,6 +155,9 @@ void HostSimplifier::simplify(Function &F) {
 
 /// With \p KeepLocation, messages about the inlined code point at the call.
 static bool inlineCall(CallBase &Call, bool KeepLocation) {
+  // A coroutine's body runs later than the call.
+  if (Call.getCalledFunction()->isPresplitCoroutine())
+    return false;
   Function &Caller = *Call.getFunction();
   DebugLoc Location = Call.getDebugLoc();
   InlineFunctionInfo Info;

@@ -199,6 +199,9 @@ bool LaunchMarkers::mayDisturbStack(const CallBase &Call) const {
   const Function *Callee = Call.getCalledFunction();
   if (!Callee)
     return !Call.isInlineAsm();
+  // Other launches begin and end while a coroutine is suspended.
+  if (Callee->getIntrinsicID() == Intrinsic::coro_suspend)
+    return true;
   RuntimeCall Kind = classifyRuntimeCall(Call);
   return Kind == RuntimeCall::Push || Kind == RuntimeCall::Pop ||
          Callee == Pop || Stubs.contains(Callee) || Abandoning.contains(Callee);

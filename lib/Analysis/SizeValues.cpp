@@ -5,10 +5,12 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/LazyValueInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/Support/KnownBits.h"
 #include "llvm/Transforms/Utils/GlobalStatus.h"
 #include <numeric>
 
@@ -78,7 +80,10 @@ static std::optional<Positions> positionsOf(Value *Address,
       if (!Step->collectOffset(Layout, Bits, Indices, Offset))
         return std::nullopt;
       for (const auto &[Index, Scale] : Indices)
-        P.Stride = std::gcd(P.Stride, Scale.abs().getZExtValue());
+        P.Stride = std::gcd(
+            P.Stride,
+            Scale.abs().getZExtValue() << std::min(
+                computeKnownBits(Index, Layout).countMinTrailingZeros(), 4U));
       P.Offset += Offset.getZExtValue();
       Steps = std::gcd(Steps, Offset.abs().getZExtValue());
       Path.insert(Step->getPointerOperand());
@@ -95,9 +100,40 @@ static std::optional<Positions> positionsOf(Value *Address,
   return int64_t(P.Offset) < 0 ? std::nullopt : std::optional(P);
 }
 
+/// The elements of a local array that is filled with constants and only read,
+/// such as the one behind an initializer list.
+static std::optional<ValueSet> elementsOf(AllocaInst &Array, Type *Element) {
+  const DataLayout &Layout = Array.getDataLayout();
+  uint64_t Size = Layout.getTypeStoreSize(Element);
+  auto IsElement = [&](Value *Address) {
+    std::optional<Positions> P = positionsOf(Address, Layout);
+    return P && P->Offset % Size == 0 && P->Stride % Size == 0;
+  };
+  ValueSet Values;
+  SetVector<Value *> Addresses;
+  Addresses.insert(&Array);
+  for (size_t Next = 0; Next < Addresses.size(); ++Next)
+    for (User *U : Addresses[Next]->users()) {
+      auto *N =
+          isa<StoreInst>(U) ? dyn_cast<ConstantInt>(U->getOperand(0)) : nullptr;
+      if (isa<GetElementPtrInst>(U) || isa<PHINode>(U))
+        Addresses.insert(U);
+      else if (N && N->getType() == Element && IsElement(Addresses[Next]))
+        add(Values, N->getValue());
+      else if (!(isa<LoadInst>(U) && IsElement(Addresses[Next])) &&
+               !isa<ICmpInst>(U) &&
+               !cast<Instruction>(U)->isLifetimeStartOrEnd())
+        return std::nullopt;
+    }
+  return Values.empty() ? std::nullopt : std::optional(Values);
+}
+
 std::optional<ValueSet> VariableContents::valuesOf(LoadInst &Load) {
   const DataLayout &Layout = Load.getDataLayout();
   std::optional<Positions> P = positionsOf(Load.getPointerOperand(), Layout);
+  if (auto *Array = P ? dyn_cast_or_null<AllocaInst>(P->Object) : nullptr;
+      Array && Load.isSimple() && Load.getType()->isIntegerTy())
+    return elementsOf(*Array, Load.getType());
   auto *Variable = P ? dyn_cast_or_null<GlobalVariable>(P->Object) : nullptr;
   if (!Variable || !Load.isSimple() || !writesTo(*Variable).AllKnown)
     return std::nullopt;

@@ -21,7 +21,8 @@ using ValueSet = llvm::SmallVector<llvm::ConstantRange, 4>;
 /// What the whole module does with its internal variables.
 class VariableContents {
 public:
-  /// Every value that \p Load can yield, if it reads such a variable.
+  /// Every value that \p Load can yield, if it reads such a variable or a local
+  /// list.
   std::optional<ValueSet> valuesOf(llvm::LoadInst &Load);
 
 private:

@@ -11,6 +11,8 @@
 // YAML-NEXT: Name: Bound
 // YAML: - Block: '32,8,1'
 
+#include <initializer_list>
+
 extern "C" int hipMalloc(void **, size_t);
 int unknown();
 
@@ -60,6 +62,13 @@ void sweep() {
   const int Sizes[] = {64, 128, 192};
   for (int Threads : Sizes)
     listed<<<1, Threads>>>();
+}
+
+// CHECK: remark: {{.*}}kernel 'braced' on gfx90a: 32..96 threads
+static __global__ void braced() {}
+void list() {
+  for (int Threads : {32, 96, 64})
+    braced<<<1, Threads>>>();
 }
 
 // CHECK: remark: {{.*}}kernel 'variable' on gfx90a: block 16,16,1
