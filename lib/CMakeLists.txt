@@ -1,9 +1,17 @@
 subarch_add_layer(Arch
   Arch/Arch.cpp
+  Arch/Compatibility.cpp
+  Arch/Detect.cpp
+  Arch/Formats.cpp
   Arch/Installation.cpp
+  Arch/NVCCFlags.cpp
   Arch/Names.cpp
+  Arch/Occupancy.cpp
+  Arch/Products.cpp
   Arch/Spelling.cpp
-  Arch/Target.cpp)
+  Arch/Target.cpp
+  Arch/Toolchain.cpp
+  Arch/Words.cpp)
 set_source_files_properties(Arch/Installation.cpp PROPERTIES
   COMPILE_DEFINITIONS "SUBARCH_LLVM_BINDIR=\"${LLVM_TOOLS_BINARY_DIR}\"")
 
@@ -44,7 +52,13 @@ subarch_add_layer(Transforms
   Transforms/Retarget.cpp
   USES Analysis)
 
+subarch_add_layer(Binary
+  Binary/Containers.cpp
+  Binary/Images.cpp
+  USES Arch)
+
 subarch_add_layer(Driver
+  Driver/CUDAJobs.cpp
   Driver/ClangSession.cpp
   Driver/CommandLine.cpp
   Driver/Driver.cpp
@@ -55,6 +69,5 @@ subarch_add_layer(Driver
   Driver/Plan.cpp
   Driver/PluginCheck.cpp
   Driver/StepBuilder.cpp
-  Driver/Toolkits.cpp
   USES Facts)
 target_compile_definitions(SubarchDriver PRIVATE SUBARCH_USES_CLANG)

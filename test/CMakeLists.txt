@@ -17,6 +17,17 @@ set_target_properties(run-kernels PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test-bin")
 target_link_libraries(run-kernels PRIVATE LLVM)
 
+# Always compiled, so that they stay in step; linked only for libFuzzer.
+option(SUBARCH_FUZZERS "Link the fuzzers; see docs/development.md" OFF)
+foreach(name Images Names)
+  subarch_add_layer(${name}Fuzzer fuzz/${name}Fuzzer.cpp USES Binary)
+  if(SUBARCH_FUZZERS)
+    add_executable(fuzz-${name} $<TARGET_OBJECTS:Subarch${name}Fuzzer>)
+    target_link_libraries(fuzz-${name} PRIVATE SubarchBinary LLVM)
+    target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  endif()
+endforeach()
+
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
 add_custom_target(check-subarch

@@ -16,11 +16,14 @@ target_link_options(Subarch PRIVATE LINKER:-z,lazy)
 # Loading libLLVM takes longer than any query.
 add_executable(subarch
   subarch/Arguments.cpp
+  subarch/DeviceCommands.cpp
+  subarch/ImageCommands.cpp
+  subarch/ListCommand.cpp
   subarch/Main.cpp
   subarch/Output.cpp
   subarch/TableCommands.cpp)
 subarch_configure(subarch)
-target_link_libraries(subarch PRIVATE SubarchArch LLVMSupport)
+target_link_libraries(subarch PRIVATE SubarchBinary LLVMObject LLVMSupport)
 target_link_options(subarch PRIVATE LINKER:--as-needed LINKER:--gc-sections)
 
 find_package(Threads REQUIRED)

@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 
 add_executable(subarch-unittests
   FactsFileTest.cpp
+  FormatsTest.cpp
   LaunchFactsTest.cpp
   NamesTest.cpp)
 subarch_configure(subarch-unittests)

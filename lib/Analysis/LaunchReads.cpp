@@ -200,7 +200,7 @@ MaybeRead LaunchReadMatcher::matchAddress(const Value &Address,
 bool LaunchReadMatcher::reads(const Value &V, LaunchRead Read) const {
   auto *Extension = dyn_cast<ZExtInst>(&V);
   auto *I = dyn_cast<Instruction>(Extension ? Extension->getOperand(0) : &V);
-  return I && isa<LoadInst>(I) && match(*I) == Read;
+  return isa_and_nonnull<LoadInst>(I) && match(*I) == Read;
 }
 
 static MaybeRead matchBlockID(const Value &V) {

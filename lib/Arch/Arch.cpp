@@ -25,11 +25,13 @@ static Arch nvidiaCommon() {
 static Arch amdCommon() {
   Arch A;
   A.Maker = Vendor::AMD;
-#define AMD_COMMON(Threads, WorkItems, Count)                                  \
+#define AMD_COMMON(Threads, WorkItems, Count, BarrierCount, VGPRs)             \
   A.MaxThreadsPerBlock = Threads;                                              \
   A.MaxBlock.fill(Threads);                                                    \
   A.MaxGrid.fill(WorkItems);                                                   \
   A.MaxWorkItems = WorkItems;                                                  \
+  A.AMD.Barriers = BarrierCount;                                               \
+  A.AMD.RegistersPerThread = VGPRs;                                            \
   A.AMD.EUs = Count;
 #include "subarch/Arch/AMD.def"
   return A;
@@ -60,9 +62,9 @@ static void addVariants(std::vector<Arch> &Rows) {
 static void addNVIDIA(std::vector<Arch> &Rows) {
   static constexpr struct {
     StringLiteral Name, Family;
-    unsigned Number, Exact, GridX, Blocks, Threads, Regs, BlockRegs, ThreadRegs,
+    unsigned Number, Tegra, GridX, Blocks, Threads, Regs, BlockRegs, ThreadRegs,
         SharedKiB, OptInKiB, ReservedKiB, Cluster, FirstCUDA, LastCUDA, PTX,
-        LLVM;
+        LLVM, RegUnit, Parts, SharedUnit;
   } Table[] = {
 #define NVIDIA_ARCH(Number, Family, ...)                                       \
   {"sm_" #Number, #Family, Number, __VA_ARGS__},
@@ -80,7 +82,11 @@ static void addNVIDIA(std::vector<Arch> &Rows) {
     A.SharedPerBlockOptIn = R.OptInKiB * KiB;
     A.MaxPortableCluster = R.Cluster;
     A.NV.Number = R.Number;
-    A.NV.ExactOnly = R.Exact;
+    A.NV.IsDiscrete = R.Tegra == 0;
+    A.NV.IsTegra = R.Tegra == 1;
+    A.NV.RegisterUnit = R.RegUnit;
+    A.NV.Partitions = R.Parts;
+    A.NV.SharedUnit = R.SharedUnit;
     A.NV.RegistersPerSM = R.Regs;
     A.NV.RegistersPerBlock = R.BlockRegs;
     A.NV.RegistersPerThread = R.ThreadRegs;
@@ -97,7 +103,7 @@ static void addAMD(std::vector<Arch> &Rows) {
   static constexpr struct {
     StringLiteral Name, Family, Generic;
     unsigned XNACK, SRAMECC, Waves, VGPRs32, Granule32, VGPRs64, Granule64,
-        LDSKiB, LLVM;
+        LDSKiB, LLVM, APU, WaveCap;
   } Table[] = {
 #define AMD_ARCH(...) {__VA_ARGS__},
 #include "subarch/Arch/AMD.def"
@@ -112,7 +118,14 @@ static void addAMD(std::vector<Arch> &Rows) {
     A.MaxThreadsPerSM = A.MaxBlocksPerSM * A.WarpSize;
     A.SharedPerBlock = A.SharedPerBlockOptIn = R.LDSKiB * KiB;
     // A work-group processor pairs two compute units, each with its own LDS.
-    A.SharedPerSM = A.SharedPerBlock * (R.VGPRs32 && R.VGPRs64 ? 2 : 1);
+    unsigned Units = R.VGPRs32 && R.VGPRs64 ? 2 : 1;
+    A.SharedPerSM = A.SharedPerBlock * Units;
+    A.AMD.Barriers *= Units;
+    A.AMD.IsAPU = R.APU;
+    A.AMD.WaveCap = R.WaveCap;
+    // Only wave32 on RDNA has more registers than one wave can name.
+    A.AMD.RegistersPerThread =
+        Units == 2 ? A.AMD.RegistersPerThread : std::max(R.VGPRs32, R.VGPRs64);
     A.AMD.CoveredBy = R.Generic;
     A.AMD.HasXNACK = R.XNACK;
     A.AMD.HasSRAMECC = R.SRAMECC;
@@ -155,6 +168,18 @@ const Arch *subarch::findArch(StringRef Name) {
     return Map;
   }();
   return Index.lookup(Name);
+}
+
+const Arch *subarch::otherName(const Arch &A) {
+  unsigned Number = 0;
+#define NVIDIA_RENAMED(Old, New)                                               \
+  if (A.NV.Number == Old || A.NV.Number == New)                                \
+    Number = Old + New - A.NV.Number;
+#include "subarch/Arch/NVIDIA.def"
+  if (!Number)
+    return nullptr;
+  return findArch("sm_" + std::to_string(Number) +
+                  std::string(A.NV.Suffix != 0, A.NV.Suffix));
 }
 
 static Arch widest(Arch Any, StringRef Name) {

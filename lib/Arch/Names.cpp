@@ -1,65 +1,348 @@
 //===- Names.cpp - From GPU names to targets ------------------------------===//
 
 #include "subarch/Arch/Names.h"
+#include "Words.h"
+#include "subarch/Arch/NVCCFlags.h"
+#include "subarch/Arch/Products.h"
 #include "subarch/Arch/Spelling.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
 
 using namespace llvm;
 using namespace subarch;
 
-static Error unknownName(StringRef Name) {
-  std::vector<StringRef> Known;
-  for (const Arch &A : allArchs())
-    Known.push_back(A.Name);
-  for (const ArchAlias &A : allAliases())
-    Known.push_back(A.Alias);
-  std::string Hint = didYouMean(Name, Known);
-  return createStringError("unknown GPU " + quote(Name) +
-                           (Hint.empty() ? "; see 'subarch list'" : Hint));
+static constexpr size_t MaxListBytes = 1 << 16;
+static constexpr StringLiteral Spaces = " \t\v\f", Breaks = " \t\v\f,;";
+
+/// Removes what editors, shells and marketing put around and inside names.
+static std::string tidy(StringRef Text) {
+  static constexpr std::pair<StringRef, StringRef> Marks[] = {
+      {"\\\r\n", " "}, {"\\\n", " "},   {"\r", "\n"},    {"\\", ""},
+      {"\"", ""},      {"'", ""},       {"[", ""},       {"]", ""},
+      {"(tm)", " "},   {"(r)", " "},    {"\u2122", " "}, {"\u00AE", " "},
+      {"\u00A0", " "}, {"\u202F", " "}, {"\uFEFF", ""},  {"\u200B", ""},
+      {"\u2018", ""},  {"\u2019", ""},  {"\u201C", ""},  {"\u201D", ""},
+      {"\u2011", "-"}, {"\u2013", "-"}, {"\u2026", ".."}};
+  std::string Result;
+  while (!Text.empty()) {
+    const auto *Mark = find_if(Marks, [&](const auto &M) {
+      return Text.consume_front_insensitive(M.first);
+    });
+    Result += Mark == std::end(Marks) ? Text.take_front() : Mark->second;
+    Text = Text.drop_front(Mark == std::end(Marks));
+  }
+  return Result;
 }
 
-static Error addFeature(Target &T, StringRef Feature) {
-  StringRef Name = Feature.rtrim("+-");
-  bool IsXNACK = Name == "xnack";
-  if ((!IsXNACK && Name != "sramecc") || Name.size() + 1 != Feature.size())
-    return createStringError("unknown target ID feature " + quote(Feature) +
-                             "; write xnack+, xnack-, sramecc+ or sramecc-");
-  if (!(IsXNACK ? T.Processor->AMD.HasXNACK : T.Processor->AMD.HasSRAMECC))
-    return createStringError(T.cpu() + " has no " + Name +
-                             " feature; remove ':" + Feature + "'");
-  std::optional<bool> &Setting = IsXNACK ? T.XNACK : T.SRAMECC;
-  if (Setting)
-    return createStringError(Name + " is given twice for " + T.cpu() +
-                             "; keep one");
-  Setting = Feature.back() == '+';
+/// Removes comments, and what nvidia-smi and rocminfo print around a name.
+static StringRef withoutLabels(StringRef Line) {
+  Line = Line.split('#').first.split("(UUID:").first.trim();
+  if (Line == "name")
+    return "";
+  auto [Label, Rest] = Line.split(':');
+  if (Label != Line &&
+      is_contained({"GPU", "Name", "Marketing Name", "Product Name"},
+                   Label.rtrim(" 0123456789")))
+    return Rest;
+  return Line;
+}
+
+/// The variables and options that stand before a list.
+static std::optional<Dialect> dialectOf(StringRef Key) {
+  std::string Lower = Key.split(':').first.lower();
+  StringRef Name = Lower;
+  if (Key.starts_with("-D"))
+    Name = Name.drop_front(2);
+  if (Name == "--with-cuda-arch")
+    return Dialect::PETSc;
+  if (Name == "kokkos_arch")
+    return Dialect::Kokkos;
+  if (Name == "--cuda-include-ptx")
+    return Dialect::PTX;
+  if (is_contained({"cuda_arch", "amdgpu_target", "--with-hip-arch",
+                    "cmake_cuda_architectures", "cmake_hip_architectures",
+                    "cudaarchs", "torch_cuda_arch_list", "pytorch_rocm_arch",
+                    "gpu_targets", "amdgpu_targets", "--offload-arch",
+                    "--cuda-gpu-arch", "--target-subarchs", "-mtriple"},
+                   Name))
+    return Dialect::Any;
+  return std::nullopt;
+}
+
+bool subarch::isNameFlag(StringRef Flag) {
+  return NVCCFlags::isFlag(Flag) || dialectOf(Flag);
+}
+
+/// TVM's tags are product names, but for these.
+static StringRef tvmTarget(StringRef Tag) {
+  static constexpr std::pair<StringLiteral, StringLiteral> Exceptions[] = {
+      {"nvidia-h100", "sm_90a"},
+      {"nvidia-b100", "sm_100a"},
+      {"quadro-plex-7000", "sm_20"},
+      {"rtx-5000", "sm_75"},
+      {"rtx-4000", "sm_75"},
+      {"rtx-3000", "sm_75"},
+      {"quadro-m5500m", "sm_52"},
+      {"quadro-k6000m", "sm_30"},
+      {"quadro-k5200m", "sm_30"},
+      {"quadro-k4200m", "sm_30"},
+      {"nvidia-titan-x", "sm_61"},
+      {"geforce-gtx-750", "sm_50"},
+      {"geforce-gtx-560-ti", "sm_21"},
+      {"geforce-gt-730", "sm_35"},
+      {"geforce-gt-720", "sm_35"},
+      {"geforce-gt-640-gddr5", "sm_35"},
+      {"geforce-gt-640-gddr3", "sm_21"},
+      {"geforce-gt-630", "sm_21"},
+      {"geforce-gtx-860m-sm-30", "sm_30"},
+      {"geforce-gtx-860m-sm-50", "sm_50"},
+      {"geforce-820m", "sm_21"},
+      {"geforce-800m", "sm_21"},
+      {"geforce-gt-740m", "sm_30"},
+      {"geforce-gt-730m", "sm_30"},
+      {"geforce-gt-640m-le", "sm_30"},
+      {"geforce-gt-720m", "sm_21"},
+      {"geforce-710m", "sm_21"},
+      {"geforce-gtx-560m", "sm_21"}};
+  if (!Tag.consume_front_insensitive("nvidia/"))
+    return "";
+  for (const auto &[Name, Target] : Exceptions)
+    if (Tag.equals_insensitive(Name))
+      return Target;
+  return "";
+}
+
+static Expected<Target> targetOf(StringRef Name,
+                                 ArrayRef<const Product *> Rows) {
+  SetVector<StringRef> Archs, Names;
+  for (const Product *P : Rows) {
+    if (P->Archs.empty())
+      return createStringError(quote(Name) +
+                               " is what a driver prints for many "
+                               "GPUs; run 'subarch detect' on that machine");
+    for (StringRef A : split(P->Archs, ','))
+      Archs.insert(A);
+    Names.insert(P->Name);
+  }
+  if (Archs.size() == 1)
+    return Target{findArch(Archs.front())};
+  return createStringError(
+      quote(Name) + " is ambiguous: it may be " + join(Archs, " or ") + " (" +
+      join(Names, "; ") +
+      "); name one, or run 'subarch detect' on that machine");
+}
+
+namespace {
+
+class ListReader {
+public:
+  explicit ListReader(const NameOptions &Options) : Options(Options) {}
+  Error readLine(StringRef Line);
+  Expected<TargetList> finish();
+
+private:
+  StringRef peek() const { return Rest.take_front(Rest.find_first_of(Breaks)); }
+  void readNVCCFlag(StringRef Name);
+  Error readLLCFlags();
+  Expected<bool> readProduct(bool AtLeastTwoWords);
+  Error readName();
+
+  const NameOptions &Options;
+  TargetList Targets;
+  NVCCFlags NVCC;
+  StringRef Rest;
+  Dialect Home = Dialect::Any;
+  /// Whether this line has named a target yet.
+  bool LineHasName = false;
+};
+
+} // namespace
+
+void ListReader::readNVCCFlag(StringRef Name) {
+  Rest = Rest.drop_front(Name.size()).ltrim("= \t");
+  std::string Value;
+  // A list may have spaces after its commas.
+  do {
+    StringRef Part = Rest.take_front(Rest.find_first_of(" \t;"));
+    Value += Part;
+    Rest = Rest.drop_front(Part.size()).ltrim(Spaces);
+    if (Part.empty())
+      break;
+  } while (Value.back() == ',' && !Rest.starts_with("-"));
+  NVCC.add(Name, StringRef(Value).rtrim(','));
+}
+
+/// -mcpu=NAME, and its -mattr=+xnack,-sramecc if any.
+Error ListReader::readLLCFlags() {
+  StringRef Flag = peek();
+  std::string ID = Flag.split('=').second.str();
+  Rest = Rest.drop_front(Flag.size()).ltrim(Spaces);
+  if (Rest.consume_front("-mattr=")) {
+    StringRef Features = Rest.take_until(isSpace);
+    Rest = Rest.drop_front(Features.size());
+    for (StringRef Feature : split(Features, ','))
+      ID += (":" + Feature.substr(1) + Feature.take_front()).str();
+  }
+  Expected<Target> T = parseTargetID(ID);
+  if (!T)
+    return T.takeError();
+  // In our own text format it repeats the name that starts the line.
+  if (!LineHasName ||
+      none_of(Targets, [&](const Target &K) { return K.sameID(*T); }))
+    Targets.add(*T);
   return Error::success();
 }
 
-static Expected<Target> parseTargetID(StringRef ID) {
-  std::string Lower = ID.lower();
-  SmallVector<StringRef> Parts(split(Lower, ':'));
-  Target T{findArch(Parts.front())};
-  if (!T.Processor)
-    return unknownName(ID.split(':').first);
-  for (StringRef Feature : drop_begin(Parts))
-    if (Error E = addFeature(T, Feature))
-      return E;
-  return T;
+/// Takes the longest run of words that names a product.
+Expected<bool> ListReader::readProduct(bool AtLeastTwoWords) {
+  constexpr size_t LongestName = 100;
+  StringRef Phrase =
+      Rest.take_front(std::min(Rest.find_first_of(",;"), LongestName));
+  if (Phrase.size() == LongestName)
+    Phrase = Phrase.take_front(Phrase.find_last_of(Spaces));
+  for (Phrase = Phrase.rtrim(Spaces);
+       Phrase.size() >= peek().size() + AtLeastTwoWords;) {
+    // Names that are complete on their own are not run together: "20 80".
+    SmallVector<StringRef> Words;
+    SplitString(Phrase, Words, Spaces);
+    bool IsList = AtLeastTwoWords && isDigit(Words[1].front());
+    SmallVector<const Product *> Rows = findProducts(Phrase);
+    if (!Rows.empty() && !IsList &&
+        (isAlnum(Words.back().back()) || Words.back().size() > 1)) {
+      Expected<Target> T = targetOf(Phrase, Rows);
+      if (!T)
+        return T.takeError();
+      Targets.add(*T);
+      Rest = Rest.drop_front(Phrase.size());
+      return true;
+    }
+    Phrase = Phrase.drop_back(Words.back().size()).rtrim(Spaces);
+  }
+  return false;
 }
 
-Expected<TargetList> subarch::parseTargets(StringRef Names) {
-  SmallVector<StringRef> Words;
-  SplitString(Names, Words, ",; \t\r\n");
-  if (Words.empty())
-    return createStringError("no GPU is named; give one such as sm_86");
-  TargetList Targets;
-  for (StringRef Word : Words) {
-    Expected<Target> T = parseTargetID(Word);
-    if (!T)
-      return T.takeError();
-    Targets.add(*T);
+Error ListReader::readName() {
+  StringRef Typed = peek();
+  std::string Word = Typed.str();
+  size_t Length = Typed.size();
+  // "SM 86", "gfx 90a", "RDNA 3" and "Ada Lovelace" are one name each.
+  StringRef After = Rest.drop_front(Length).ltrim(Spaces);
+  StringRef Next = After.take_front(After.find_first_of(Breaks));
+  std::string Lower = Typed.lower();
+  if (!Next.empty() &&
+      ((isDigit(Next.front()) &&
+        is_contained({"sm", "compute", "gfx"}, Lower)) ||
+       (is_contained({"rdna", "cdna", "gcn"}, Lower) &&
+        (Next.size() == 1 || Next == "3.5")) ||
+       (Lower == "ada" && Next.equals_insensitive("lovelace")))) {
+    Word += Next;
+    Length = Next.end() - Rest.begin();
   }
+  if (StringRef Known = tvmTarget(Typed); !Known.empty())
+    Word = Known;
+
+  // A product may start with a word that is a name itself, or looks like one.
+  auto Found = parseWord(Word, Home, Options.Tools);
+  Expected<bool> IsProduct = readProduct(!Found || *Found);
+  if (!IsProduct || *IsProduct) {
+    consumeError(Found.takeError());
+    return IsProduct.takeError();
+  }
+  if (!Found)
+    return Found.takeError();
+  if (!*Found)
+    return unknownName(Rest.take_front(Rest.find_first_of(",;")).rtrim(Spaces));
+  Targets.add(**Found);
+  Rest = Rest.drop_front(Length);
+  return Error::success();
+}
+
+Error ListReader::readLine(StringRef Line) {
+  Rest = Line;
+  LineHasName = false;
+  Home = Dialect::Any;
+  while (true) {
+    // A key reaches as far as its commas do.
+    StringRef Gap = Rest.take_front(Rest.find_first_not_of(Breaks));
+    Rest = Rest.drop_front(Gap.size());
+    if (!Gap.empty() && Gap.trim(Spaces).empty())
+      Home = Dialect::Any;
+    if (Rest.empty())
+      return Error::success();
+
+    StringRef Key = peek().split('=').first;
+    if (NVCCFlags::isFlag(Key)) {
+      readNVCCFlag(Key);
+    } else if (Key == "-mcpu" || Key == "-march") {
+      if (Error E = readLLCFlags())
+        return E;
+    } else if (std::optional<Dialect> Named = dialectOf(Key)) {
+      Home = *Named;
+      Rest = Rest.drop_front(Key.size()).ltrim("= \t");
+      if (peek().empty())
+        return createStringError(quote(Key) +
+                                 " has no value; name a GPU after it");
+    } else {
+      size_t Before = Targets.size();
+      if (Error E = readName())
+        return E;
+      LineHasName |= Targets.size() != Before;
+    }
+  }
+}
+
+Expected<TargetList> ListReader::finish() {
+  Expected<TargetList> FromNVCC = NVCC.resolve(Options.Tools, Options.Warn);
+  if (!FromNVCC)
+    return FromNVCC;
+  Targets.add(*FromNVCC);
+  if (Targets.empty())
+    return createStringError(
+        "no GPU is named; give one such as sm_86 or 'RTX 3090'");
   return Targets;
+}
+
+/// Turns what 'subarch resolve --format=json' prints back into names.
+static Expected<std::string> namesInJSON(StringRef Text) {
+  constexpr size_t MaxBrackets = 2000;
+  std::optional<json::Value> Document;
+  if (Text.count('[') + Text.count('{') < MaxBrackets)
+    Document = expectedToOptional(json::parse(Text));
+  const json::Array *Targets =
+      Document && Document->getAsObject()
+          ? Document->getAsObject()->getArray("targets")
+          : nullptr;
+  std::string Names;
+  for (const json::Value &Element : Targets ? *Targets : json::Array{nullptr}) {
+    const json::Object *T = Element.getAsObject();
+    if (!T || !T->getString("name"))
+      return createStringError(
+          "expected the JSON that 'subarch resolve' prints");
+    std::string Name = T->getString("name")->str();
+    if (T->getBoolean("code").value_or(true))
+      Names += Name + "\n";
+    if (T->getBoolean("ptx").value_or(false))
+      Names += "--cuda-include-ptx=" + Name + "\n";
+  }
+  return Names;
+}
+
+Expected<TargetList> subarch::parseTargets(StringRef Names,
+                                           const NameOptions &Options) {
+  if (Names.size() > MaxListBytes)
+    return createStringError("the list of GPUs is longer than the limit of " +
+                             Twine(MaxListBytes) + " bytes");
+  std::string Text = Names.str();
+  if (Names.ltrim().starts_with("{"))
+    if (Error E = namesInJSON(Names).moveInto(Text))
+      return E;
+  Text = tidy(Text);
+  ListReader Reader(Options);
+  for (StringRef Line : split(Text, '\n'))
+    if (Error E = Reader.readLine(withoutLabels(Line)))
+      return E;
+  return Reader.finish();
 }
 
 Expected<Target> subarch::parseTarget(StringRef Name) {
@@ -67,7 +350,9 @@ Expected<Target> subarch::parseTarget(StringRef Name) {
   if (!Targets)
     return Targets.takeError();
   if (Targets->size() != 1)
-    return createStringError(quote(Name) + " names " + Twine(Targets->size()) +
-                             " targets; give one");
+    return createStringError(
+        quote(Name) + " names several targets; give one of " +
+        join(map_range(*Targets, [](const Target &T) { return T.name(); }),
+             ", "));
   return Targets->front();
 }

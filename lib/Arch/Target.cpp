@@ -22,10 +22,22 @@ std::string Target::name() const {
   return Name;
 }
 
+std::vector<std::string> Target::imageNames() const {
+  std::vector<std::string> Names;
+  if (Code)
+    Names.push_back(name());
+  if (PTX)
+    Names.push_back(ptxName());
+  return Names;
+}
+
 void TargetList::add(const Target &T) {
   auto Known = find_if(Targets, [&](const Target &K) { return K.sameID(T); });
   if (Known == Targets.end())
     return Targets.push_back(T);
+  // One compile serves both images, so the newer source wins.
+  if (Known->source().NV.Number < T.source().NV.Number || !T.Virtual)
+    Known->Virtual = T.Virtual;
   Known->Code |= T.Code;
   Known->PTX |= T.PTX;
 }

@@ -1,6 +1,7 @@
 //===- ClangSession.cpp - One run of clang's driver library ---------------===//
 
 #include "ClangSession.h"
+#include "clang/Driver/ToolChain.h"
 #include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "llvm/Support/Signals.h"
@@ -49,4 +50,23 @@ int ClangSession::run() {
   SmallVector<std::pair<int, const clang::driver::Command *>, 4> Failures;
   int Status = Driver.ExecuteCompilation(*Jobs, Failures);
   return Status || Failures.empty() ? Status : Failures.front().first;
+}
+
+Toolkits subarch::findToolkits(const DriverContext &Context) {
+  std::vector<std::string> Words;
+  for (const ClangArg &A : Context.Line.Arguments)
+    for (options::ID ID :
+         {options::OPT_cuda_path_EQ, options::OPT_cuda_path_ignore_env,
+          options::OPT_rocm_path_EQ, options::OPT_hip_path_EQ,
+          options::OPT_hip_version_EQ, options::OPT__sysroot_EQ,
+          options::OPT_config})
+      if (A.is(ID))
+        append_range(Words, A.Words);
+
+  ClangSession Session(Context, Words, ClangSession::Quiet);
+  std::string Report;
+  raw_string_ostream OS(Report);
+  if (clang::driver::Compilation *Probe = Session.compilation())
+    Probe->getDefaultToolChain().printVerboseInfo(OS);
+  return Toolkits::fromReport(Report);
 }

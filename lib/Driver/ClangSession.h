@@ -12,6 +12,9 @@ namespace subarch {
 std::vector<const char *> argumentVector(const std::string &Program,
                                          llvm::ArrayRef<std::string> Words);
 
+/// Asks clang's own search, so that the answer is the one that it will use.
+Toolkits findToolkits(const DriverContext &Context);
+
 /// Builds the jobs for a command line, as the real clang would.
 class ClangSession {
 public:

@@ -15,25 +15,34 @@ using namespace llvm;
 using namespace subarch;
 namespace types = clang::driver::types;
 
-static Error changeTargets(CommandLine &Line, StringRef Names, bool Add) {
-  if (!Add && Names == "all") {
-    Line.Targets = {};
-    return Error::success();
-  }
-  Expected<TargetList> Targets = parseTargets(Names);
-  if (!Targets)
-    return Targets.takeError();
-  if (Add)
-    Line.Targets.add(*Targets);
-  else
-    Line.Targets.remove(*Targets);
-  return Error::success();
-}
+using TargetFlag = CommandLine::TargetFlag;
 
 template <bool Add>
 static Error setTargets(CommandLine &Line, StringRef Names) {
   Line.HasOwnTargets = true;
-  return changeTargets(Line, Names, Add);
+  Line.TargetFlags.push_back(
+      {Add ? TargetFlag::Add : TargetFlag::Remove, Names.str()});
+  return Error::success();
+}
+
+/// Takes the flag at \p Index if it is nvcc's, and says whether it was.
+static bool takeNVCCFlag(CommandLine &Line, ArrayRef<const char *> Words,
+                         unsigned &Index) {
+  auto [Name, Value] = StringRef(Words[Index]).split('=');
+  bool IsSeparate = Name == Words[Index];
+  if (IsSeparate && Index + 1 < Words.size())
+    Value = Words[Index + 1];
+  // Clang has an -arch of its own, for Apple's processors.
+  if (!NVCCFlags::isFlag(Name) ||
+      (Name == "-arch" && Triple(Value).getArch() != Triple::UnknownArch))
+    return false;
+  Index += 1 + IsSeparate;
+  Line.HasOwnTargets = true;
+  Line.NVCC.add(Name, Value);
+  erase_if(Line.TargetFlags,
+           [](const TargetFlag &F) { return F.Action == TargetFlag::NVCC; });
+  Line.TargetFlags.push_back({TargetFlag::NVCC});
+  return true;
 }
 
 static Error setBounds(CommandLine &Line, StringRef Level) {
@@ -97,7 +106,7 @@ void CommandLine::printHelp(raw_ostream &OS) {
         (Flag.Name + (Flag.Value.empty() ? "" : "=") + Flag.Value).str();
     OS << "  " << left_justify(Usage, 30) << Flag.Help << '\n';
   }
-  OS << '\n';
+  OS << "  " << left_justify("-arch, -code, -gencode", 30) << "As in nvcc\n\n";
 }
 
 /// Takes the flag at \p Index if it is Subarch's, and says whether it was.
@@ -135,20 +144,18 @@ takeOwnFlag(CommandLine &Line, ArrayRef<const char *> Words, unsigned &Index) {
   return false;
 }
 
-static Error noteClangTargets(CommandLine &Line, const opt::Arg &A) {
+static void noteClangTargets(CommandLine &Line, const opt::Arg &A) {
   bool Add = A.getOption().matches(options::OPT_offload_arch_EQ);
   if (!Add && !A.getOption().matches(options::OPT_no_offload_arch_EQ))
-    return Error::success();
+    return;
   for (StringRef Values : A.getValues())
     for (StringRef Name : split(Values, ',')) {
       if (is_contained({"native", "generic", "amdgcnspirv"}, Name))
         Line.HasClangTargets = true;
-      else if (Name.empty())
-        continue;
-      else if (Error E = changeTargets(Line, Name, Add))
-        return E;
+      else if (!Name.empty())
+        Line.TargetFlags.push_back(
+            {Add ? TargetFlag::Add : TargetFlag::Remove, Name.str()});
     }
-  return Error::success();
 }
 
 static void addInput(CommandLine &Line, StringRef Path, types::ID Explicit) {
@@ -177,7 +184,7 @@ Expected<CommandLine> CommandLine::parse(ArrayRef<const char *> Words) {
     Expected<bool> IsOwn = takeOwnFlag(Line, Words, Index);
     if (!IsOwn)
       return IsOwn.takeError();
-    if (*IsOwn)
+    if (*IsOwn || takeNVCCFlag(Line, Words, Index))
       continue;
 
     // Clang's table knows which flags take the next word as their value.
@@ -195,23 +202,56 @@ Expected<CommandLine> CommandLine::parse(ArrayRef<const char *> Words) {
     }
     if (A->getOption().matches(options::OPT_x))
       Explicit = types::lookupTypeForTypeSpecifier(A->getValue());
-    if (Error E = noteClangTargets(Line, *A))
-      return E;
+    noteClangTargets(Line, *A);
     Line.Arguments.push_back({A->getOption(),
                               A->getNumValues() ? A->getValue() : "",
                               {Words.begin() + First, Words.begin() + Index}});
   }
 
-  if (Error E = Line.Targets.checkConflicts())
-    return E;
-  if (Line.HasOwnTargets && Line.HasClangTargets)
+  return Line;
+}
+
+/// Applies --cuda-include-ptx and its negation, left to right.
+static void includePTX(const CommandLine &Line, TargetList &Targets) {
+  TargetList Result;
+  for (Target T : Targets) {
+    for (const ClangArg &A : Line.Arguments)
+      if ((A.is(options::OPT_cuda_include_ptx_EQ) ||
+           A.is(options::OPT_no_cuda_include_ptx_EQ)) &&
+          T.Processor->isNVIDIA() && T.Code &&
+          (A.Value == "all" || A.Value == T.cpu()))
+        T.PTX = A.is(options::OPT_cuda_include_ptx_EQ);
+    Result.add(T);
+  }
+  Targets = Result;
+}
+
+Error CommandLine::resolveTargets(const NameOptions &Options) {
+  for (const TargetFlag &Flag : TargetFlags) {
+    if (Flag.Action == TargetFlag::Remove && Flag.Names == "all") {
+      Targets = {};
+      continue;
+    }
+    Expected<TargetList> Named = Flag.Action == TargetFlag::NVCC
+                                     ? NVCC.resolve(Options.Tools, Options.Warn)
+                                     : parseTargets(Flag.Names, Options);
+    if (!Named)
+      return Named.takeError();
+    if (Flag.Action == TargetFlag::Remove)
+      Targets.remove(*Named);
+    else
+      Targets.add(*Named);
+  }
+  if (HasOwnTargets && HasClangTargets)
     return createStringError("--offload-arch=native, generic and amdgcnspirv "
                              "cannot be combined with Subarch's target flags");
-  if (Line.HasOwnTargets && Line.Targets.empty())
+  if (HasOwnTargets && Targets.empty())
     return createStringError("--no-target-subarchs leaves no target");
-  if (Line.HasClangTargets)
-    Line.Targets = {};
-  return Line;
+  if (HasClangTargets)
+    Targets = {};
+  if (HasOwnTargets)
+    includePTX(*this, Targets);
+  return Targets.checkConflicts();
 }
 
 const ClangArg *

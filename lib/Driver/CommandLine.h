@@ -3,7 +3,8 @@
 #ifndef SUBARCH_LIB_DRIVER_COMMANDLINE_H
 #define SUBARCH_LIB_DRIVER_COMMANDLINE_H
 
-#include "subarch/Arch/Target.h"
+#include "subarch/Arch/NVCCFlags.h"
+#include "subarch/Arch/Names.h"
 #include "subarch/Compat.h"
 #include "clang/Driver/Types.h"
 #include "llvm/Option/Option.h"
@@ -46,6 +47,10 @@ public:
   static llvm::Expected<CommandLine> parse(llvm::ArrayRef<const char *> Words);
   static void printHelp(llvm::raw_ostream &OS);
 
+  bool namesTargets() const { return !TargetFlags.empty(); }
+  /// Fills Targets.
+  llvm::Error resolveTargets(const NameOptions &Options);
+
   /// The last argument that is one of these options.
   const ClangArg *last(std::initializer_list<options::ID> IDs) const;
   template <typename... IDs> bool has(IDs... Options) const {
@@ -59,6 +64,13 @@ public:
   std::vector<std::string> OwnWords;
   /// Every argument but Subarch's own.
   std::vector<ClangArg> Arguments;
+  struct TargetFlag {
+    /// NVCC stands where the last of nvcc's flags did.
+    enum { Add, Remove, NVCC } Action;
+    std::string Names;
+  };
+  std::vector<TargetFlag> TargetFlags;
+  NVCCFlags NVCC;
   /// From all the flags that name targets, clang's included.
   TargetList Targets;
   /// Whether a flag of Subarch's named targets.

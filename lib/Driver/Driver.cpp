@@ -1,6 +1,7 @@
 //===- Driver.cpp - subarch-clang -----------------------------------------===//
 
 #include "subarch/Driver/Driver.h"
+#include "CUDAJobs.h"
 #include "ClangSession.h"
 #include "Inference.h"
 #include "JobEditor.h"
@@ -20,6 +21,11 @@ using namespace llvm;
 using namespace subarch;
 using clang::driver::Command;
 using clang::driver::Compilation;
+
+void subarch::warn(const DriverContext &Context, const Twine &Message) {
+  if (!Context.Line.has(options::OPT_w))
+    WithColor::warning(errs(), Context.Program) << Message << '\n';
+}
 
 static Error becomeClang(const std::string &Clang,
                          ArrayRef<std::string> Words) {
@@ -90,21 +96,26 @@ static std::vector<std::string> hostArguments(const DriverContext &Context,
 }
 
 /// \p Input is the file that stands in for standard input, or "".
-static int runStep(const DriverContext &Context, const Step &S,
-                   StringRef Input) {
+static Expected<int> runStep(const DriverContext &Context, const Step &S,
+                             StringRef Input) {
   ClangSession Session(Context, S.Words, ClangSession::Report);
   Compilation *C = Session.compilation();
   if (!C || Session.hasErrors())
     return 1;
 
+  if (Error E = editCUDAJobs(*C, Context, S))
+    return E;
   editJobs(*C, Context, S);
   Inference Proofs(*C, Context, [&](StringRef Source) {
     return hostArguments(Context, S, Source);
   });
   if (!Input.empty())
     C->Redirect({Input, std::nullopt, std::nullopt});
-  int Status = Session.run();
-  return Proofs.deviceStatus() ? Proofs.deviceStatus() : Status;
+  if (int Status = Session.run())
+    return Proofs.deviceStatus() ? Proofs.deviceStatus() : Status;
+  if (Error E = Proofs.mergeRecords())
+    return E;
+  return 0;
 }
 
 static Expected<int> runPlan(const DriverContext &Context,
@@ -126,7 +137,7 @@ static Expected<int> runPlan(const DriverContext &Context,
       Written.push_back(S.RenamedOutput);
       sys::RemoveFileOnSignal(S.RenamedOutput);
     }
-    if (int Status = runStep(Context, S, Input)) {
+    if (Expected<int> Status = runStep(Context, S, Input); !Status || *Status) {
       for (StringRef Path : Written)
         consumeError(errorCodeToError(sys::fs::remove(Path)));
       return Status;
@@ -154,6 +165,14 @@ static Expected<int> run(DriverContext &Context, ArrayRef<const char *> Words) {
   if (Error E = CommandLine::parse(Expanded).moveInto(Context.Line))
     return E;
   const CommandLine &Line = Context.Line;
+  // Names such as "all" depend on the toolkit.
+  bool NamesTargets = Line.namesTargets();
+  if (NamesTargets)
+    Context.SDK = findToolkits(Context);
+  if (Error E = Context.Line.resolveTargets(
+          {Context.toolchain(),
+           [&](const Twine &Message) { warn(Context, Message); }}))
+    return E;
   if (Line.has(options::OPT_help, options::OPT__help_hidden))
     CommandLine::printHelp(outs());
   if (isPlainCommand(Line)) {
@@ -165,7 +184,8 @@ static Expected<int> run(DriverContext &Context, ArrayRef<const char *> Words) {
   if (Error E = checkPlugins(Context))
     return E;
   InitializeAllTargetInfos();
-  Context.SDK = Toolkits::find(Context);
+  if (!NamesTargets)
+    Context.SDK = findToolkits(Context);
   Expected<std::vector<Step>> Plan = makePlan(Context);
   if (!Plan)
     return Plan.takeError();

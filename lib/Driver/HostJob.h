@@ -7,18 +7,15 @@
 #ifndef SUBARCH_LIB_DRIVER_HOSTJOB_H
 #define SUBARCH_LIB_DRIVER_HOSTJOB_H
 
-#include "clang/Driver/Compilation.h"
-#include "clang/Driver/Job.h"
+#include "JobEditor.h"
 
 namespace subarch {
 
 class HostJob : public clang::driver::Command {
 public:
-  using Jobs = std::vector<std::unique_ptr<clang::driver::Command>>;
-
   /// \p DeviceStatus receives the status of a device job that fails.
-  HostJob(clang::driver::Compilation &C, const Command &Host, Jobs DeviceJobs,
-          int &DeviceStatus)
+  HostJob(clang::driver::Compilation &C, const Command &Host,
+          OwnedJobs DeviceJobs, int &DeviceStatus)
       : Command(Host), C(C), DeviceJobs(std::move(DeviceJobs)),
         DeviceStatus(DeviceStatus) {}
 
@@ -29,7 +26,7 @@ private:
   bool runDeviceJobs() const;
 
   clang::driver::Compilation &C;
-  Jobs DeviceJobs;
+  OwnedJobs DeviceJobs;
   int &DeviceStatus;
 };
 

@@ -3,6 +3,7 @@
 #include "Inference.h"
 #include "HostJob.h"
 #include "JobEditor.h"
+#include "StepBuilder.h"
 #include "clang/Driver/Action.h"
 #include "clang/Driver/Driver.h"
 #include "llvm/Option/Arg.h"
@@ -174,6 +175,40 @@ void Inference::connect(Unit &U, HostArgumentsFunction HostArguments) {
   }
 }
 
+/// With -o, clang gives all of an input's jobs one record file, and the host's
+/// would overwrite the devices'.
+void Inference::separateRecords(const Unit &U) {
+  constexpr StringLiteral Flag = "-opt-record-file";
+  for (Command *Device : U.Device) {
+    JobEditor Job(C, *Device);
+    std::string Path = Job.valueOf(Flag).str();
+    if (Path.empty() || !U.Host || JobEditor(C, *U.Host).valueOf(Flag) != Path)
+      continue;
+    if (Job.valueOf("-opt-record-format") == "bitstream")
+      Job.setValue(Flag, withTag(Path, Job.valueOf("-target-cpu")));
+    else
+      Job.setValue(Flag,
+                   Records.emplace_back(temporaryFile("yaml"), Path).first);
+  }
+}
+
+Error Inference::mergeRecords() const {
+  if (Context.Line.has(options::OPT__HASH_HASH_HASH))
+    return Error::success();
+  for (const auto &[From, To] : Records) {
+    int File = -1;
+    std::error_code EC = sys::fs::openFileForWrite(
+        To, File, sys::fs::CD_OpenAlways, sys::fs::OF_Append);
+    if (!EC) {
+      EC = sys::fs::copy_file(From, File);
+      sys::fs::closeFile(File);
+    }
+    if (EC)
+      return createFileError(To, EC);
+  }
+  return Error::success();
+}
+
 void Inference::rebuildJobs(std::vector<Unit> &Units) {
   // -### shows the jobs as they are, and in clang's order.
   bool DryRun = Context.Line.has(options::OPT__HASH_HASH_HASH);
@@ -182,25 +217,23 @@ void Inference::rebuildJobs(std::vector<Unit> &Units) {
     for (Command *Job : U.Jobs)
       UnitOf[Job] = &U;
 
-  HostJob::Jobs All;
-  DenseMap<Unit *, HostJob::Jobs> Held;
-  for (const Command &Job : C.getJobs()) {
-    Unit *U = UnitOf.lookup(&Job);
+  OwnedJobs All;
+  DenseMap<Unit *, OwnedJobs> Held;
+  for (std::unique_ptr<Command> &Job : takeJobs(C)) {
+    Unit *U = UnitOf.lookup(Job.get());
     if (U && U->ExtraParse)
       All.push_back(std::move(U->ExtraParse));
     if (!U || !U->OneParse || DryRun) {
-      All.push_back(std::make_unique<Command>(Job));
-    } else if (&Job != U->Host) {
-      Held[U].push_back(std::make_unique<Command>(Job));
+      All.push_back(std::move(Job));
+    } else if (Job.get() != U->Host) {
+      Held[U].push_back(std::move(Job));
     } else {
       All.push_back(
-          std::make_unique<HostJob>(C, Job, std::move(Held[U]), DeviceStatus));
+          std::make_unique<HostJob>(C, *Job, std::move(Held[U]), DeviceStatus));
       U->OneParse = false;
     }
   }
-  C.getJobs().clear();
-  for (std::unique_ptr<Command> &Job : All)
-    C.addCommand(std::move(Job));
+  giveJobs(C, std::move(All));
 }
 
 Inference::Inference(Compilation &C, const DriverContext &Context,
@@ -231,7 +264,9 @@ Inference::Inference(Compilation &C, const DriverContext &Context,
     }
   }
   erase_if(Units, [](const Unit &U) { return U.Device.empty(); });
-  for (Unit &U : Units)
+  for (Unit &U : Units) {
     connect(U, HostArguments);
+    separateRecords(U);
+  }
   rebuildJobs(Units);
 }

@@ -23,6 +23,8 @@ public:
 
   /// The status of a device job that failed inside a host job, or 0.
   int deviceStatus() const { return DeviceStatus; }
+  /// Call this once the jobs have succeeded.
+  llvm::Error mergeRecords() const;
 
 private:
   struct Unit;
@@ -31,11 +33,14 @@ private:
   std::string temporaryFile(llvm::StringRef Ending);
   void remark(const llvm::Twine &Message) const;
   void connect(Unit &U, HostArgumentsFunction HostArguments);
+  void separateRecords(const Unit &U);
   void rebuildJobs(std::vector<Unit> &Units);
 
   clang::driver::Compilation &C;
   const DriverContext &Context;
   std::list<llvm::FileRemover> Temporaries;
+  /// A device job's optimization record, and the file that it belongs in.
+  std::vector<std::pair<std::string, std::string>> Records;
   int DeviceStatus = 0;
 };
 

@@ -11,6 +11,23 @@
 
 namespace subarch {
 
+using OwnedJobs = std::vector<std::unique_ptr<clang::driver::Command>>;
+
+/// Takes the jobs out of \p C, whole: some are of classes of our own.
+inline OwnedJobs takeJobs(clang::driver::Compilation &C) {
+  auto &List =
+      const_cast<clang::driver::JobList::list_type &>(C.getJobs().getJobs());
+  OwnedJobs Jobs(std::make_move_iterator(List.begin()),
+                 std::make_move_iterator(List.end()));
+  C.getJobs().clear();
+  return Jobs;
+}
+
+inline void giveJobs(clang::driver::Compilation &C, OwnedJobs Jobs) {
+  for (std::unique_ptr<clang::driver::Command> &Job : Jobs)
+    C.addCommand(std::move(Job));
+}
+
 class JobEditor {
 public:
   JobEditor(clang::driver::Compilation &C, clang::driver::Command &Job)
@@ -46,6 +63,13 @@ public:
     llvm::opt::ArgStringList Words = Job.getArguments();
     Words.push_back(C.getArgs().MakeArgString(Word));
     Job.replaceArguments(std::move(Words));
+  }
+  /// Changes the word after each \p Flag.
+  void setValue(llvm::StringRef Flag, llvm::StringRef Value) {
+    bool IsValue = false;
+    rewrite([&](llvm::StringRef Word) {
+      return (std::exchange(IsValue, Word == Flag) ? Value : Word).str();
+    });
   }
   void addLLVMOption(const llvm::Twine &Option) {
     append("-mllvm");

@@ -2,28 +2,10 @@
 
 #include "Jobs.h"
 #include "JobEditor.h"
-#include "clang/Driver/Tool.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace subarch;
-
-/// Clang takes the PTX version from the toolkit, even if the GPU needs more.
-static void raisePTXVersion(JobEditor &Job, const Arch &A) {
-  bool HasVersion = false;
-  Job.rewrite([&](StringRef Word) {
-    unsigned Version = 0;
-    if (!Word.starts_with("+ptx") || Word.substr(4).getAsInteger(10, Version))
-      return Word.str();
-    HasVersion = true;
-    return "+ptx" + utostr(std::max(Version, A.NV.MinPTX));
-  });
-  // LLVM has no feature for the oldest versions, and needs none.
-  if (!HasVersion && A.NV.MinPTX >= 40) {
-    Job.append("-target-feature");
-    Job.append("+ptx" + Twine(A.NV.MinPTX));
-  }
-}
 
 /// HIP's headers up to ROCm 6 need a macro that clang no longer defines.
 static void defineWavefrontSize(JobEditor &Job) {
@@ -37,17 +19,6 @@ static void defineWavefrontSize(JobEditor &Job) {
   Job.append("-D" + Macro + (Is32 ? "=32" : "=64"));
 }
 
-/// CUDA 13's fatbinary has dropped --image, which older clangs still write.
-static void respellImages(JobEditor &Job) {
-  Job.rewrite([](StringRef Word) {
-    if (Word.consume_front("--image=profile=sm_"))
-      return "--image3=kind=elf,sm=" + Word.str();
-    if (Word.consume_front("--image=profile=compute_"))
-      return "--image3=kind=ptx,sm=" + Word.str();
-    return Word.str();
-  });
-}
-
 static void addPlugin(JobEditor &Job, const DriverContext &Context,
                       const Step &S) {
   const DriverOptions &Own = Context.Line.Own;
@@ -55,12 +26,18 @@ static void addPlugin(JobEditor &Job, const DriverContext &Context,
   if (Bounds && Job.has("-dependency-file"))
     for (const std::string &Path : Own.FactsFiles)
       Job.append("-fdepfile-entry=" + Path);
-  if (!Job.isDeviceCompiler() || !Job.runsPasses() || (!Bounds && !S.Retarget))
+  // IR names its processor in each function.
+  std::string Label = S.Retarget ? S.Targets.front().name() : "";
+  for (StringRef Word : Job.words())
+    if (Word.starts_with("+sm_") && Word.ends_with("f"))
+      Label = Word.substr(1);
+  if (!Job.isDeviceCompiler() || !Job.runsPasses() ||
+      (!Bounds && Label.empty()))
     return;
 
   Job.loadPlugin(Context.Tree.plugin());
-  if (S.Retarget)
-    Job.addLLVMOption("-subarch-retarget=" + S.Targets.front().name());
+  if (!Label.empty())
+    Job.addLLVMOption("-subarch-retarget=" + Label);
   if (!Bounds)
     return Job.addLLVMOption("-subarch-automatic=false");
   for (const std::string &Path : Own.FactsFiles)
@@ -75,14 +52,8 @@ void subarch::editJobs(clang::driver::Compilation &C,
                        const DriverContext &Context, const Step &S) {
   for (clang::driver::Command &Command : C.getJobs()) {
     JobEditor Job(C, Command);
-    if (StringRef(Command.getCreator().getShortName()) == "fatbinary" &&
-        Context.SDK.CUDAVersion >= 130)
-      respellImages(Job);
     if (!Job.isCompiler())
       continue;
-    if (const Arch *A = Job.isDeviceCompiler() ? Job.processor() : nullptr;
-        A && A->isNVIDIA())
-      raisePTXVersion(Job, *A);
     if (!compat::DefinesWavefrontSize && !S.Freestanding &&
         Job.valueOf("-x") == "hip")
       defineWavefrontSize(Job);

@@ -104,7 +104,7 @@ Error Planner::refuseMixed(const Input &Leader) const {
     std::string Tag = vendorName(V).lower();
     std::vector<std::string> Names, Words = Line.OwnWords;
     for (const Target &T : Line.Targets.only(V))
-      Names.push_back(T.name());
+      append_range(Names, T.imageNames());
     Words.push_back("--target-subarchs=" + join(Names, ","));
     for (const ClangArg &A : Line.Arguments) {
       if (A.is(options::OPT_o) || A.is(options::OPT_MF))

@@ -8,8 +8,9 @@
 #ifndef SUBARCH_LIB_DRIVER_PLAN_H
 #define SUBARCH_LIB_DRIVER_PLAN_H
 
-#include "Toolkits.h"
+#include "CommandLine.h"
 #include "subarch/Arch/Installation.h"
+#include "subarch/Arch/Toolchain.h"
 
 namespace subarch {
 
@@ -22,7 +23,15 @@ struct DriverContext {
   Installation Tree;
   CommandLine Line;
   Toolkits SDK;
+
+  Toolchain toolchain() const { return {SDK.CUDAVersion, compat::Release}; }
 };
+
+/// Obeys -w.
+void warn(const DriverContext &Context, const llvm::Twine &Message);
+
+/// Whether \p Path is standard output, a device or a pipe.
+bool isStream(llvm::StringRef Path);
 
 struct Step {
   /// Arguments for clang, without the program name.

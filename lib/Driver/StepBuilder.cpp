@@ -1,11 +1,11 @@
 //===- StepBuilder.cpp - The arguments for one run of clang ---------------===//
 
 #include "StepBuilder.h"
+#include "CUDAJobs.h"
 #include "subarch/Arch/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 using namespace subarch;
@@ -63,6 +63,7 @@ private:
     return Line.has(compat::NoGPUIncludes, options::OPT_nostdinc);
   }
   Error checkTargets() const;
+  Error fitTargets();
   Error chooseHeaders();
   void addDeviceTarget();
   void addOffloadHeaders();
@@ -95,11 +96,6 @@ StepBuilder::StepBuilder(const DriverContext &Context,
 }
 
 Error StepBuilder::checkTargets() const {
-  for (const Target &T : Request.Targets)
-    if (Kind != InputKind::Host && T.Processor->FirstLLVM > compat::Release)
-      return createStringError(
-          T.name() + " needs LLVM " + Twine(T.Processor->FirstLLVM) +
-          " or later, and this Subarch uses LLVM " + Twine(compat::Release));
   const ClangArg *Explicit = Line.last({options::OPT_target});
   if (Explicit && Request.Leader->isDeviceOnly() && !Request.Targets.empty() &&
       Triple(Explicit->Value).getArch() != Triple(vendorTriple(V)).getArch())
@@ -113,6 +109,34 @@ Error StepBuilder::checkTargets() const {
     return createStringError(CPU->Words.back() + " contradicts the target " +
                              Request.Targets.front().name() + "; remove it");
   return Error::success();
+}
+
+/// Holds the targets to what this LLVM and, if it is to run, ptxas can build.
+Error StepBuilder::fitTargets() {
+  if (Kind == InputKind::Host)
+    return Error::success();
+  Toolchain Tools = Context.toolchain();
+  const Arch &ClangsDefault = *findArch("sm_52");
+  if (Result.Targets.empty() && Kind == InputKind::Offload &&
+      V == Vendor::NVIDIA && !Line.HasClangTargets &&
+      !Line.has(options::OPT_config, options::OPT_Xarch__,
+                options::OPT_Xarch_device, options::OPT_offload_EQ) &&
+      !Tools.builds(ClangsDefault) && !Tools.nvidiaArchs().empty()) {
+    // As in nvcc: the oldest, with PTX so that newer GPUs can run it.
+    Result.Targets.add({Tools.nvidiaArchs().front(), {}, {}, true, false});
+    add({"--cuda-include-ptx=all"});
+  }
+  bool StopsAtPTX = (Request.Leader->isDeviceOnly() || wantsDeviceOnly(Line)) &&
+                    Line.has(options::OPT_S, options::OPT_emit_llvm);
+  if (StopsAtPTX ||
+      Line.has(options::OPT_E, options::OPT_M, options::OPT_MM,
+               options::OPT_fsyntax_only, options::OPT_offload_host_only,
+               options::OPT_ptxas_path_EQ, options::OPT_no_cuda_version_check))
+    Tools.CUDA = 0;
+  return Tools
+      .fit(Result.Targets,
+           [&](const Twine &Message) { warn(Context, Message); })
+      .moveInto(Result.Targets);
 }
 
 Error StepBuilder::chooseHeaders() {
@@ -133,9 +157,8 @@ Error StepBuilder::chooseHeaders() {
     Result.Freestanding = !Line.has(options::OPT_rocm_device_lib_path_EQ,
                                     compat::NoGPULibraries) ||
                           (Kind == InputKind::Offload && !userHandlesHeaders());
-    if (Result.Freestanding && Path && !Line.has(options::OPT_w))
-      WithColor::warning(errs(), Context.Program)
-          << Missing << "; compiling as with --subarch-freestanding\n";
+    if (Result.Freestanding && Path)
+      warn(Context, Missing + "; compiling as with --subarch-freestanding");
   } else if (Kind == InputKind::Offload && !userHandlesHeaders()) {
     return createStringError(Missing + "; name one with " +
                              (IsNVIDIA ? "--cuda-path" : "--rocm-path") +
@@ -147,9 +170,10 @@ Error StepBuilder::chooseHeaders() {
 void StepBuilder::addDeviceTarget() {
   if (Request.Targets.empty())
     return;
-  const Target &T = Request.Targets.front();
+  const Target &T = Result.Targets.front();
   add({"--target=" + T.triple().str(),
-       (V == Vendor::NVIDIA ? "-march=" : "-mcpu=") + T.name()});
+       (V == Vendor::NVIDIA ? "-march=" : "-mcpu=") +
+           nameForClang(T, Result.Targets, Context.toolchain())});
   Result.Retarget = Kind == InputKind::DeviceIR;
   // IR has had its libraries linked, or will have.
   if (V == Vendor::AMD && (Result.Freestanding || Result.Retarget))
@@ -209,12 +233,15 @@ void StepBuilder::addUserArguments() {
           addInput(In);
       continue;
     }
-    bool IsReplaced = (A.is(options::OPT_x) &&
-                       types::lookupTypeForTypeSpecifier(A.Value.c_str())) ||
-                      (namesTargets(A) && !Request.Targets.empty()) ||
-                      (A.is(options::OPT_o) && !Request.Output.empty()) ||
+    bool IsReplaced =
+        (A.is(options::OPT_x) &&
+         types::lookupTypeForTypeSpecifier(A.Value.c_str())) ||
+        (namesTargets(A) && !Request.Targets.empty()) ||
+        (Line.HasOwnTargets && (A.is(options::OPT_cuda_include_ptx_EQ) ||
+                                A.is(options::OPT_no_cuda_include_ptx_EQ))) ||
+        (A.is(options::OPT_o) && !Request.Output.empty()) ||
 
-                      (A.is(options::OPT_offload_device_only) && SetsTarget);
+        (A.is(options::OPT_offload_device_only) && SetsTarget);
     if (!Request.Tag.empty() &&
         (A.is(options::OPT_MF) || A.is(options::OPT_MJ)))
       add({A.Option.getPrefixedName().str(), withTag(A.Value, Request.Tag)});
@@ -259,6 +286,8 @@ Expected<Step> StepBuilder::build() {
 
   // These come first, so that the user's flags override them.
   add({"--start-no-unused-arguments"});
+  if (Error E = fitTargets())
+    return E;
   if (Context.SDK.CUDAVersion <= NewestTestedCUDA)
     add({"-Wno-unknown-cuda-version"});
   if (!Line.has(options::OPT_mcode_object_version_EQ) &&
@@ -270,8 +299,12 @@ Expected<Step> StepBuilder::build() {
   else if (Kind != InputKind::Host)
     addOffloadHeaders();
   if (!Request.Leader->isDeviceOnly())
-    for (const Target &T : Request.Targets)
-      add({"--offload-arch=" + T.name()});
+    for (const Target &T : Result.Targets)
+      add({"--offload-arch=" +
+           nameForClang(T, Result.Targets, Context.toolchain())});
+  // The PTX that is not wanted is taken out of the job later.
+  if (Line.HasOwnTargets && Kind == InputKind::Offload && V == Vendor::NVIDIA)
+    add({"--cuda-include-ptx=all"});
   add({"--end-no-unused-arguments"});
 
   addUserArguments();

@@ -25,8 +25,6 @@ llvm::Expected<Step> buildStep(const DriverContext &Context,
 bool isLinking(const CommandLine &Line);
 /// Whether \p A is one of clang's flags that add or remove targets.
 bool namesTargets(const ClangArg &A);
-/// Whether \p Path is standard output, a device or a pipe.
-bool isStream(llvm::StringRef Path);
 /// k-sm_50.s for k.s. A stream keeps its name.
 std::string withTag(llvm::StringRef Path, llvm::StringRef Tag);
 /// \p Word, quoted if a shell would not take it as it is.

@@ -5,11 +5,11 @@
 // RUN: %{cxx} -O2 -save-temps=obj 2>&1 | %strict %s
 // RUN: %{cxx} -O2 --cuda-device-only --subarch-whole-program 2>&1 | %strict %s
 
-// RUN: subarch-clang++ --subarch-freestanding --target-subarchs=gfx90a -fsave-optimization-record -c %s -o %t.o
-// RUN: cat %t*gfx90a*.yaml | FileCheck %s --check-prefix=YAML
+// RUN: subarch-clang++ --subarch-freestanding --target-subarchs=gfx90a -foptimization-record-file=%t.yaml -c %s -o %t.o
+// RUN: cat %t*.yaml | FileCheck %s --check-prefix=YAML
 // YAML: Pass: subarch
 // YAML-NEXT: Name: Bound
-// YAML: - Block: '32,8,1'
+// YAML: - Block: {{.?}}32,8,1
 
 #include <initializer_list>
 

@@ -1,6 +1,7 @@
 //===- Arguments.cpp - The query tool's command line ----------------------===//
 
 #include "Arguments.h"
+#include "subarch/Arch/Names.h"
 #include "subarch/Arch/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -19,7 +20,9 @@ Expected<Arguments> Arguments::parse(ArrayRef<const char *> Words,
       append_range(Args.Operands, Words.drop_front(I + 1));
       break;
     }
-    if (!Word.starts_with("--")) {
+    // A pasted flag of another tool is a name.
+    if (!Word.starts_with("--") ||
+        isNameFlag(Word.split('=').first.split(' ').first)) {
       Args.Operands.push_back(Word.str());
       continue;
     }
@@ -51,12 +54,4 @@ ArrayRef<std::string> Arguments::getAll(StringRef Name) const {
 
 StringRef Arguments::get(StringRef Name, StringRef Default) const {
   return has(Name) ? StringRef(getAll(Name).back()) : Default;
-}
-
-Expected<StringRef> Arguments::format(ArrayRef<StringRef> Formats) const {
-  StringRef Format = get("--format", Formats.front());
-  if (!is_contained(Formats, Format))
-    return createStringError("unknown format " + quote(Format) +
-                             "; the formats are " + join(Formats, ", "));
-  return Format;
 }

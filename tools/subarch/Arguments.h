@@ -28,11 +28,10 @@ public:
   /// The last value given.
   llvm::StringRef get(llvm::StringRef Name, llvm::StringRef Default = "") const;
   llvm::ArrayRef<std::string> getAll(llvm::StringRef Name) const;
-  /// The value of --format, which must be one of \p Formats; else the first.
-  llvm::Expected<llvm::StringRef>
-  format(llvm::ArrayRef<llvm::StringRef> Formats = {"text", "json"}) const;
+  bool wantsJSON() const { return Format == "json"; }
 
   std::vector<std::string> Operands;
+  std::string Format;
   const char *Argv0 = nullptr;
 
 private:

@@ -4,6 +4,7 @@
 #define SUBARCH_TOOLS_SUBARCH_COMMANDS_H
 
 #include "Arguments.h"
+#include "subarch/Arch/Target.h"
 
 namespace subarch {
 
@@ -14,7 +15,11 @@ enum Answer { Yes = 0, No = 1, BadInput = 2 };
 using CommandFunction = llvm::Expected<Answer>(const Arguments &,
                                                llvm::raw_ostream &);
 
-CommandFunction runResolve, runLimits, runList, runConfig;
+CommandFunction runResolve, runLimits, runList, runConfig, runDetect,
+    runInspect, runMatch, runOccupancy;
+
+/// The targets that the operands name, after --exclude and --cuda.
+llvm::Expected<TargetList> readTargets(const Arguments &Args);
 
 } // namespace subarch
 

@@ -2,7 +2,9 @@
 
 #include "Commands.h"
 #include "Output.h"
+#include "subarch/Arch/Formats.h"
 #include "subarch/Arch/Spelling.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/WithColor.h"
 
@@ -17,29 +19,74 @@ struct Command {
   StringRef Help;
   CommandFunction *Run;
   std::vector<Flag> Flags;
+  /// Besides text and json.
+  std::vector<StringRef> Formats;
 };
 
 } // namespace
 
+static std::vector<StringRef> formatsOf(const Command &C) {
+  std::vector<StringRef> Formats = {"text", "json"};
+  append_range(Formats, C.Formats);
+  return Formats;
+}
+
 static std::vector<Command> allCommands() {
-  const Flag Format = {"--format", "FORMAT", "text or json"};
   const Flag Exclude = {"--exclude", "NAMES", "leave these targets out"};
+  const Flag CUDA = {"--cuda", "VERSION",
+                     "check the targets against this toolkit"};
   return {
       {"resolve",
        "NAMES...",
        "the triple, cpu and features of each target",
        runResolve,
-       {Format, Exclude}},
-      {"limits", "NAMES...", "the table's rows", runLimits, {Format, Exclude}},
-      {"list", "[PATTERN]", "the known architectures", runList, {Format}},
+       {Exclude, CUDA},
+       toolFormats()},
+      {"limits", "NAMES...", "the table's rows", runLimits, {Exclude, CUDA}},
+      {"list",
+       "[PATTERN]",
+       "architectures and products",
+       runList,
+       {},
+       {"markdown"}},
+      {"detect", "", "this machine's GPUs and toolkits", runDetect},
+      {"inspect", "FILE", "the GPU images in a file", runInspect},
+      {"match",
+       "[NAMES...]",
+       "the image that a GPU would run",
+       runMatch,
+       {{"--device", "NAME", "the GPU"},
+        {"--file", "FILE", "a build, in place of its targets"},
+        Exclude,
+        CUDA}},
+      {"occupancy",
+       "NAME",
+       "resident blocks, and what limits them",
+       runOccupancy,
+       {{"--threads", "N", "in a block"},
+        {"--registers", "N", "for each thread"},
+        {"--shared", "BYTES", "of shared memory for each block"}}},
       {"config",
        "",
        "paths",
        runConfig,
        {{"--plugin", "", "the pass plugin"},
         {"--llvm-bindir", "", "the opt and clang that can load it"},
-        {"--include", "", "the public headers"},
-        Format}}};
+        {"--include", "", "the public headers"}}}};
+}
+
+static Expected<Answer> runCommand(Command C, ArrayRef<const char *> Words,
+                                   raw_ostream &OS) {
+  C.Flags.push_back({"--format", "FORMAT", ""});
+  Expected<Arguments> Args = Arguments::parse(Words.drop_front(2), C.Flags);
+  if (!Args)
+    return Args.takeError();
+  Args->Argv0 = Words.front();
+  Args->Format = Args->get("--format", "text");
+  if (!is_contained(formatsOf(C), Args->Format))
+    return createStringError("unknown format " + quote(Args->Format) +
+                             "; the formats are " + join(formatsOf(C), ", "));
+  return C.Run(*Args, OS);
 }
 
 static void printUsage(raw_ostream &OS, ArrayRef<Command> Commands) {
@@ -51,6 +98,7 @@ static void printUsage(raw_ostream &OS, ArrayRef<Command> Commands) {
       Rows.push_back(
           {("      " + F.Name + (F.Value.empty() ? "" : "=") + F.Value).str(),
            F.Help.str()});
+    Rows.push_back({"      --format=FORMAT", join(formatsOf(C), ", ")});
   }
   printTable(OS, Rows);
   OS << "\nThe exit status is 0 for yes, 1 for no and 2 for bad input.\n";
@@ -82,11 +130,7 @@ static Expected<Answer> run(ArrayRef<const char *> Words, raw_ostream &OS) {
       printUsage(OS, C);
       return Yes;
     }
-    Expected<Arguments> Args = Arguments::parse(Words.drop_front(2), C.Flags);
-    if (!Args)
-      return Args.takeError();
-    Args->Argv0 = Words.front();
-    return C.Run(*Args, OS);
+    return runCommand(C, Words, OS);
   }
   std::string Hint = didYouMean(Name, Names);
   return createStringError("unknown command " + quote(Name) +

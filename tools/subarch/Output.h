@@ -16,6 +16,25 @@ void printTable(llvm::raw_ostream &OS, llvm::ArrayRef<Row> Rows);
 void printJSON(llvm::raw_ostream &OS,
                llvm::function_ref<void(llvm::json::OStream &)> Members);
 
+/// Writes an array of objects, whose members \p Members writes.
+template <typename Range, typename Function>
+void writeList(llvm::json::OStream &JSON, llvm::StringRef Key,
+               const Range &Items, Function Members) {
+  JSON.attributeArray(Key, [&] {
+    for (const auto &Item : Items)
+      JSON.object([&] { Members(JSON, Item); });
+  });
+}
+
+/// Prints a document that is one such array.
+template <typename Range, typename Function>
+void printJSONList(llvm::raw_ostream &OS, llvm::StringRef Key,
+                   const Range &Items, Function Members) {
+  printJSON(OS, [&](llvm::json::OStream &JSON) {
+    writeList(JSON, Key, Items, Members);
+  });
+}
+
 } // namespace subarch
 
 #endif // SUBARCH_TOOLS_SUBARCH_OUTPUT_H

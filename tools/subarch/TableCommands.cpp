@@ -1,64 +1,76 @@
-//===- TableCommands.cpp - resolve, limits, list and config ---------------===//
+//===- TableCommands.cpp - resolve, limits and config ---------------------===//
 
 #include "Commands.h"
 #include "Output.h"
+#include "subarch/Arch/Formats.h"
 #include "subarch/Arch/Installation.h"
 #include "subarch/Arch/Names.h"
 #include "subarch/Arch/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/GlobPattern.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 using namespace subarch;
 
-static Expected<TargetList> readTargets(const Arguments &Args) {
-  Expected<TargetList> Targets = parseTargets(join(Args.Operands, " "));
+Expected<TargetList> subarch::readTargets(const Arguments &Args) {
+  NameOptions Options;
+  Options.Warn = [](const Twine &Message) {
+    WithColor::warning(errs(), "subarch") << Message << '\n';
+  };
+  if (Args.has("--cuda"))
+    if (Error E =
+            parseCUDAVersion(Args.get("--cuda")).moveInto(Options.Tools.CUDA))
+      return E;
+  Expected<TargetList> Targets =
+      parseTargets(join(Args.Operands, " "), Options);
   if (!Targets)
     return Targets;
   for (const std::string &Names : Args.getAll("--exclude")) {
-    Expected<TargetList> Excluded = parseTargets(Names);
+    Expected<TargetList> Excluded = parseTargets(Names, Options);
     if (!Excluded)
       return Excluded;
     Targets->remove(*Excluded);
   }
   if (Targets->empty())
     return createStringError("--exclude leaves no target");
-  return Targets;
+  return Options.Tools.fit(*Targets, Options.Warn);
+}
+
+static void writeTarget(json::OStream &JSON, const Target &T) {
+  JSON.attribute("name", T.name());
+  JSON.attribute("triple", T.triple());
+  JSON.attribute("cpu", T.cpu());
+  JSON.attribute("features", T.features());
+  JSON.attribute("code", T.Code);
+  JSON.attribute("ptx", T.PTX);
+  if (T.Virtual)
+    JSON.attribute("built_from", T.Virtual->Name);
 }
 
 Expected<Answer> subarch::runResolve(const Arguments &Args, raw_ostream &OS) {
-  Expected<StringRef> Format = Args.format();
-  if (!Format)
-    return Format.takeError();
   Expected<TargetList> Targets = readTargets(Args);
   if (!Targets)
     return Targets.takeError();
   if (Error E = Targets->checkConflicts())
     return E;
 
-  if (*Format == "text") {
+  if (Args.wantsJSON()) {
+    printJSONList(OS, "targets", *Targets, writeTarget);
+  } else if (Args.Format == "text") {
     std::vector<Row> Rows;
     for (const Target &T : *Targets) {
-      Rows.push_back({T.name(), T.triple().str(), "-mcpu=" + T.cpu().str()});
+      Rows.push_back({join(T.imageNames(), ","), T.triple().str(),
+                      "-mcpu=" + T.cpu().str()});
       if (!T.features().empty())
         Rows.back().push_back("-mattr=" + join(T.features(), ","));
     }
     printTable(OS, Rows);
-    return Yes;
+  } else {
+    Expected<std::string> Text = formatTargets(*Targets, Args.Format);
+    if (!Text)
+      return Text.takeError();
+    OS << *Text << '\n';
   }
-  printJSON(OS, [&](json::OStream &JSON) {
-    JSON.attributeArray("targets", [&] {
-      for (const Target &T : *Targets)
-        JSON.object([&] {
-          JSON.attribute("name", T.name());
-          JSON.attribute("triple", T.triple());
-          JSON.attribute("cpu", T.cpu());
-          JSON.attribute("features", T.features());
-          JSON.attribute("code", T.Code);
-          JSON.attribute("ptx", T.PTX);
-        });
-    });
-  });
   return Yes;
 }
 
@@ -112,14 +124,11 @@ static std::string asText(const json::Value &V) {
 }
 
 Expected<Answer> subarch::runLimits(const Arguments &Args, raw_ostream &OS) {
-  Expected<StringRef> Format = Args.format();
-  if (!Format)
-    return Format.takeError();
   Expected<TargetList> Targets = readTargets(Args);
   if (!Targets)
     return Targets.takeError();
 
-  if (*Format == "text") {
+  if (!Args.wantsJSON()) {
     ListSeparator Gap("\n");
     for (const Target &T : *Targets) {
       std::vector<Row> Rows;
@@ -129,79 +138,19 @@ Expected<Answer> subarch::runLimits(const Arguments &Args, raw_ostream &OS) {
     }
     return Yes;
   }
-  printJSON(OS, [&](json::OStream &JSON) {
-    JSON.attributeArray("targets", [&] {
-      for (const Target &T : *Targets)
-        JSON.object([&] {
-          JSON.attribute("name", T.name());
-          for (const auto &[Key, Value] : columnsOf(*T.Processor))
-            JSON.attribute(Key, Value);
-        });
-    });
-  });
+  printJSONList(OS, "targets", *Targets,
+                [](json::OStream &JSON, const Target &T) {
+                  JSON.attribute("name", T.name());
+                  for (const auto &[Key, Value] : columnsOf(*T.Processor))
+                    JSON.attribute(Key, Value);
+                });
   return Yes;
-}
-
-static std::vector<StringRef> aliasesOf(const Arch &A) {
-  std::vector<StringRef> Aliases;
-  for (const ArchAlias &Alias : allAliases())
-    if (Alias.Name == A.Name)
-      Aliases.push_back(Alias.Alias);
-  return Aliases;
-}
-
-Expected<Answer> subarch::runList(const Arguments &Args, raw_ostream &OS) {
-  Expected<StringRef> Format = Args.format();
-  if (!Format)
-    return Format.takeError();
-  std::string Text = join(Args.Operands, " ");
-  std::string Lower = StringRef(Text).lower();
-  if (Lower.find_first_of("*?[") == std::string::npos)
-    Lower = "*" + Lower + "*";
-  Expected<GlobPattern> Pattern = GlobPattern::create(Lower);
-  if (!Pattern)
-    return createStringError("bad pattern " + quote(Text) + ": " +
-                             toString(Pattern.takeError()));
-  auto Matches = [&](StringRef Name) { return Pattern->match(Name.lower()); };
-
-  std::vector<const Arch *> Archs;
-  for (const Arch &A : allArchs())
-    if (Matches(A.Name) || Matches(A.Family) || Matches(vendorName(A.Maker)) ||
-        any_of(aliasesOf(A), Matches))
-      Archs.push_back(&A);
-
-  if (*Format == "text") {
-    std::vector<Row> Rows;
-    Rows.reserve(Archs.size());
-    for (const Arch *A : Archs)
-      Rows.push_back({A->Name.str(), vendorName(A->Maker).str(),
-                      A->Family.str(), join(aliasesOf(*A), ", ")});
-    printTable(OS, Rows);
-    if (Rows.empty())
-      errs() << "subarch: nothing matches " << quote(Text) << '\n';
-    return Rows.empty() ? No : Yes;
-  }
-  printJSON(OS, [&](json::OStream &JSON) {
-    JSON.attributeArray("targets", [&] {
-      for (const Arch *A : Archs)
-        JSON.object([&] {
-          JSON.attribute("name", A->Name);
-          JSON.attribute("vendor", vendorName(A->Maker));
-          JSON.attribute("family", A->Family);
-          JSON.attribute("aliases", aliasesOf(*A));
-        });
-    });
-  });
-  return Archs.empty() ? No : Yes;
 }
 
 Expected<Answer> subarch::runConfig(const Arguments &Args, raw_ostream &OS) {
   if (!Args.Operands.empty())
     return createStringError("unexpected " + quote(Args.Operands.front()) +
                              "; give --plugin, --llvm-bindir or --include");
-  Expected<StringRef> Format = Args.format();
-  if (!Format)
-    return Format.takeError();
   Installation Tree(Args.Argv0);
   const struct {
     StringRef Flag, Key;
@@ -211,7 +160,7 @@ Expected<Answer> subarch::runConfig(const Arguments &Args, raw_ostream &OS) {
                {"--include", "include", Tree.includeDir()}};
   bool All = none_of(Paths, [&](const auto &P) { return Args.has(P.Flag); });
 
-  if (*Format == "json") {
+  if (Args.wantsJSON()) {
     printJSON(OS, [&](json::OStream &JSON) {
       for (const auto &P : Paths)
         if (All || Args.has(P.Flag))

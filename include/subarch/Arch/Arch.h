@@ -43,11 +43,16 @@ struct Arch {
     unsigned Number = 0;
     /// 'a', 'f' or 0.
     char Suffix = 0;
-    bool ExactOnly = false;
+    /// Neither, where no product is known.
+    bool IsDiscrete = false;
+    bool IsTegra = false;
     unsigned RegistersPerSM = 0;
     unsigned RegistersPerBlock = 0;
     unsigned RegistersPerThread = 0;
+    unsigned RegisterUnit = 0;
+    unsigned Partitions = 0;
     unsigned SharedReserved = 0;
+    unsigned SharedUnit = 0;
     /// Versions times ten. LastCUDA is 0 for a current architecture.
     unsigned FirstCUDA = 0;
     unsigned LastCUDA = 0;
@@ -63,7 +68,11 @@ struct Arch {
     bool HasXNACK = false;
     bool HasSRAMECC = false;
     unsigned MaxWavesPerEU = 0;
+    bool IsAPU = false;
+    unsigned WaveCap = 0;
     unsigned EUs = 0;
+    unsigned Barriers = 0;
+    unsigned RegistersPerThread = 0;
     RegisterFile Wave32;
     RegisterFile Wave64;
   } AMD;
@@ -84,6 +93,9 @@ llvm::ArrayRef<ArchAlias> allAliases();
 
 /// Finds a row by its exact name or alias.
 const Arch *findArch(llvm::StringRef Name);
+
+/// The row under which other CUDA releases know \p A, or null.
+const Arch *otherName(const Arch &A);
 
 /// The widest launch limits of any of a vendor's rows, for IR that names no
 /// processor. WarpSize is 0 where the rows disagree.

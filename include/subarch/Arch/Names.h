@@ -1,14 +1,29 @@
 //===- Names.h - From GPU names to targets ----------------------*- C++ -*-===//
+//
+// docs/names.md lists the spellings.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_ARCH_NAMES_H
 #define SUBARCH_ARCH_NAMES_H
 
-#include "subarch/Arch/Target.h"
+#include "subarch/Arch/Toolchain.h"
 
 namespace subarch {
 
-/// Reads a list of names. The error for an unknown one has the nearest match.
-llvm::Expected<TargetList> parseTargets(llvm::StringRef Names);
+struct NameOptions {
+  /// Names for sets, such as "all", stand for what this can build.
+  Toolchain Tools;
+  /// Hears of names that are understood but have no effect.
+  std::function<void(const llvm::Twine &)> Warn = [](const llvm::Twine &) {};
+};
+
+/// Reads a list of names in any spelling. Every word counts, or is an error.
+llvm::Expected<TargetList> parseTargets(llvm::StringRef Names,
+                                        const NameOptions &Options = {});
+
+/// Whether \p Flag is another tool's, and starts a list of names.
+bool isNameFlag(llvm::StringRef Flag);
 
 /// Reads a name that must stand for exactly one target.
 llvm::Expected<Target> parseTarget(llvm::StringRef Name);

@@ -19,12 +19,20 @@ struct Target {
   std::optional<bool> XNACK;
   bool Code = true;
   bool PTX = false;
+  /// The older architecture whose PTX the code is built from, or null.
+  const Arch *Virtual = nullptr;
 
   Vendor vendor() const { return Processor->Maker; }
   llvm::StringRef triple() const { return vendorTriple(vendor()); }
   llvm::StringRef cpu() const { return Processor->Name; }
   /// The canonical name, such as "sm_90a" or "gfx90a:sramecc-:xnack+".
   std::string name() const;
+  /// What the source is compiled for.
+  const Arch &source() const { return Virtual ? *Virtual : *Processor; }
+  /// Such as "compute_90a".
+  std::string ptxName() const { return "compute_" + cpu().substr(3).str(); }
+  /// The names of the images that are wanted.
+  std::vector<std::string> imageNames() const;
   /// The target ID's features as LLVM spells them, such as "+xnack".
   std::vector<std::string> features() const;
 

@@ -1,0 +1,29 @@
+//===- Products.h - From a card's name to its architecture ------*- C++ -*-===//
+
+#ifndef SUBARCH_ARCH_PRODUCTS_H
+#define SUBARCH_ARCH_PRODUCTS_H
+
+#include "subarch/Arch/Arch.h"
+#include "llvm/ADT/SmallVector.h"
+
+namespace subarch {
+
+struct Product {
+  Vendor Maker;
+  llvm::StringRef Name;
+  /// Separated by commas; empty if the name tells nothing.
+  llvm::StringRef Archs;
+};
+
+llvm::ArrayRef<Product> allProducts();
+
+/// The rows that \p Name may mean, in any case or spacing and with or without
+/// brand words. A name with all of a row's words means that row alone.
+llvm::SmallVector<const Product *> findProducts(llvm::StringRef Name);
+
+/// The name of the product nearest to \p Name, or "" if none is near.
+llvm::StringRef nearestProduct(llvm::StringRef Name);
+
+} // namespace subarch
+
+#endif // SUBARCH_ARCH_PRODUCTS_H

@@ -1,0 +1,33 @@
+//===- Images.h - The GPU images that a file holds --------------*- C++ -*-===//
+
+#ifndef SUBARCH_BINARY_IMAGES_H
+#define SUBARCH_BINARY_IMAGES_H
+
+#include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include <string>
+#include <vector>
+
+namespace subarch {
+
+struct Image {
+  enum Form { Code, PTX, IR };
+
+  /// A target's name, which the table may lack.
+  std::string Name;
+  Form Kind = Code;
+  /// Images with one number are alternatives for the same source file.
+  unsigned Container = 0;
+  /// The archive member, or "".
+  std::string Member;
+};
+
+/// Reads an object, archive, shared library, executable, fat binary, bundle,
+/// offload package, cubin, code object or PTX file. Only headers are touched,
+/// unless a bundle is compressed as a whole, and a mapped file's pages are let
+/// go.
+llvm::Expected<std::vector<Image>> findImages(llvm::MemoryBuffer &File);
+
+} // namespace subarch
+
+#endif // SUBARCH_BINARY_IMAGES_H

@@ -1,0 +1,78 @@
+//===- Occupancy.cpp - How many blocks fit at once ------------------------===//
+
+#include "subarch/Arch/Occupancy.h"
+#include "llvm/Support/MathExtras.h"
+#include <algorithm>
+#include <climits>
+
+using namespace llvm;
+using namespace subarch;
+
+static constexpr uint64_t NoLimit = UINT_MAX;
+
+static uint64_t blocksByRegisters(const Arch &A, uint64_t Warps,
+                                  uint64_t Registers) {
+  if (!Registers)
+    return NoLimit;
+  uint64_t PerWarp = alignTo(Registers * A.WarpSize, A.NV.RegisterUnit);
+  // A block must fit as if it filled every partition. sm_60 has fewer of them
+  // than its family, but accepts only what the rest accept.
+  unsigned Parts = A.NV.Partitions;
+  for (const Arch &Relative : allArchs())
+    if (Relative.Family == A.Family)
+      Parts = std::max(Parts, Relative.NV.Partitions);
+  if (Registers > A.NV.RegistersPerThread ||
+      PerWarp * alignTo(Warps, Parts) > A.NV.RegistersPerBlock)
+    return 0;
+  return A.NV.RegistersPerSM / A.NV.Partitions / PerWarp * A.NV.Partitions /
+         Warps;
+}
+
+static uint64_t blocksByShared(const Arch &A, uint64_t Shared) {
+  uint64_t Allocated =
+      alignTo(Shared + A.NV.SharedReserved, std::max(A.NV.SharedUnit, 1U));
+  if (Shared > A.SharedPerBlockOptIn)
+    return 0;
+  return Allocated ? A.SharedPerSM / Allocated : NoLimit;
+}
+
+static uint64_t wavesByRegisters(const Arch &A, uint64_t Registers) {
+  const Arch::RegisterFile &File =
+      A.WarpSize == 32 ? A.AMD.Wave32 : A.AMD.Wave64;
+  if (Registers > A.AMD.RegistersPerThread)
+    return 0;
+  uint64_t Waves =
+      Registers ? File.Total / alignTo(Registers, File.Granule) : NoLimit;
+  return A.AMD.WaveCap ? std::min<uint64_t>(Waves, A.AMD.WaveCap) : Waves;
+}
+
+Occupancy subarch::computeOccupancy(const Arch &A,
+                                    const KernelResources &Kernel) {
+  uint64_t Warps = divideCeil(std::max(Kernel.Threads, 1U), A.WarpSize);
+  uint64_t ByThreads = Kernel.Threads > A.MaxThreadsPerBlock
+                           ? 0
+                           : A.MaxThreadsPerSM / A.WarpSize / Warps;
+  // A work-group of one wave needs no barrier.
+  uint64_t ByBlocks =
+      A.isNVIDIA() || Warps == 1 ? A.MaxBlocksPerSM : A.AMD.Barriers;
+  uint64_t ByShared = blocksByShared(A, Kernel.Shared);
+  uint64_t ByRegisters =
+      A.isNVIDIA() ? blocksByRegisters(A, Warps, Kernel.Registers)
+                   : wavesByRegisters(A, Kernel.Registers) * A.AMD.EUs / Warps;
+
+  Occupancy Result;
+  Result.BlocksPerSM = std::min({ByThreads, ByBlocks, ByRegisters, ByShared});
+  Result.WarpsPerSM = Result.BlocksPerSM * Warps;
+  for (auto [Blocks, Name] : {std::pair{ByThreads, "threads"},
+                              {ByBlocks, "blocks"},
+                              {ByRegisters, "registers"},
+                              {ByShared, "shared memory"}})
+    if (Blocks == Result.BlocksPerSM)
+      Result.LimitedBy.push_back(Name);
+  if (!A.isNVIDIA())
+    Result.WavesPerEU = std::min<uint64_t>(
+        wavesByRegisters(A, Kernel.Registers),
+        divideCeil(std::min({ByThreads, ByBlocks, ByShared}) * Warps,
+                   A.AMD.EUs));
+  return Result;
+}

@@ -1,0 +1,214 @@
+//===- Containers.cpp - The vendors' containers of GPU images -------------===//
+//
+// LLVM's readers for two of these trust the offsets in the file, and NVIDIA's
+// is not documented, so each is read here with every access checked.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Containers.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Compression.h"
+#include "llvm/Support/DataExtractor.h"
+
+using namespace llvm;
+using namespace subarch;
+
+static constexpr StringLiteral FatbinMagic = "\x50\xED\x55\xBA";
+static constexpr StringLiteral CompressedMagic = "CCOB";
+static constexpr StringLiteral PackageMagic = "\x10\xFF\x10\xAD";
+
+namespace {
+
+/// Reads little-endian fields, and remembers whether any lay outside.
+class Fields {
+public:
+  explicit Fields(StringRef Bytes) : Bytes(Bytes) {}
+
+  StringRef slice(uint64_t Offset, uint64_t Size) {
+    Truncated |= Offset > Bytes.size() || Size > Bytes.size() - Offset;
+    return Truncated ? "" : Bytes.substr(Offset, Size);
+  }
+  uint64_t number(uint64_t Offset, unsigned Size) {
+    slice(Offset, Size);
+    return Truncated ? 0
+                     : DataExtractor(Bytes, true, 8).getUnsigned(&Offset, Size);
+  }
+  StringRef text(uint64_t Offset) {
+    constexpr size_t Longest = 256;
+    slice(Offset, 1);
+    return Bytes.substr(Offset, Longest).split('\0').first;
+  }
+
+  StringRef Bytes;
+  bool Truncated = false;
+};
+
+} // namespace
+
+static Error corrupt(const Twine &What) {
+  return createStringError(What + " is truncated or corrupt");
+}
+
+bool subarch::isPTX(StringRef Bytes) {
+  constexpr size_t HeaderBytes = 4096;
+  StringRef Head = Bytes.take_front(HeaderBytes);
+  return Head.contains(".version ") && Head.contains("\n.target sm_");
+}
+
+void ImageList::skipped(uint64_t Bytes) {
+  // Touching one header can map megabytes around it.
+  constexpr uint64_t Step = 4 << 20;
+  if ((Unreleased += Bytes) < Step)
+    return;
+  File.dontNeedIfMmap();
+  Unreleased = 0;
+}
+
+Error ImageList::add(StringRef Name, Image::Form Kind) {
+  if (Name.empty() || !all_of(Name, [](char C) {
+        return isAlnum(C) || StringRef("_:+-").contains(C);
+      }))
+    return corrupt("the name of an image");
+  Images.push_back({Name.str(), Kind, Container, Member});
+  return Error::success();
+}
+
+Error ImageList::addBundleEntry(StringRef ID, StringRef Contents) {
+  if (ID.starts_with("host-"))
+    return Error::success();
+  size_t At =
+      std::min({ID.find("-gfx"), ID.find("-sm_"), ID.find("-amdgcnspirv")});
+  StringRef Name = At == StringRef::npos ? "generic" : ID.substr(At + 1);
+  return add(Name, Contents.starts_with("\177ELF") ? Image::Code : Image::IR);
+}
+
+/// Each of these returns the size of the container that it has read.
+static Expected<uint64_t> readFatbin(Fields File, ImageList &List) {
+  uint64_t Header = File.number(6, 2);
+  Fields Entries(File.slice(Header, File.number(8, 8)));
+  if (File.Truncated || Header < 16)
+    return corrupt("a CUDA fat binary");
+  constexpr uint64_t SmallestHeader = 48, KindPTX = 1, KindCubin = 2,
+                     FlagArch = 1 << 20, FlagFamily = 1 << 21;
+  for (uint64_t At = 0; At < Entries.Bytes.size();) {
+    uint64_t Kind = Entries.number(At, 2), Size = Entries.number(At + 4, 4);
+    uint64_t Number = Entries.number(At + 28, 4),
+             Flags = Entries.number(At + 40, 8);
+    StringRef Payload = Entries.slice(At + Size, Entries.number(At + 8, 8));
+    if (Entries.Truncated || Size < SmallestHeader)
+      return corrupt("an image in a CUDA fat binary");
+    At += Size + Payload.size();
+    List.skipped(Payload.size());
+    std::string Name = "sm_" + utostr(Number) +
+                       (Flags & FlagArch     ? "a"
+                        : Flags & FlagFamily ? "f"
+                                             : "");
+    if (Error E = List.add(Name, Kind == KindPTX     ? Image::PTX
+                                 : Kind == KindCubin ? Image::Code
+                                                     : Image::IR))
+      return E;
+  }
+  return Header + Entries.Bytes.size();
+}
+
+static Expected<uint64_t> readBundle(Fields File, ImageList &List) {
+  uint64_t At = BundleMagic.size() + 8, End = 0;
+  for (uint64_t Left = File.number(At - 8, 8); Left && !File.Truncated;
+       --Left) {
+    uint64_t Offset = File.number(At, 8);
+    StringRef Contents = File.slice(Offset, File.number(At + 8, 8));
+    StringRef ID = File.slice(At + 24, File.number(At + 16, 8));
+    At += 24 + ID.size();
+    List.skipped(Contents.size());
+    End = std::max(End, Offset + Contents.size());
+    if (!File.Truncated)
+      if (Error E = List.addBundleEntry(ID, Contents))
+        return E;
+  }
+  if (File.Truncated)
+    return corrupt("an offload bundle");
+  return std::max(At, End);
+}
+
+static Expected<uint64_t> readCompressedBundle(Fields File, ImageList &List) {
+  // Version 1 has no total size, and version 3 has wider fields.
+  uint64_t Version = File.number(4, 2), Method = File.number(6, 2);
+  unsigned Width = Version == 3 ? 8 : 4,
+           SizeField = Version == 1 ? 8 : 8 + Width;
+  uint64_t Total = Version == 1 ? File.Bytes.size() : File.number(8, Width);
+  uint64_t Size = File.number(SizeField, Width), Header = SizeField + Width + 8;
+  StringRef Packed = File.slice(Header, Total - Header);
+  constexpr uint64_t AlwaysPlausible = 64 << 20, BestRatio = 2000;
+  if (File.Truncated || Version < 1 || Version > 3 || Method > 1 ||
+      Size > std::max(AlwaysPlausible, BestRatio * Packed.size()))
+    return corrupt("a compressed offload bundle");
+
+  auto Format = Method ? compression::Format::Zstd : compression::Format::Zlib;
+  if (const char *Reason = compression::getReasonIfUnsupported(Format))
+    return createStringError(Reason);
+  SmallVector<uint8_t, 0> Bundle;
+  if (errorToBool(compression::decompress(Format, arrayRefFromStringRef(Packed),
+                                          Bundle, Size)) ||
+      !toStringRef(Bundle).starts_with(BundleMagic))
+    return corrupt("a compressed offload bundle");
+  if (Error E = readBundle(Fields(toStringRef(Bundle)), List).takeError())
+    return E;
+  return Total;
+}
+
+static Expected<uint64_t> readPackage(Fields Whole, ImageList &List) {
+  Fields File(Whole.slice(0, Whole.number(8, 8)));
+  uint64_t Entry = File.number(16, 8);
+  uint64_t Strings = File.number(Entry + 8, 8);
+  StringRef Contents =
+      File.slice(File.number(Entry + 24, 8), File.number(Entry + 32, 8));
+  StringRef Name = "generic";
+  for (uint64_t Left = File.number(Entry + 16, 8); Left && !File.Truncated;
+       --Left, Strings += 16)
+    if (StringRef Value = File.text(File.number(Strings + 8, 8));
+        File.text(File.number(Strings, 8)) == "arch" && !Value.empty())
+      Name = Value;
+  if (File.Truncated || File.number(4, 4) != 1)
+    return corrupt("an offload package");
+
+  if (Error E =
+          Contents.starts_with(FatbinMagic)
+              ? readFatbin(Fields(Contents), List).takeError()
+              : List.add(Name, Contents.starts_with("\177ELF") ? Image::Code
+                               : isPTX(Contents)               ? Image::PTX
+                                                               : Image::IR))
+    return E;
+  return File.Bytes.size();
+}
+
+static constexpr struct {
+  StringLiteral Magic;
+  Expected<uint64_t> (*Read)(Fields, ImageList &);
+} Readers[] = {{FatbinMagic, readFatbin},
+               {BundleMagic, readBundle},
+               {CompressedMagic, readCompressedBundle},
+               {PackageMagic, readPackage}};
+
+static auto readerFor(StringRef Bytes) {
+  return find_if(Readers,
+                 [&](const auto &R) { return Bytes.starts_with(R.Magic); });
+}
+
+bool subarch::startsWithContainer(StringRef Bytes) {
+  return readerFor(Bytes) != std::end(Readers);
+}
+
+Error subarch::readContainers(StringRef Bytes, ImageList &List) {
+  for (bool First = true; !(Bytes = Bytes.ltrim('\0')).empty(); First = false) {
+    if (!startsWithContainer(Bytes))
+      return corrupt("a section of GPU images");
+    // A package holds one image, so those that stand together are one set.
+    if (First || !Bytes.starts_with(PackageMagic))
+      List.startContainer();
+    Expected<uint64_t> Size = readerFor(Bytes)->Read(Fields(Bytes), List);
+    if (!Size)
+      return Size.takeError();
+    Bytes = Bytes.drop_front(*Size);
+  }
+  return Error::success();
+}

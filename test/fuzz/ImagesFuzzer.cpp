@@ -1,0 +1,17 @@
+//===- ImagesFuzzer.cpp - Fuzzes the container readers --------------------===//
+
+#include "subarch/Binary/Images.h"
+
+using namespace llvm;
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
+  StringRef Bytes(Data, Size);
+  // A thin archive would open the files that it names.
+  if (Bytes.starts_with("!<thin>"))
+    return -1;
+  consumeError(
+      subarch::findImages(*MemoryBuffer::getMemBuffer(Bytes, "", false))
+          .takeError());
+  return 0;
+}
