@@ -9,6 +9,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Compression.h"
 #include "llvm/Support/DataExtractor.h"
+#include <sys/mman.h>
 
 using namespace llvm;
 using namespace subarch;
@@ -60,7 +61,10 @@ void ImageList::skipped(uint64_t Bytes) {
   constexpr uint64_t Step = 4 << 20;
   if ((Unreleased += Bytes) < Step)
     return;
-  File.dontNeedIfMmap();
+  // MemoryBuffer::dontNeedIfMmap uses posix_madvise, which glibc ignores.
+  if (File.getBufferKind() == MemoryBuffer::MemoryBuffer_MMap)
+    madvise(const_cast<char *>(File.getBufferStart()), File.getBufferSize(),
+            MADV_DONTNEED);
   Unreleased = 0;
 }
 
