@@ -116,6 +116,11 @@ static Text spellList(const TargetList &Targets, const Format &F) {
     return cannotSay("both vendors in one list; resolve each apart");
   if (F.Takes == Format::OneTarget && Targets.size() > 1)
     return cannotSay("more than one GPU; build once for each");
+  for (const Target &A : Targets)
+    for (const Target &B : Targets)
+      if (F.Name == "nvcc" && A.Code && B.Code && A.name() + "f" == B.name())
+        return cannotSay("code for both " + A.name() + " and " + B.name() +
+                         "; keep the second");
   SmallVector<std::string> Items;
   for (const Target &T : Targets)
     if (Error E = F.Spell(T).moveInto(Items.emplace_back()))

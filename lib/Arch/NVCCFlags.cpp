@@ -9,6 +9,8 @@
 using namespace llvm;
 using namespace subarch;
 
+using WarnFunction = function_ref<void(const Twine &)>;
+
 static bool isArch(StringRef Name) {
   return Name == "-arch" || Name == "--gpu-architecture";
 }
@@ -48,7 +50,7 @@ static Expected<Target> parseImage(StringRef Name) {
 }
 
 static Error addCodes(TargetList &List, StringRef ArchName,
-                      ArrayRef<StringRef> Codes) {
+                      ArrayRef<StringRef> Codes, WarnFunction Warn) {
   Expected<Target> From = parseImage(ArchName);
   if (!From)
     return From.takeError();
@@ -75,12 +77,16 @@ static Error addCodes(TargetList &List, StringRef ArchName,
       T->Processor = findArch(T->cpu().str() + "f");
     if (T->Processor != &Source)
       T->Virtual = &Source;
+    for (const Target &Known : List)
+      if (Known.sameID(*T) && &Known.source() != &T->source())
+        Warn(T->cpu() + " is asked for from two virtual architectures; it is "
+                        "built once, from the newer");
     List.add(*T);
   }
   return Error::success();
 }
 
-static Error addPair(TargetList &List, StringRef Pair) {
+static Error addPair(TargetList &List, StringRef Pair, WarnFunction Warn) {
   SmallVector<StringRef> Archs, Codes, *Current = nullptr;
   for (StringRef Item : split(Pair, ',')) {
     if (Item.consume_front("arch="))
@@ -92,7 +98,7 @@ static Error addPair(TargetList &List, StringRef Pair) {
   if (Archs.size() != 1 || Codes.empty())
     return createStringError("bad -gencode " + quote(Pair) +
                              "; write it as in arch=compute_80,code=sm_80");
-  return addCodes(List, Archs.front(), Codes);
+  return addCodes(List, Archs.front(), Codes, Warn);
 }
 
 static Error addLoneArch(TargetList &List, StringRef Name,
@@ -128,13 +134,14 @@ NVCCFlags::resolve(const Toolchain &Tools,
     Warn("-arch is given more than once; as in nvcc, only the last counts");
   std::string AllCodes = join(Codes, ",");
   if (!Archs.empty())
-    if (Error E = Codes.empty()
-                      ? addLoneArch(List, Archs.back(), Tools)
-                      : addCodes(List, Archs.back(),
-                                 SmallVector<StringRef>(split(AllCodes, ','))))
+    if (Error E =
+            Codes.empty()
+                ? addLoneArch(List, Archs.back(), Tools)
+                : addCodes(List, Archs.back(),
+                           SmallVector<StringRef>(split(AllCodes, ',')), Warn))
       return E;
   for (StringRef Pair : Pairs)
-    if (Error E = addPair(List, Pair))
+    if (Error E = addPair(List, Pair, Warn))
       return E;
   return List;
 }

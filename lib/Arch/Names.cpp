@@ -18,12 +18,12 @@ static constexpr StringLiteral Spaces = " \t\v\f", Breaks = " \t\v\f,;";
 /// Removes what editors, shells and marketing put around and inside names.
 static std::string tidy(StringRef Text) {
   static constexpr std::pair<StringRef, StringRef> Marks[] = {
-      {"\\\r\n", " "}, {"\\\n", " "},   {"\r", "\n"},    {"\\", ""},
-      {"\"", ""},      {"'", ""},       {"[", ""},       {"]", ""},
-      {"(tm)", " "},   {"(r)", " "},    {"\u2122", " "}, {"\u00AE", " "},
-      {"\u00A0", " "}, {"\u202F", " "}, {"\uFEFF", ""},  {"\u200B", ""},
-      {"\u2018", ""},  {"\u2019", ""},  {"\u201C", ""},  {"\u201D", ""},
-      {"\u2011", "-"}, {"\u2013", "-"}, {"\u2026", ".."}};
+      {"\\\r\n", " "}, {"\\\n", " "},     {"\r", "\n"},    {"\\", ""},
+      {"\"", ""},      {"'", ""},         {"[", ""},       {"]", ""},
+      {"(tm)", " "},   {" +ptx", "+PTX"}, {"(r)", " "},    {"\u2122", " "},
+      {"\u00AE", " "}, {"\u00A0", " "},   {"\u202F", " "}, {"\uFEFF", ""},
+      {"\u200B", ""},  {"\u2018", ""},    {"\u2019", ""},  {"\u201C", ""},
+      {"\u201D", ""},  {"\u2011", "-"},   {"\u2013", "-"}, {"\u2026", ".."}};
   std::string Result;
   while (!Text.empty()) {
     const auto *Mark = find_if(Marks, [&](const auto &M) {
@@ -37,7 +37,13 @@ static std::string tidy(StringRef Text) {
 
 /// Removes comments, and what nvidia-smi and rocminfo print around a name.
 static StringRef withoutLabels(StringRef Line) {
-  Line = Line.split('#').first.split("(UUID:").first.trim();
+  // "#2" numbers a card, and must not hide what follows it.
+  if (auto [Code, Comment] = Line.split('#');
+      !isDigit(Comment.empty() ? ' ' : Comment.front()))
+    Line = Code;
+  Line = Line.split("(UUID:").first.trim();
+  for (StringRef Word : {"export ", "ENV ", "+cuda ", "+rocm "})
+    Line.consume_front(Word);
   if (Line == "name")
     return "";
   auto [Label, Rest] = Line.split(':');
@@ -113,8 +119,22 @@ static StringRef tvmTarget(StringRef Tag) {
   return "";
 }
 
-static Expected<Target> targetOf(StringRef Name,
-                                 ArrayRef<const Product *> Rows) {
+/// Whether \p Word names the family of the architecture \p Name.
+static bool isFamilyOf(StringRef Word, StringRef Name) {
+  const Arch *A = findArch(Name);
+  return A && A->Family.equals_insensitive(Word.trim("()"));
+}
+
+static bool isFamilyOf(StringRef Word, ArrayRef<const Product *> Rows) {
+  return any_of(Rows, [&](const Product *P) {
+    return any_of(split(P->Archs, ','),
+                  [&](StringRef A) { return isFamilyOf(Word, A); });
+  });
+}
+
+/// \p Family, unless it is empty, chooses among the architectures.
+static Expected<Target> targetOf(StringRef Name, ArrayRef<const Product *> Rows,
+                                 StringRef Family) {
   SetVector<StringRef> Archs, Names;
   for (const Product *P : Rows) {
     if (P->Archs.empty())
@@ -122,7 +142,8 @@ static Expected<Target> targetOf(StringRef Name,
                                " is what a driver prints for many "
                                "GPUs; run 'subarch detect' on that machine");
     for (StringRef A : split(P->Archs, ','))
-      Archs.insert(A);
+      if (Family.empty() || isFamilyOf(Family, A))
+        Archs.insert(A);
     Names.insert(P->Name);
   }
   if (Archs.size() == 1)
@@ -145,7 +166,7 @@ private:
   StringRef peek() const { return Rest.take_front(Rest.find_first_of(Breaks)); }
   void readNVCCFlag(StringRef Name);
   Error readLLCFlags();
-  Expected<bool> readProduct(bool AtLeastTwoWords);
+  Expected<bool> readProduct(bool AtLeastTwoWords, StringRef Family = "");
   Error readName();
 
   const NameOptions &Options;
@@ -194,8 +215,8 @@ Error ListReader::readLLCFlags() {
   return Error::success();
 }
 
-/// Takes the longest run of words that names a product.
-Expected<bool> ListReader::readProduct(bool AtLeastTwoWords) {
+/// Takes the longest run of words that names a product, of \p Family if given.
+Expected<bool> ListReader::readProduct(bool AtLeastTwoWords, StringRef Family) {
   constexpr size_t LongestName = 100;
   StringRef Phrase =
       Rest.take_front(std::min(Rest.find_first_of(",;"), LongestName));
@@ -210,7 +231,16 @@ Expected<bool> ListReader::readProduct(bool AtLeastTwoWords) {
     SmallVector<const Product *> Rows = findProducts(Phrase);
     if (!Rows.empty() && !IsList &&
         (isAlnum(Words.back().back()) || Words.back().size() > 1)) {
-      Expected<Target> T = targetOf(Phrase, Rows);
+      // A product's own family beside it describes it, and adds no targets.
+      StringRef After = Rest.drop_front(Phrase.size()).ltrim(Spaces);
+      StringRef Next = After.take_front(After.find_first_of(Breaks));
+      if (!Family.empty() && !isFamilyOf(Family, Rows))
+        return false;
+      if (Family.empty() && isFamilyOf(Next, Rows)) {
+        Family = Next;
+        Phrase = Rest.take_front(Next.end() - Rest.begin());
+      }
+      Expected<Target> T = targetOf(Phrase, Rows, Family);
       if (!T)
         return T.takeError();
       Targets.add(*T);
@@ -241,6 +271,24 @@ Error ListReader::readName() {
   }
   if (StringRef Known = tvmTarget(Typed); !Known.empty())
     Word = Known;
+
+  if (!Next.empty() && any_of(allArchs(), [&](const Arch &A) {
+        return isFamilyOf(Typed, A.Name);
+      })) {
+    StringRef Whole = std::exchange(Rest, After);
+    Expected<bool> IsProduct = readProduct(false, Typed);
+    if (!IsProduct || *IsProduct)
+      return IsProduct.takeError();
+    Rest = Whole;
+  }
+  if (Home == Dialect::PTX && Lower == "all") {
+    for (Target T : Targets.only(Vendor::NVIDIA)) {
+      T.PTX = true;
+      Targets.add(T);
+    }
+    Rest = Rest.drop_front(Length);
+    return Error::success();
+  }
 
   // A product may start with a word that is a name itself, or looks like one.
   auto Found = parseWord(Word, Home, Options.Tools);

@@ -101,6 +101,15 @@ static void raisePTXVersion(JobEditor &Job, const Arch &A) {
   }
 }
 
+/// As nvcc does.
+static void defineSuffixMacros(JobEditor &Job, const Arch &Source) {
+  std::string Value = utostr(Source.NV.Number * 10);
+  if (Source.NV.Suffix)
+    Job.append("-D__CUDA_ARCH_FAMILY_SPECIFIC__=" + Value);
+  if (Source.NV.Suffix == 'a')
+    Job.append("-D__CUDA_ARCH_SPECIFIC__=" + Value);
+}
+
 static void editCompiler(Compilation &C, std::unique_ptr<Command> &Compiler,
                          const Arch &Source) {
   JobEditor Job(C, *Compiler);
@@ -110,7 +119,6 @@ static void editCompiler(Compilation &C, std::unique_ptr<Command> &Compiler,
     return;
   Job.append("-target-feature");
   Job.append("+" + Source.Name);
-  Job.append("-D__CUDA_ARCH_FAMILY_SPECIFIC__=" + Twine(Source.NV.Number * 10));
   if (!Job.has("-S"))
     return;
   std::string Output = Job.valueOf("-o").str();
@@ -196,6 +204,8 @@ Error subarch::editCUDAJobs(Compilation &C, const DriverContext &Context,
     } else if (const Arch *A =
                    Job.isDeviceCompiler() ? Job.processor() : nullptr;
                A && A->isNVIDIA()) {
+      if (T && Context.Line.HasOwnTargets)
+        defineSuffixMacros(Job, T->source());
       editCompiler(C, Owned, T ? T->source() : *A);
     }
     Kept.push_back(std::move(Owned));

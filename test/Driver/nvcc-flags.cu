@@ -29,3 +29,7 @@
 #endif
 
 __global__ void k(int *X) { *X = 1; }
+
+#if defined(__CUDA_ARCH_FEAT_SM90_ALL) && __CUDA_ARCH_SPECIFIC__ != 900
+#error nvcc defines this
+#endif
