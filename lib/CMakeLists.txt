@@ -19,10 +19,12 @@ subarch_add_layer(Facts
   Facts/FactsFile.cpp
   Facts/JSONReader.cpp
   Facts/LaunchFacts.cpp
+  Facts/Profile.cpp
   USES Arch)
 
 subarch_add_layer(Analysis
   Analysis/CallerFacts.cpp
+  Analysis/Candidates.cpp
   Analysis/DeviceModule.cpp
   Analysis/Diagnostics.cpp
   Analysis/HostKernels.cpp
@@ -36,18 +38,23 @@ subarch_add_layer(Analysis
   Analysis/RecordedFacts.cpp
   Analysis/Registration.cpp
   Analysis/SizeValues.cpp
+  Analysis/Stub.cpp
   USES Facts)
 
 subarch_add_layer(Transforms
   Transforms/Annotate.cpp
   Transforms/Check.cpp
+  Transforms/Confirmation.cpp
+  Transforms/Copies.cpp
   Transforms/DeviceFunctions.cpp
   Transforms/Directives.cpp
   Transforms/Fold.cpp
+  Transforms/Guard.cpp
   Transforms/Host.cpp
   Transforms/KernelFacts.cpp
   Transforms/KernelNames.cpp
   Transforms/Proofs.cpp
+  Transforms/Record.cpp
   Transforms/Remarks.cpp
   Transforms/Retarget.cpp
   USES Analysis)
@@ -71,3 +78,7 @@ subarch_add_layer(Driver
   Driver/StepBuilder.cpp
   USES Facts)
 target_compile_definitions(SubarchDriver PRIVATE SUBARCH_USES_CLANG)
+
+# Linked into users' programs, which may be in C and have no sanitizer.
+subarch_add_layer(Runtime Runtime/Recorder.cpp)
+target_compile_options(SubarchRuntime PRIVATE -fno-exceptions -fno-sanitize=all)

@@ -31,7 +31,7 @@ add_executable(subarch-clang subarch-clang/Main.cpp)
 subarch_configure(subarch-clang)
 target_link_libraries(subarch-clang PRIVATE
   SubarchDriver "${SUBARCH_CLANG_LIBRARY}" LLVM Threads::Threads)
-add_dependencies(subarch-clang Subarch)
+add_dependencies(subarch-clang Subarch SubarchRuntime)
 add_custom_command(TARGET subarch-clang POST_BUILD
   COMMAND "${CMAKE_COMMAND}" -E create_symlink subarch-clang
     "$<TARGET_FILE_DIR:subarch-clang>/subarch-clang++"

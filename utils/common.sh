@@ -100,6 +100,10 @@ build() {
   # The cache remembers the tools of the LLVM that it was made for.
   grep -qsx "LLVM_DIR:[A-Z]*=$cmake_dir" "$directory/CMakeCache.txt" ||
     rm -f "$directory/CMakeCache.txt"
+  # The distribution's own Clang builds this faster than GCC does.
+  if [ -z "${CXX:-}" ] && [[ $llvm == /usr/lib/llvm-* ]]; then
+    set -- "-DCMAKE_CXX_COMPILER=$llvm/bin/clang++" "$@"
+  fi
   cmake -S "$root" -B "$directory" -G Ninja --log-level=WARNING \
     -DCMAKE_BUILD_TYPE=Release -DLLVM_DIR="$cmake_dir" "$@"
   cmake --build "$directory"

@@ -60,6 +60,9 @@ CallerFacts::CallerFacts(Module &M, const KernelFactsMap &Kernels) {
         Joined->join(*Caller.FromKernels);
       else if (Caller.FromKernels)
         Joined = Caller.FromKernels;
+      // A kernel's arguments are not its callees'.
+      if (Joined)
+        Joined->Arguments.clear();
       if (Joined == Callee.FromKernels && (Callee.Open || !Caller.Open))
         continue;
       Callee.FromKernels = Joined;

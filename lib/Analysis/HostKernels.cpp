@@ -14,9 +14,10 @@ using namespace subarch;
 static constexpr StringLiteral StubPrefix = "__device_stub__";
 
 /// Clang names a stub as its kernel, with a prefix on the identifier.
-static std::optional<std::string> kernelNameOf(StringRef Stub) {
+static std::optional<std::string> kernelNameOf(StringRef Stub,
+                                               StringRef Prefix = "") {
   if (Stub.consume_front(StubPrefix))
-    return Stub.str();
+    return (Prefix + Stub).str();
   size_t At = Stub.find(StubPrefix);
   if (At == StringRef::npos)
     return std::nullopt;
@@ -31,9 +32,13 @@ static std::optional<std::string> kernelNameOf(StringRef Stub) {
   if (!Base.starts_with(StubPrefix) ||
       !Before.consume_back(utostr(Base.size())))
     return std::nullopt;
-  return (Before + Twine(Base.size() - StubPrefix.size()) +
-          Stub.substr(At + StubPrefix.size()))
+  return (Before + Twine(Base.size() - StubPrefix.size() + Prefix.size()) +
+          Prefix + Stub.substr(At + StubPrefix.size()))
       .str();
+}
+
+std::string HostKernel::nameWithPrefix(StringRef Prefix) const {
+  return *kernelNameOf(Stub->getName(), Prefix);
 }
 
 static const CallBase *asRegisterCall(const User *U) {
@@ -65,11 +70,13 @@ std::vector<HostKernel> subarch::findHostKernels(Module &M) {
     if (GlobalVariable *Handle = M.getNamedGlobal(*Name))
       K.Handle = Handle;
     constexpr unsigned NameOperand = 3;
-    for (const User *U : K.Handle->users())
+    for (User *U : K.Handle->users())
       if (StringRef Registered;
           asRegisterCall(U) &&
-          getConstantStringInfo(U->getOperand(NameOperand), Registered))
+          getConstantStringInfo(U->getOperand(NameOperand), Registered)) {
         K.DeviceName = Registered;
+        K.Registration = cast<CallBase>(U);
+      }
     Kernels.push_back(std::move(K));
   }
   return Kernels;

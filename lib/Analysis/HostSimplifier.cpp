@@ -96,8 +96,10 @@ static void hideUnstableValues(Module &M) {
     }
 }
 
-HostSimplifier::HostSimplifier(Module &M, ArrayRef<HostKernel> Kernels)
-    : Markers(M, Stubs), LLVMPasses(std::make_unique<Passes>()),
+HostSimplifier::HostSimplifier(Module &M, ArrayRef<HostKernel> Kernels,
+                               bool ForHints)
+    : ForHints(ForHints), Markers(M, Stubs),
+      LLVMPasses(std::make_unique<Passes>()),
       Budget(200000 + 16 * int64_t(M.getInstructionCount())) {
   hideUnstableValues(M);
   for (const HostKernel &K : Kernels) {
@@ -177,7 +179,7 @@ void HostSimplifier::process(Function &F) {
   bool MemoryIsFresh = false;
   simplify(F);
   for (unsigned Round = 0; Round < MaxRounds && spend(F); ++Round) {
-    LaunchSlice Slice(F, Markers, KernelAddresses);
+    LaunchSlice Slice(F, Markers, KernelAddresses, ForHints);
     bool Inlined = false;
     for (auto [Call, PassesKernel] : Slice.Calls)
       Inlined |=
@@ -199,13 +201,21 @@ void HostSimplifier::process(Function &F) {
 }
 
 /// Only an internal function's callers are all in sight: the linker may give
-/// another file's calls to this file's copy of an inline function.
+/// another file's calls to this file's copy of an inline function. Any other
+/// keeps its body, whose launches still count, and only adds hints.
 void HostSimplifier::inlineIntoCallers(Function &F) {
-  if (!F.hasLocalLinkage() || F.hasAddressTaken(nullptr, false, false) ||
+  bool IsClosed =
+      F.hasLocalLinkage() && !F.hasAddressTaken(nullptr, false, false);
+  if ((!IsClosed && !(ForHints && isTrustworthy(F))) ||
       !isInlineViable(F).isSuccess())
     return;
-  for (User *U : SmallVector<User *>(F.users())) {
-    auto *Call = cast<CallBase>(U);
+  SmallVector<CallBase *> Calls;
+  for (User *U : F.users())
+    if (auto *Call = dyn_cast<CallBase>(U); Call &&
+                                            Call->getCalledFunction() == &F &&
+                                            !is_contained(Call->args(), &F))
+      Calls.push_back(Call);
+  for (CallBase *Call : Calls) {
     Function *Caller = Call->getFunction();
     if (!spend(F) || !inlineCall(*Call, false))
       continue;
@@ -213,7 +223,7 @@ void HostSimplifier::inlineIntoCallers(Function &F) {
     if (Queued.insert(Caller).second)
       Queue.push_back(Caller);
   }
-  if (F.use_empty()) {
+  if (IsClosed && F.use_empty()) {
     analyses().clear(F, F.getName());
     F.deleteBody();
   }

@@ -20,7 +20,9 @@ namespace subarch {
 class HostSimplifier {
 public:
   /// Changes \p M, which must be a copy that is never compiled.
-  HostSimplifier(llvm::Module &M, llvm::ArrayRef<HostKernel> Kernels);
+  /// With \p ForHints, it also brings into view what cannot be proved.
+  HostSimplifier(llvm::Module &M, llvm::ArrayRef<HostKernel> Kernels,
+                 bool ForHints);
   ~HostSimplifier();
 
   void run();
@@ -39,6 +41,7 @@ private:
   llvm::DenseSet<const llvm::Function *> Stubs;
   /// Stubs and handles.
   llvm::DenseSet<const llvm::Value *> KernelAddresses;
+  bool ForHints;
   LaunchMarkers Markers;
   std::unique_ptr<Passes> LLVMPasses;
   std::deque<llvm::Function *> Queue;

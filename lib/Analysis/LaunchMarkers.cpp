@@ -1,7 +1,7 @@
 //===- LaunchMarkers.cpp - One form for every kind of launch --------------===//
 
 #include "LaunchMarkers.h"
-#include "subarch/Analysis/HostKernels.h"
+#include "subarch/Analysis/Stub.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IRBuilder.h"
@@ -62,40 +62,6 @@ static void loadDim3(IRBuilder<> &B, Value *Base, unsigned Offset,
                                                           Offset + 4 * Axis)));
 }
 
-/// Unpacks the dim3 that starts at argument \p Next, and moves past it.
-static bool unpackDim3(IRBuilder<> &B, CallBase &Call, unsigned &Next,
-                       SmallVectorImpl<Value *> &Sizes) {
-  if (Next + 1 >= Call.arg_size() || !Call.getDataLayout().isLittleEndian())
-    return false;
-  Value *XY = Call.getArgOperand(Next++), *Z = nullptr;
-  if (XY->getType() == ArrayType::get(B.getInt64Ty(), 2)) {
-    Z = B.CreateExtractValue(XY, 1);
-    XY = B.CreateExtractValue(XY, 0);
-  } else if (XY->getType()->isIntegerTy(64) &&
-             Call.getArgOperand(Next)->getType()->isIntegerTy(32)) {
-    Z = Call.getArgOperand(Next++);
-  } else {
-    return false;
-  }
-  for (Value *Size : {XY, B.CreateLShr(XY, 32), Z})
-    Sizes.push_back(B.CreateTrunc(Size, B.getInt32Ty()));
-  return true;
-}
-
-/// Unpacks grid, block and, \p Gap arguments later, the shared memory.
-static bool unpackArguments(IRBuilder<> &B, CallBase &Call, unsigned Next,
-                            unsigned Gap, SmallVectorImpl<Value *> &Operands) {
-  for (int Shapes = 0; Shapes < 2; ++Shapes)
-    if (!unpackDim3(B, Call, Next, Operands))
-      return false;
-  Next += Gap;
-  if (Next >= Call.arg_size() ||
-      !Call.getArgOperand(Next)->getType()->isIntegerTy())
-    return false;
-  Operands.push_back(B.CreateZExt(Call.getArgOperand(Next), B.getInt64Ty()));
-  return true;
-}
-
 /// The runtime is C, and throws nothing.
 static CallBase &withoutUnwinding(CallBase &Call) {
   auto *Invoke = dyn_cast<InvokeInst>(&Call);
@@ -105,8 +71,7 @@ static CallBase &withoutUnwinding(CallBase &Call) {
 void LaunchMarkers::rewritePush(CallBase &Call) {
   IRBuilder<> B(&Call);
   SmallVector<Value *> Operands;
-  if (!Call.getType()->isIntegerTy(32) ||
-      !unpackArguments(B, Call, 0, 0, Operands))
+  if (!Call.getType()->isIntegerTy(32) || !unpackSizes(B, Call, 0, 0, Operands))
     return;
   Operands.push_back(Constant::getNullValue(B.getPtrTy()));
   Call.replaceAllUsesWith(B.CreateCall(Push, Operands));
@@ -127,7 +92,7 @@ void LaunchMarkers::rewriteLaunch(CallBase &Call, bool HasStructure) {
     loadDim3(B, Config, 12, Operands);
     Operands.push_back(B.CreateLoad(
         B.getInt64Ty(), B.CreateConstGEP1_32(B.getInt8Ty(), Config, 24)));
-  } else if (!unpackArguments(B, Call, 1, 1, Operands)) {
+  } else if (!unpackSizes(B, Call, 1, 1, Operands)) {
     return;
   }
   Operands.push_back(Call.getArgOperand(KernelIndex));

@@ -9,6 +9,7 @@
 #ifndef SUBARCH_LIB_ANALYSIS_LAUNCHMARKERS_H
 #define SUBARCH_LIB_ANALYSIS_LAUNCHMARKERS_H
 
+#include "subarch/Analysis/Stub.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -18,7 +19,12 @@ namespace subarch {
 class LaunchMarkers {
 public:
   /// The operands of a marker. Kernel is null in the marker of a push.
-  enum Operand { Grid = 0, Block = 3, Shared = 6, Kernel = 7 };
+  enum Operand {
+    Grid = GridSizes,
+    Block = BlockSizes,
+    Shared = SharedSize,
+    Kernel
+  };
 
   LaunchMarkers(llvm::Module &M,
                 const llvm::DenseSet<const llvm::Function *> &Stubs);

@@ -89,7 +89,7 @@ static std::string explainUnknown(Value *Cause) {
 }
 
 void LaunchSiteReader::readLaunch(const HostKernel &K, CallBase &Marker,
-                                  const Instruction &Where, KernelUses &Uses) {
+                                  CallBase &Where, KernelUses &Uses) {
   Function &F = *Marker.getFunction();
   std::unique_ptr<SizeValues> &Sizes = Values[&F];
   if (!Sizes)
@@ -116,7 +116,18 @@ void LaunchSiteReader::readLaunch(const HostKernel &K, CallBase &Marker,
   Interval Shared = hull(At(LaunchMarkers::Shared), LaunchSite().Shared);
   if (!Shared.isEmpty())
     Site.Shared = Shared;
-  Uses.Launches.push_back(std::move(Site));
+  Uses.Launches.push_back(Site);
+  if (!Stub || Where.getCalledFunction() != K.Stub)
+    return;
+
+  LaunchHint &Hint = Uses.Hints.emplace_back(LaunchHint{std::move(Site)});
+  for (const IntegerParameter &P : Stub->Integers) {
+    ValueSet Set = Sizes->at(Where.getArgOperandUse(P.StubIndex));
+    if (const APInt *N =
+            Set.size() == 1 ? Set.front().getSingleElement() : nullptr)
+      Hint.Arguments.push_back(
+          {P.Index, P.bits(), N->zext(P.bits()).getSExtValue()});
+  }
 }
 
 void LaunchSiteReader::readUse(const HostKernel &K, Use &U, KernelUses &Uses) {
@@ -149,6 +160,7 @@ void LaunchSiteReader::readUse(const HostKernel &K, Use &U, KernelUses &Uses) {
 
 KernelUses LaunchSiteReader::read(const HostKernel &K) {
   KernelUses Uses;
+  Stub = StubBody::read(K);
   SmallVector<GlobalObject *, 2> Addresses = {K.Stub};
   if (K.Handle != K.Stub)
     Addresses.push_back(K.Handle);
@@ -157,6 +169,9 @@ KernelUses LaunchSiteReader::read(const HostKernel &K) {
     for (Use &U : Address->uses())
       readUse(K, U, Uses);
   }
+  llvm::sort(Uses.Hints, [](const LaunchHint &A, const LaunchHint &B) {
+    return A.Site < B.Site;
+  });
   llvm::sort(Uses.Launches);
   Uses.Launches.erase(llvm::unique(Uses.Launches), Uses.Launches.end());
   return Uses;

@@ -3,6 +3,7 @@
 #ifndef SUBARCH_LIB_ANALYSIS_LAUNCHSITES_H
 #define SUBARCH_LIB_ANALYSIS_LAUNCHSITES_H
 
+#include "Candidates.h"
 #include "HostSimplifier.h"
 #include "SizeValues.h"
 #include "subarch/Facts/FactsFile.h"
@@ -12,6 +13,7 @@ namespace subarch {
 /// What the host does with one kernel.
 struct KernelUses {
   std::vector<LaunchSite> Launches;
+  std::vector<LaunchHint> Hints;
   /// Why a launch may be out of sight, or "" if none can be.
   std::string Escape;
   /// Why the first launch with no bound on its threads has none, or "".
@@ -31,9 +33,11 @@ public:
 private:
   void readUse(const HostKernel &K, llvm::Use &U, KernelUses &Uses);
   void readLaunch(const HostKernel &K, llvm::CallBase &Marker,
-                  const llvm::Instruction &Where, KernelUses &Uses);
+                  llvm::CallBase &Where, KernelUses &Uses);
 
   HostSimplifier &Simplified;
+  /// Of the kernel that is being read.
+  std::optional<StubBody> Stub;
   VariableContents Variables;
   llvm::DenseMap<llvm::Function *, std::unique_ptr<SizeValues>> Values;
 };

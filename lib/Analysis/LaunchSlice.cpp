@@ -10,8 +10,7 @@
 using namespace llvm;
 using namespace subarch;
 
-/// Whether the program is sure to run this body, or one that means the same.
-static bool isTrustworthy(const Function &F) {
+bool subarch::isTrustworthy(const Function &F) {
   return !F.isDeclaration() && !F.isInterposable() &&
          (F.isDSOLocal() || F.hasLinkOnceODRLinkage() ||
           F.hasWeakODRLinkage() || F.hasAvailableExternallyLinkage());
@@ -93,12 +92,16 @@ void LaunchSlice::drain() {
 }
 
 LaunchSlice::LaunchSlice(Function &F, const LaunchMarkers &Markers,
-                         const DenseSet<const Value *> &KernelAddresses)
+                         const DenseSet<const Value *> &KernelAddresses,
+                         bool WithArguments)
     : KernelAddresses(KernelAddresses) {
   SmallVector<CallBase *> Launches;
+  SmallVector<Value *> Arguments;
   auto IsKernel = [&](Value *V) { return KernelAddresses.contains(V); };
   for (Instruction &I : instructions(F)) {
     auto *Call = dyn_cast<CallBase>(&I);
+    if (Call && WithArguments && IsKernel(Call->getCalledOperand()))
+      append_range(Arguments, Call->args());
     if (Call && (Markers.isPush(*Call) || Markers.isLaunch(*Call)))
       Launches.push_back(Call);
     else if (Call && any_of(Call->args(), IsKernel))
@@ -112,6 +115,9 @@ LaunchSlice::LaunchSlice(Function &F, const LaunchMarkers &Markers,
       follow(V);
   drain();
   Thorough = false;
+  for (Value *V : Arguments)
+    if (V->getType()->isIntegerTy())
+      follow(V);
   for (CallBase *Launch : Launches)
     for (unsigned Axis = 0; Axis < 3; ++Axis)
       follow(Launch->getArgOperand(LaunchMarkers::Grid + Axis));

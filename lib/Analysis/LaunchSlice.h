@@ -8,12 +8,16 @@
 
 namespace subarch {
 
+/// Whether the program is sure to run this body, or one that means the same.
+bool isTrustworthy(const llvm::Function &F);
+
 /// A backward slice from the launches of one function. It only steers
 /// simplification: what it leaves out stays unknown, and is never assumed.
 class LaunchSlice {
 public:
   LaunchSlice(llvm::Function &F, const LaunchMarkers &Markers,
-              const llvm::DenseSet<const llvm::Value *> &KernelAddresses);
+              const llvm::DenseSet<const llvm::Value *> &KernelAddresses,
+              bool WithArguments);
 
   /// Calls worth inlining, and whether each is passed a kernel's address.
   llvm::MapVector<llvm::CallBase *, bool> Calls;

@@ -2,6 +2,8 @@
 
 #include "subarch/Analysis/Launches.h"
 #include "LaunchSites.h"
+#include "subarch/Analysis/Diagnostics.h"
+#include "subarch/Arch/Spelling.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 
@@ -26,13 +28,13 @@ static std::string whyNotPrivate(const Function &Stub,
   return "";
 }
 
-static KernelEntry judge(const HostKernel &K, KernelUses Uses,
+static KernelEntry judge(const HostKernel &K, const KernelUses &Uses,
                          const Function *GraphEdit,
                          const ProofOptions &Options) {
   KernelEntry Entry;
   Entry.Name = K.DeviceName;
   Entry.FromHost = true;
-  Entry.Launches = std::move(Uses.Launches);
+  Entry.Launches = Uses.Launches;
   bool IsShared = K.Stub->hasLinkOnceODRLinkage();
   // With the user's word, no other file needs this file's settings.
   bool OwnsSettings = Uses.HasSettings && Options.WholeProgram;
@@ -59,11 +61,75 @@ static KernelEntry judge(const HostKernel &K, KernelUses Uses,
   return Entry;
 }
 
+namespace {
+
+/// Chooses copies from the profile where it knows the kernel, else from hints.
+class CopyProposer {
+public:
+  CopyProposer(const ProofOptions &Options, LLVMContext &Context)
+      : Options(Options), Context(Context) {}
+
+  Error loadProfile() {
+    if (Options.ProfilePath.empty())
+      return Error::success();
+    return Profile::read(Options.ProfilePath,
+                         [&](const Twine &Message) {
+                           diagnose(Context, DS_Warning, Message);
+                         })
+        .moveInto(Recorded);
+  }
+  void propose(const HostKernel &K, ArrayRef<LaunchHint> Hints,
+               KernelEntry &Entry);
+  void warnIfStale() const;
+
+private:
+  const ProofOptions &Options;
+  LLVMContext &Context;
+  Profile Recorded;
+  std::vector<std::string> Unknown;
+};
+
+} // namespace
+
+void CopyProposer::propose(const HostKernel &K, ArrayRef<LaunchHint> Hints,
+                           KernelEntry &Entry) {
+  std::optional<StubBody> Stub =
+      Options.MaxCopies ? StubBody::read(K) : std::nullopt;
+  if (!Stub)
+    return;
+  auto Found = Recorded.Kernels.find(Stub->profileKey(K));
+  if (Found != Recorded.Kernels.end()) {
+    Entry.Copies = copiesForProfile(Found->second, *Stub);
+  } else {
+    Entry.Copies = copiesForHints(Hints, Entry.Proved);
+    Unknown.push_back(K.DeviceName);
+  }
+  if (Entry.Copies.size() > Options.MaxCopies)
+    Entry.Copies.resize(Options.MaxCopies);
+  Entry.ParameterCount = Stub->ParameterCount;
+  for (auto [Index, Copy] : enumerate(Entry.Copies))
+    Copy.Name =
+        K.nameWithPrefix("specialized" + std::to_string(Index + 1) + "_");
+}
+
+void CopyProposer::warnIfStale() const {
+  if (!Recorded.Kernels.empty() && !Unknown.empty())
+    diagnose(Context, DS_Warning,
+             "the profile " + quote(Options.ProfilePath) +
+                 " is stale or another program's: it lacks " +
+                 Twine(Unknown.size()) + " of this file's kernels, such as " +
+                 quote(sourceName(Unknown.front())) + "; record it again");
+}
+
 Expected<FactsFile> subarch::findLaunches(const Module &M,
                                           const ProofOptions &Options) {
   FactsFile File;
   if (findHostKernels(const_cast<Module &>(M)).empty())
     return File;
+
+  CopyProposer Copies(Options, M.getContext());
+  if (Error E = Copies.loadProfile())
+    return E;
 
   // A context of its own keeps the copy out of the user's remarks.
   SmallVector<char, 0> Bitcode;
@@ -78,10 +144,14 @@ Expected<FactsFile> subarch::findLaunches(const Module &M,
 
   std::vector<HostKernel> Kernels = findHostKernels(**Copy);
   const Function *GraphEdit = findGraphEdit(M);
-  HostSimplifier Simplifier(**Copy, Kernels);
+  HostSimplifier Simplifier(**Copy, Kernels, Options.MaxCopies);
   Simplifier.run();
   LaunchSiteReader Reader(Simplifier);
-  for (const HostKernel &K : Kernels)
-    File.Kernels.push_back(judge(K, Reader.read(K), GraphEdit, Options));
+  for (const HostKernel &K : Kernels) {
+    KernelUses Uses = Reader.read(K);
+    File.Kernels.push_back(judge(K, Uses, GraphEdit, Options));
+    Copies.propose(K, Uses.Hints, File.Kernels.back());
+  }
+  Copies.warnIfStale();
   return File;
 }

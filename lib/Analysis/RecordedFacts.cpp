@@ -12,6 +12,7 @@ static constexpr StringLiteral GridKey = "subarch.grid";
 static constexpr StringLiteral ThreadsKey = "subarch.threads";
 static constexpr StringLiteral UniformKey = "subarch.uniform";
 static constexpr StringLiteral ClusterKey = "subarch.cluster";
+static constexpr StringLiteral ArgumentsKey = "subarch.arguments";
 static constexpr StringLiteral OriginKey = "subarch.origin";
 
 LaunchFacts subarch::recordedFacts(const Function &F) {
@@ -26,6 +27,7 @@ LaunchFacts subarch::recordedFacts(const Function &F) {
   Facts.Threads = Interval::parse(Get(ThreadsKey)).value_or(Interval());
   Facts.Uniform = F.hasFnAttribute(UniformKey);
   Facts.Cluster = asExact(parseShape(Get(ClusterKey)).value_or(Shape()));
+  Facts.Arguments = parseArguments(Get(ArgumentsKey));
   Facts.Origins = parseOrigins(Get(OriginKey));
   return Facts;
 }
@@ -36,6 +38,8 @@ void subarch::addFactAttributes(AttrBuilder &Builder,
   Builder.addAttribute(GridKey, formatShape(Facts.Grid));
   Builder.addAttribute(ThreadsKey, Facts.Threads.str());
   Builder.addAttribute(OriginKey, formatOrigins(Facts.Origins));
+  if (!Facts.Arguments.empty())
+    Builder.addAttribute(ArgumentsKey, formatArguments(Facts.Arguments));
   if (Facts.Uniform)
     Builder.addAttribute(UniformKey);
   if (Facts.Cluster)
@@ -46,8 +50,12 @@ void subarch::eraseRecordedFacts(Function &F) {
   if (!F.hasFnAttribute(BlockKey))
     return;
   AttributeMask Mask;
-  for (StringRef Key :
-       {BlockKey, GridKey, ThreadsKey, UniformKey, ClusterKey, OriginKey})
+  for (StringRef Key : {BlockKey, GridKey, ThreadsKey, UniformKey, ClusterKey,
+                        ArgumentsKey, OriginKey})
     Mask.addAttribute(Key);
   F.removeFnAttrs(Mask);
+}
+
+bool subarch::hasRecordedArguments(const Function &F) {
+  return F.hasFnAttribute(ArgumentsKey);
 }

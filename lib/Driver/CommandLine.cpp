@@ -4,6 +4,7 @@
 #include "subarch/Arch/Names.h"
 #include "subarch/Arch/Spelling.h"
 #include "subarch/Facts/FactsFile.h"
+#include "subarch/Facts/Profile.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Option/Arg.h"
 #include "llvm/Option/ArgList.h"
@@ -46,13 +47,13 @@ static bool takeNVCCFlag(CommandLine &Line, ArrayRef<const char *> Words,
 }
 
 static Error setBounds(CommandLine &Line, StringRef Level) {
-  const StringRef Levels[] = {"off", "declared", "inferred"};
+  const StringRef Levels[] = {"off", "declared", "inferred", "specialized"};
   const auto *Found = find(Levels, Level);
   if (Found == std::end(Levels))
     return createStringError("unknown level " + quote(Level) +
                              "; the levels are " +
                              join(ArrayRef(Levels), ", "));
-  Line.Own.Bounds = BoundsLevel(Found - Levels);
+  Line.Own.Level = BoundsLevel(Found - Levels);
   return Error::success();
 }
 
@@ -67,6 +68,17 @@ static Error addFactsFile(CommandLine &Line, StringRef Path) {
   Line.Own.FactsFiles.push_back(Path.str());
   // One error now is better than one from each target.
   return FactsFile::read(Path).takeError();
+}
+
+static Error setProfile(CommandLine &Line, StringRef Path) {
+  Line.Own.ProfilePath = Path;
+  return Profile::filesIn(Path).moveInto(Line.Own.Profiles);
+}
+
+static Error setMaxCopies(CommandLine &Line, StringRef Number) {
+  if (to_integer(Number, Line.Own.MaxCopies, 10))
+    return Error::success();
+  return createStringError(quote(Number) + " is not a whole number");
 }
 
 template <bool DriverOptions::*Field>
@@ -85,7 +97,7 @@ static constexpr struct OwnFlag {
     {"--target-subarchs", "NAMES", setTargets<true>, "Add GPU targets"},
     {"--no-target-subarchs", "NAMES", setTargets<false>, "Remove GPU targets"},
     {"--subarch-bounds", "LEVEL", setBounds,
-     "off, declared or inferred (the default)"},
+     "off, declared, inferred (the default) or specialized"},
     {"--subarch-facts", "FILE", addFactsFile, "Declare launch facts"},
     {"--subarch-freestanding", "", enable<&DriverOptions::Freestanding>,
      "Use the bundled header, and no CUDA or ROCm"},
@@ -97,6 +109,12 @@ static constexpr struct OwnFlag {
      "Keep template kernels' stubs shared between files"},
     {"--subarch-check", "", enable<&DriverOptions::Check>,
      "Trap on a launch that breaks the facts"},
+    {"--subarch-max-copies", "N", setMaxCopies,
+     "Specialized copies of each kernel (2)"},
+    {"--subarch-profile-generate", "", enable<&DriverOptions::ProfileGenerate>,
+     "Record launches in $SUBARCH_PROFILE_DIR"},
+    {"--subarch-profile-use", "PATH", setProfile,
+     "Specialize for the launches in a file or folder"},
 };
 
 void CommandLine::printHelp(raw_ostream &OS) {
@@ -169,6 +187,11 @@ static void addInput(CommandLine &Line, StringRef Path, types::ID Explicit) {
       Input.TypeIsExplicit
           ? Explicit
           : types::lookupTypeForExtension(sys::path::extension(Path).substr(1));
+  // As in clang, what has no known ending goes to the linker.
+  if (Input.Type == types::TY_INVALID) {
+    Input.Type = types::TY_Object;
+    Input.TypeIsExplicit = false;
+  }
   Line.Arguments.push_back(std::move(Input));
 }
 
@@ -208,6 +231,11 @@ Expected<CommandLine> CommandLine::parse(ArrayRef<const char *> Words) {
                               {Words.begin() + First, Words.begin() + Index}});
   }
 
+  if (!Line.Own.ProfilePath.empty() &&
+      Line.Own.bounds() != BoundsLevel::Specialized)
+    return createStringError(
+        "--subarch-profile-use needs --subarch-bounds=specialized; remove one "
+        "of the two");
   return Line;
 }
 

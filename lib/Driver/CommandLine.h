@@ -13,17 +13,27 @@ namespace subarch {
 
 namespace options = compat::options;
 
-enum class BoundsLevel { Off, Declared, Inferred };
+enum class BoundsLevel { Off, Declared, Inferred, Specialized };
 
 /// What Subarch's own flags ask for.
 struct DriverOptions {
-  BoundsLevel Bounds = BoundsLevel::Inferred;
+  std::optional<BoundsLevel> Level;
   std::vector<std::string> FactsFiles;
   bool Freestanding = false;
   bool HardwareBound = false;
   bool WholeProgram = false;
   bool SharedTemplates = false;
   bool Check = false;
+  unsigned MaxCopies = 2;
+  bool ProfileGenerate = false;
+  std::string ProfilePath;
+  /// The files in it.
+  std::vector<std::string> Profiles;
+
+  BoundsLevel bounds() const {
+    return Level.value_or(ProfilePath.empty() ? BoundsLevel::Inferred
+                                              : BoundsLevel::Specialized);
+  }
 };
 
 /// One of clang's arguments, with the words that spelled it.

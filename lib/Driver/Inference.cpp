@@ -66,7 +66,7 @@ void Inference::remark(const Twine &Message) const {
 
 std::string Inference::whyDeclaredOnly(const Unit &U) const {
   const DriverOptions &Own = Context.Line.Own;
-  if (Own.Bounds == BoundsLevel::Declared)
+  if (Own.bounds() == BoundsLevel::Declared)
     return "--subarch-bounds=declared leaves launches unread; remove it";
   if (JobEditor(C, *U.Device.front()).has("-fgpu-rdc"))
     return "with -fgpu-rdc, device code in other files can launch it; declare "
@@ -105,10 +105,11 @@ static opt::ArgStringList parseOnly(Compilation &C,
       ++I;
     else if (!is_contained(Alone, Word) &&
              !Word.starts_with("-fembed-offload-object=") &&
-             !Word.starts_with("-ftime-trace"))
+             !Word.starts_with("-ftime-trace") && !Word.starts_with("-W"))
       Kept.push_back(C.getArgs().MakeArgString(Word));
   }
-  Kept.append({"-emit-llvm-only", "-w"});
+  // The real job repeats the source's warnings, but not the plugin's.
+  Kept.append({"-emit-llvm-only", "-Wno-everything", "-Wbackend-plugin"});
   return Kept;
 }
 
@@ -149,6 +150,10 @@ void Inference::connect(Unit &U, HostArgumentsFunction HostArguments) {
   Reader.addLLVMOption("-subarch-host-out=" + Launches);
   if (Own.SharedTemplates)
     Reader.addLLVMOption("-subarch-host-shared-templates");
+  if (U.Host && Own.bounds() == BoundsLevel::Specialized) {
+    Reader.addLLVMOption("-subarch-host-copies=" + Twine(Own.MaxCopies));
+    Reader.addLLVMOption("-subarch-host-profile=" + Own.ProfilePath);
+  }
   if (U.OneParse)
     Reader.addLLVMOption("-subarch-host-image=" + Reader.valueOf(ImageFlag));
   else
@@ -163,15 +168,17 @@ void Inference::connect(Unit &U, HostArgumentsFunction HostArguments) {
     Host.emplace(C, *U.Host);
   if (Host && !U.OneParse)
     Prepare(*Host);
+  if (Host)
+    Host->addLLVMOption("-subarch-host-in=" + Launches);
   for (Command *Device : U.Device) {
     JobEditor Job(C, *Device);
     Job.addLLVMOption("-subarch-device-launches=" + Launches);
     Job.addLLVMOption("-subarch-device-cpu=" + Job.valueOf("-target-cpu"));
     if (!Host)
       continue;
-    std::string Stubs = temporaryFile("txt");
-    Job.addLLVMOption("-subarch-device-private=" + Stubs);
-    Host->addLLVMOption("-subarch-host-private=" + Stubs);
+    std::string Answer = temporaryFile("txt");
+    Job.addLLVMOption("-subarch-device-confirm=" + Answer);
+    Host->addLLVMOption("-subarch-host-confirmed=" + Answer);
   }
 }
 
@@ -239,7 +246,7 @@ void Inference::rebuildJobs(std::vector<Unit> &Units) {
 Inference::Inference(Compilation &C, const DriverContext &Context,
                      HostArgumentsFunction HostArguments)
     : C(C), Context(Context) {
-  if (Context.Line.Own.Bounds == BoundsLevel::Off)
+  if (Context.Line.Own.bounds() == BoundsLevel::Off)
     return;
   std::vector<Unit> Units;
   for (Command &Job : C.getJobs()) {

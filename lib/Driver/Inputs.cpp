@@ -68,7 +68,7 @@ static Expected<Target> targetOfIR(StringRef Path) {
 static InputKind kindOf(const CommandLine &Line, const ClangArg &A) {
   if (types::isCuda(A.Type) || types::isHIP(A.Type))
     return InputKind::Offload;
-  if (A.Type == types::TY_INVALID || !types::isAcceptedByClang(A.Type))
+  if (!types::isAcceptedByClang(A.Type))
     return InputKind::Host;
   const ClangArg *Explicit = Line.last({options::OPT_target});
   bool ForGPU = Explicit && isGPU(Triple(Explicit->Value));

@@ -89,9 +89,13 @@ public:
   }
   /// Before LLVM 22, -mllvm knows a plugin's options only after -load.
   void loadPlugin(llvm::StringRef Path) {
+    if (has(("-fpass-plugin=" + Path).str()) && valueOf("-load") == Path)
+      return;
     append("-load");
     append(Path);
-    append("-fpass-plugin=" + Path);
+    // Loaded twice, its passes would run twice.
+    if (!has(("-fpass-plugin=" + Path).str()))
+      append("-fpass-plugin=" + Path);
   }
 
 private:

@@ -22,10 +22,15 @@ static void defineWavefrontSize(JobEditor &Job) {
 static void addPlugin(JobEditor &Job, const DriverContext &Context,
                       const Step &S) {
   const DriverOptions &Own = Context.Line.Own;
-  bool Bounds = Own.Bounds != BoundsLevel::Off;
+  bool Bounds = Own.bounds() != BoundsLevel::Off;
   if (Bounds && Job.has("-dependency-file"))
-    for (const std::string &Path : Own.FactsFiles)
+    for (const std::string &Path :
+         concat<const std::string>(Own.FactsFiles, Own.Profiles))
       Job.append("-fdepfile-entry=" + Path);
+  if (Own.ProfileGenerate && !Job.isDeviceCompiler() && Job.runsPasses()) {
+    Job.loadPlugin(Context.Tree.plugin());
+    Job.addLLVMOption("-subarch-host-record");
+  }
   // IR names its processor in each function.
   std::string Label = S.Retarget ? S.Targets.front().name() : "";
   for (StringRef Word : Job.words())

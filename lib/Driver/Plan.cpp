@@ -170,7 +170,8 @@ bool subarch::isPlainCommand(const CommandLine &Line) {
     consumeError(Inputs.takeError());
     return false;
   }
-  bool LinksRuntime = isLinking(Line) && !Line.Targets.empty();
+  bool LinksRuntime =
+      isLinking(Line) && (!Line.Targets.empty() || Line.Own.ProfileGenerate);
   return Inputs->empty() ||
          (!LinksRuntime && all_of(*Inputs, [](const Input &In) {
            return In.Kind == InputKind::Host;

@@ -255,6 +255,7 @@ void StepBuilder::addUserArguments() {
 /// As nvcc and hipcc do. The user's own libraries come first and win.
 void StepBuilder::addRuntime() {
   if (Result.Freestanding || !Context.SDK.has(V) ||
+      (Kind == InputKind::Host && Request.Targets.empty()) ||
       Line.has(options::OPT_nostdlib, options::OPT_nodefaultlibs,
                options::OPT_r, options::OPT_emit_static_lib))
     return;
@@ -308,6 +309,9 @@ Expected<Step> StepBuilder::build() {
   add({"--end-no-unused-arguments"});
 
   addUserArguments();
+  if (Line.Own.ProfileGenerate && isLinking(Line) &&
+      !Request.Leader->isDeviceOnly())
+    add({"-Xlinker", Context.Tree.recorder()});
   bool IsOpenMP = Kind == InputKind::OpenMP ||
                   (Kind == InputKind::Host &&
                    (Request.Targets.isMixed() || usesOpenMP(Line)));

@@ -51,9 +51,19 @@ static LaunchSite readLaunch(const JSONNode &Node) {
   return Site;
 }
 
+static KernelCopy readCopy(const JSONNode &Node) {
+  Node.allowKeys({"name", "block", "grid", "arguments", "reason"});
+  LaunchFacts Facts{readShape(Node.require("block")),
+                    readShape(Node.require("grid"))};
+  if (auto Arguments = Node.find("arguments"))
+    Facts.Arguments = parseArguments(Arguments->string());
+  return {Node.require("name").string(), Facts,
+          Node.require("reason").string()};
+}
+
 static void readHost(const JSONNode &Node, KernelEntry &Entry) {
   Node.allowKeys({"launches", "proved", "obstacle", "needs_private_stub",
-                  "needs_default_shared"});
+                  "needs_default_shared", "copies", "parameter_count"});
   Entry.FromHost = true;
   for (const JSONNode &Launch : Node.require("launches").elements())
     Entry.Launches.push_back(readLaunch(Launch));
@@ -64,6 +74,12 @@ static void readHost(const JSONNode &Node, KernelEntry &Entry) {
     Entry.NeedsPrivateStub = Flag->boolean();
   if (auto Flag = Node.find("needs_default_shared"))
     Entry.NeedsDefaultShared = Flag->boolean();
+  if (auto Copies = Node.find("copies")) {
+    Entry.ParameterCount =
+        Node.require("parameter_count").integer(0, UINT32_MAX);
+    for (const JSONNode &Copy : Copies->elements())
+      Entry.Copies.push_back(readCopy(Copy));
+  }
 }
 
 static KernelEntry readKernel(const JSONNode &Node) {
@@ -129,12 +145,23 @@ static json::Value asJSON(Interval I) {
   return Range;
 }
 
+static json::Value asJSON(const Shape &S) {
+  return json::Array{asJSON(S[0]), asJSON(S[1]), asJSON(S[2])};
+}
+
+static json::Value asJSON(const KernelCopy &Copy) {
+  json::Object Result{{"name", Copy.Name},
+                      {"block", asJSON(Copy.Facts.Block)},
+                      {"grid", asJSON(Copy.Facts.Grid)},
+                      {"reason", Copy.Reason}};
+  if (!Copy.Facts.Arguments.empty())
+    Result["arguments"] = formatArguments(Copy.Facts.Arguments);
+  return Result;
+}
+
 static json::Value asJSON(const LaunchSite &Site) {
-  auto Axes = [](const Shape &S) {
-    return json::Array{asJSON(S[0]), asJSON(S[1]), asJSON(S[2])};
-  };
-  json::Object Launch{{"block", Axes(Site.Block)},
-                      {"grid", Axes(Site.Grid)},
+  json::Object Launch{{"block", asJSON(Site.Block)},
+                      {"grid", asJSON(Site.Grid)},
                       {"shared", asJSON(Site.Shared)}};
   if (Site.Place.Line && !Site.Place.File.empty()) {
     Launch["file"] = Site.Place.File;
@@ -152,6 +179,13 @@ static void writeHost(json::OStream &JSON, const KernelEntry &Entry) {
     JSON.attribute("needs_private_stub", true);
   if (Entry.NeedsDefaultShared)
     JSON.attribute("needs_default_shared", true);
+  if (!Entry.Copies.empty()) {
+    JSON.attribute("parameter_count", Entry.ParameterCount);
+    JSON.attributeArray("copies", [&] {
+      for (const KernelCopy &Copy : Entry.Copies)
+        JSON.value(asJSON(Copy));
+    });
+  }
   JSON.attributeArray("launches", [&] {
     // One line for each.
     for (const LaunchSite &Site : Entry.Launches)

@@ -61,8 +61,8 @@ uint32_t subarch::volume(const Dim3 &Sizes) {
   return SaturatingMultiply(SaturatingMultiply(Sizes[0], Sizes[1]), Sizes[2]);
 }
 
-static constexpr StringLiteral OriginNames[] = {"table", "source", "option",
-                                                "file", "launches"};
+static constexpr StringLiteral OriginNames[] = {"table", "source",   "option",
+                                                "file",  "launches", "guard"};
 
 std::string subarch::formatOrigins(unsigned Origins) {
   SmallVector<StringRef> Names;
@@ -78,6 +78,27 @@ unsigned subarch::parseOrigins(StringRef Text) {
     for (auto [Bit, Name] : enumerate(OriginNames))
       Origins |= unsigned(Word == Name) << Bit;
   return Origins;
+}
+
+std::string subarch::formatArguments(ArrayRef<ArgumentValue> Arguments) {
+  return join(
+      map_range(
+          Arguments,
+          [](const ArgumentValue &A) {
+            return formatv("{0}:i{1}={2}", A.Index, A.Bits, A.Value).str();
+          }),
+      ",");
+}
+
+std::vector<ArgumentValue> subarch::parseArguments(StringRef Text) {
+  std::vector<ArgumentValue> Arguments;
+  for (StringRef Item : split(Text, ','))
+    if (ArgumentValue A;
+        !Item.consumeInteger(10, A.Index) && Item.consume_front(":i") &&
+        !Item.consumeInteger(10, A.Bits) && Item.consume_front("=") &&
+        to_integer(Item, A.Value, 10))
+      Arguments.push_back(A);
+  return Arguments;
 }
 
 LaunchFacts LaunchFacts::forArch(const Arch &A) {
@@ -124,6 +145,9 @@ void LaunchFacts::intersect(const LaunchFacts &Other) {
       this->*Limit = Other.*Limit;
   MinBlocksPerSM = std::max(MinBlocksPerSM, Other.MinBlocksPerSM);
   MinWavesPerEU = std::max(MinWavesPerEU, Other.MinWavesPerEU);
+  for (const ArgumentValue &A : Other.Arguments)
+    if (!is_contained(Arguments, A))
+      Arguments.push_back(A);
   Origins |= Other.Origins;
   tighten();
 }
@@ -142,6 +166,9 @@ void LaunchFacts::join(const LaunchFacts &Other) {
         this->*Limit && Other.*Limit ? std::max(this->*Limit, Other.*Limit) : 0;
   MinBlocksPerSM = std::min(MinBlocksPerSM, Other.MinBlocksPerSM);
   MinWavesPerEU = std::min(MinWavesPerEU, Other.MinWavesPerEU);
+  erase_if(Arguments, [&](const ArgumentValue &A) {
+    return !is_contained(Other.Arguments, A);
+  });
   Origins |= Other.Origins;
 }
 
@@ -199,7 +226,7 @@ std::string LaunchFacts::describeBlock() const {
 bool LaunchFacts::operator==(const LaunchFacts &Other) const {
   auto Rest = [](const LaunchFacts &F) {
     return std::tie(F.Uniform, F.Cluster, F.MaxClusterBlocks, F.MinBlocksPerSM,
-                    F.MinWavesPerEU, F.MaxWavesPerEU, F.Origins);
+                    F.MinWavesPerEU, F.MaxWavesPerEU, F.Arguments, F.Origins);
   };
   return sameSizes(Other) && Rest(*this) == Rest(Other);
 }

@@ -1,6 +1,7 @@
 //===- Annotate.cpp - Records and states launch facts ---------------------===//
 
 #include "Check.h"
+#include "Copies.h"
 #include "DeviceFunctions.h"
 #include "Directives.h"
 #include "KernelFacts.h"
@@ -8,7 +9,9 @@
 #include "Proofs.h"
 #include "Remarks.h"
 #include "subarch/Analysis/Diagnostics.h"
+#include "subarch/Analysis/RecordedFacts.h"
 #include "subarch/Transforms/Bounds.h"
+#include "subarch/Transforms/Confirmation.h"
 
 using namespace llvm;
 using namespace subarch;
@@ -28,6 +31,8 @@ private:
   Error load();
   bool gather(Function &Kernel);
   void prove(KernelFacts &Facts, ArrayRef<const KernelEntry *> FromHost);
+  void planCopies(const KernelFacts &Facts, const KernelEntry &Entry);
+  void makeCopies();
   void warnOfOtherFilesKernels();
 
   Module &M;
@@ -36,8 +41,13 @@ private:
   ProofChecker Proofs;
   EntryIndex Entries;
   std::vector<KernelFacts> Gathered;
-  /// One a line: the kernels whose facts hold only with an internal stub.
-  std::string PrivateStubs;
+  struct PlannedCopy {
+    Function *Original;
+    std::string Name;
+    LaunchFacts Facts;
+  };
+  std::vector<PlannedCopy> Planned;
+  Confirmation Confirmed;
 };
 
 } // namespace
@@ -69,7 +79,7 @@ void Annotator::prove(KernelFacts &Facts,
     Facts.addProved(*Proved);
     Launches = Entry->Launches;
     if (Entry->NeedsPrivateStub)
-      PrivateStubs += Entry->Name + "\n";
+      Confirmed.PrivateStubs.insert(Entry->Name);
   }
   if (!Facts.isNews())
     return;
@@ -98,7 +108,34 @@ bool Annotator::gather(Function &Kernel) {
   if (Facts.failed())
     return false;
   prove(Facts, FromHost);
+  if (!Options.ConfirmationFile.empty() && !FromHost.empty())
+    planCopies(Facts, *FromHost.back());
   return true;
+}
+
+void Annotator::planCopies(const KernelFacts &Facts, const KernelEntry &Entry) {
+  for (const KernelCopy &Copy : Entry.Copies) {
+    Expected<LaunchFacts> Guarded = factsForCopy(Facts, Entry, Copy);
+    if (!Guarded) {
+      remarkOnCopy(Facts, Copy, toString(Guarded.takeError()));
+      continue;
+    }
+    remarkOnCopy(Facts, Copy, "");
+    Planned.push_back({&Facts.Kernel, Copy.Name, *Guarded});
+    Confirmed.Copies[Copy.Name] = Proofs.defaultSharedLimit(Facts);
+  }
+}
+
+/// From here on, a copy is a kernel like any other.
+void Annotator::makeCopies() {
+  for (const PlannedCopy &P : Planned) {
+    Function *Copy =
+        copyKernel(*P.Original, P.Name, Device.annotations(*P.Original));
+    eraseRecordedFacts(*Copy);
+    Gathered.emplace_back(*Copy, *archOf(*Copy, Device.vendor()), P.Facts);
+  }
+  if (!Planned.empty())
+    Device = DeviceModule(M, Device.vendor());
 }
 
 void Annotator::warnOfOtherFilesKernels() {
@@ -124,14 +161,13 @@ bool Annotator::gather() {
     return false;
   Entries.warnOfUnmatched(M.getContext(), Device.kernels());
   warnOfOtherFilesKernels();
-  return Options.PrivateStubsFile.empty() || PrivateStubs.empty() ||
-         Report(writeToOutput(Options.PrivateStubsFile, [&](raw_ostream &OS) {
-           OS << PrivateStubs;
-           return Error::success();
-         }));
+  return Options.ConfirmationFile.empty() ||
+         (Confirmed.PrivateStubs.empty() && Confirmed.Copies.empty()) ||
+         Report(Confirmed.write(Options.ConfirmationFile));
 }
 
 void Annotator::apply() {
+  makeCopies();
   separateCalledKernels(Device.kernels());
   KernelFactsMap Kernels;
   std::unique_ptr<DirectiveWriter> Writer = DirectiveWriter::create(M, Device);

@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Check.h"
-#include "llvm/IR/IRBuilder.h"
+#include "subarch/Analysis/Stub.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -69,10 +69,7 @@ void subarch::insertLaunchCheck(Function &Kernel, const Arch &A,
   IRBuilder<> B(&Entry, Entry.getFirstNonPHIOrDbgOrAlloca());
   Value *Broken = B.getFalse(), *Threads = B.getInt32(1);
   auto Require = [&](Value *Size, Interval Allowed) {
-    Broken =
-        B.CreateOr(B.CreateICmpUGT(B.CreateSub(Size, B.getInt32(Allowed.Min)),
-                                   B.getInt32(Allowed.Max - Allowed.Min)),
-                   Broken);
+    Broken = B.CreateOr(B.CreateNot(createContains(B, Allowed, Size)), Broken);
   };
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     AxisSizes Sizes = A.isNVIDIA() ? readNVPTX(B, Axis) : readAMDGPU(B, Axis);

@@ -56,6 +56,19 @@ static bool narrow(Instruction &I, Interval Values) {
   return true;
 }
 
+static bool foldArgument(Function &F, const ArgumentValue &Known) {
+  Argument *Parameter =
+      Known.Index < F.arg_size() ? F.getArg(Known.Index) : nullptr;
+  if (!Parameter || Parameter->use_empty() ||
+      !Parameter->getType()->isIntegerTy())
+    return false;
+  Parameter->replaceAllUsesWith(ConstantInt::get(
+      F.getContext(),
+      APInt(64, Known.Value)
+          .sextOrTrunc(Parameter->getType()->getIntegerBitWidth())));
+  return true;
+}
+
 PreservedAnalyses FoldPass::run(Function &F, FunctionAnalysisManager &) {
   std::optional<Vendor> V = deviceVendor(*F.getParent());
   const Arch *A = V ? archOf(F, *V) : nullptr;
@@ -68,7 +81,7 @@ PreservedAnalyses FoldPass::run(Function &F, FunctionAnalysisManager &) {
   for (Instruction &I : instructions(F))
     if (std::optional<LaunchRead> Read = Matcher.match(I))
       Reads.emplace_back(&I, *Read);
-  if (Reads.empty())
+  if (Reads.empty() && !hasRecordedArguments(F))
     return PreservedAnalyses::all();
 
   LaunchFacts Facts = recordedFacts(F);
@@ -77,6 +90,8 @@ PreservedAnalyses FoldPass::run(Function &F, FunctionAnalysisManager &) {
     return PreservedAnalyses::all();
   unsigned WarpSize = warpSizeOf(F, *A);
   bool Changed = false;
+  for (const ArgumentValue &Known : Facts.Arguments)
+    Changed |= foldArgument(F, Known);
   for (auto [I, Read] : Reads)
     if (std::optional<Interval> Values = valuesOf(Read, Facts, *A, WarpSize))
       Changed |= narrow(*I, *Values);

@@ -1,11 +1,10 @@
 //===- Host.cpp - The host's side of a proof ------------------------------===//
 
 #include "subarch/Transforms/Host.h"
+#include "Guard.h"
 #include "subarch/Analysis/DeviceModule.h"
 #include "subarch/Analysis/Diagnostics.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
-#include "llvm/Support/MemoryBuffer.h"
+#include "subarch/Transforms/Confirmation.h"
 
 using namespace llvm;
 using namespace subarch;
@@ -63,16 +62,26 @@ PreservedAnalyses LaunchesPass::run(Module &M, ModuleAnalysisManager &) {
   return makePrivate(M, Names, MakePrivate && Options.WholeProgram);
 }
 
-PreservedAnalyses PrivateStubsPass::run(Module &M, ModuleAnalysisManager &) {
-  StringSet<> Names;
-  for (const std::string &Path : Lists) {
-    auto List = MemoryBuffer::getFile(Path);
-    if (!List) {
-      diagnose(M.getContext(), createFileError(Path, List.getError()));
-      return PreservedAnalyses::all();
-    }
-    for (StringRef Name : split((*List)->getBuffer(), '\n'))
-      Names.insert(Name);
-  }
-  return makePrivate(M, Names, WholeProgram);
+Error FinishStubsPass::finish(Module &M) const {
+  Expected<Confirmation> Confirmed = Confirmation::read(Confirmations);
+  if (!Confirmed)
+    return Confirmed.takeError();
+  makePrivate(M, Confirmed->PrivateStubs, WholeProgram);
+  if (Confirmed->Copies.empty())
+    return Error::success();
+  Expected<FactsFile> File = FactsFile::read(Launches);
+  if (!File)
+    return File.takeError();
+  StringMap<ArrayRef<KernelCopy>> Copies;
+  for (const KernelEntry &Entry : File->Kernels)
+    Copies[Entry.Name] = Entry.Copies;
+  for (const HostKernel &K : findHostKernels(M))
+    insertGuards(K, Copies.lookup(K.DeviceName), Confirmed->Copies);
+  return Error::success();
+}
+
+PreservedAnalyses FinishStubsPass::run(Module &M, ModuleAnalysisManager &) {
+  if (Error E = finish(M))
+    diagnose(M.getContext(), std::move(E));
+  return PreservedAnalyses::none();
 }

@@ -105,6 +105,15 @@ uint64_t ProofChecker::staticSharedOf(const Function &Kernel) const {
   return Bytes;
 }
 
+uint32_t ProofChecker::defaultSharedLimit(const KernelFacts &K) const {
+  // Only NVIDIA has such a setting.
+  if (!K.Processor.isNVIDIA())
+    return Interval::Unbounded;
+  uint64_t Limit = K.Processor.SharedPerBlock;
+  return Limit -
+         std::min(Limit, AllStaticShared ? staticSharedOf(K.Kernel) : 0);
+}
+
 /// Whether every use of \p V only keeps it alive.
 static bool isOnlyKeptAlive(const Value &V) {
   return all_of(V.users(), [](const User *U) {
@@ -150,10 +159,7 @@ Expected<LaunchFacts> ProofChecker::check(const KernelEntry &Entry,
     return createStringError("its launches contradict its declared facts");
   if (Entry.NeedsPrivateStub && Both.sameSizes(Declared))
     return createStringError("its launches add nothing to its declared facts");
-  // Only NVIDIA has a limit that another file could have raised.
-  if (Entry.NeedsDefaultShared && A.isNVIDIA() && Shared &&
-      Shared + AllStaticShared > A.SharedPerBlock &&
-      Shared + staticSharedOf(Kernel.Kernel) > A.SharedPerBlock)
+  if (Entry.NeedsDefaultShared && Shared && Shared > defaultSharedLimit(Kernel))
     return createStringError(
         "it may need more than " + Twine(A.SharedPerBlock) +
         " bytes of shared memory, which another file may have allowed on its "

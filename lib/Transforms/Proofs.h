@@ -23,6 +23,9 @@ public:
   llvm::Expected<LaunchFacts> check(const KernelEntry &Entry,
                                     const KernelFacts &Kernel) const;
 
+  /// The dynamic shared memory that a kernel can have without a setting.
+  uint32_t defaultSharedLimit(const KernelFacts &Kernel) const;
+
 private:
   uint64_t staticSharedOf(const llvm::Function &Kernel) const;
 

@@ -49,3 +49,28 @@ void subarch::remarkOnMissedProof(const KernelFacts &K, StringRef Obstacle) {
   Remark << "no bound proved: " << NV("Obstacle", Obstacle);
   K.Kernel.getContext().diagnose(Remark);
 }
+
+void subarch::remarkOnCopy(const KernelFacts &K, const KernelCopy &Copy,
+                           StringRef Obstacle) {
+  if (!OptimizationRemarkEmitter::allowExtraAnalysis(K.Kernel, PassName))
+    return;
+  OptimizationRemark Made(PassName, "Copy", &K.Kernel);
+  OptimizationRemarkMissed Missed(PassName, "NoCopy", K.Kernel.getSubprogram(),
+                                  &K.Kernel.getEntryBlock());
+  DiagnosticInfoOptimizationBase &Remark =
+      Obstacle.empty() ? static_cast<DiagnosticInfoOptimizationBase &>(Made)
+                       : Missed;
+  addSubject(Remark, K);
+  if (Obstacle.empty())
+    Remark << "copy '" << NV("Copy", sourceName(Copy.Name)) << "'";
+  else
+    Remark << "no copy";
+  Remark << " for block " << NV("Block", formatShape(Copy.Facts.Block))
+         << ", grid " << NV("Grid", formatShape(Copy.Facts.Grid));
+  if (!Copy.Facts.Arguments.empty())
+    Remark << ", arguments "
+           << NV("Arguments", formatArguments(Copy.Facts.Arguments));
+  Remark << (Obstacle.empty() ? "; from " : ": ")
+         << NV("Reason", Obstacle.empty() ? StringRef(Copy.Reason) : Obstacle);
+  K.Kernel.getContext().diagnose(Remark);
+}

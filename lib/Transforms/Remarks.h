@@ -15,6 +15,10 @@ void remarkOnBound(const KernelFacts &Kernel,
 /// For -Rpass-missed=subarch.
 void remarkOnMissedProof(const KernelFacts &Kernel, llvm::StringRef Obstacle);
 
+/// \p Obstacle is why the copy was not made, or "".
+void remarkOnCopy(const KernelFacts &Kernel, const KernelCopy &Copy,
+                  llvm::StringRef Obstacle);
+
 } // namespace subarch
 
 #endif // SUBARCH_LIB_TRANSFORMS_REMARKS_H

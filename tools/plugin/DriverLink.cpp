@@ -16,6 +16,11 @@ using namespace subarch;
 
 // These pass between the driver and the plugin, and may change in any release.
 static cl::opt<std::string> LaunchesOut("subarch-host-out", cl::ReallyHidden);
+static cl::opt<std::string> LaunchesAgain("subarch-host-in", cl::ReallyHidden);
+static cl::opt<unsigned> MaxCopies("subarch-host-copies", cl::ReallyHidden);
+static cl::opt<std::string> ProfilePath("subarch-host-profile",
+                                        cl::ReallyHidden);
+static cl::opt<bool> Record("subarch-host-record", cl::ReallyHidden);
 static cl::opt<bool> WholeProgram("subarch-host-whole-program",
                                   cl::ReallyHidden);
 static cl::opt<bool> SharedTemplates("subarch-host-shared-templates",
@@ -24,14 +29,14 @@ static cl::opt<bool> StopEarly("subarch-host-stop", cl::ReallyHidden);
 static cl::opt<int> Socket("subarch-host-socket", cl::init(-1),
                            cl::ReallyHidden);
 static cl::opt<std::string> Image("subarch-host-image", cl::ReallyHidden);
-static cl::list<std::string> PrivateStubs("subarch-host-private",
-                                          cl::ReallyHidden);
+static cl::list<std::string> Confirmations("subarch-host-confirmed",
+                                           cl::ReallyHidden);
 static cl::opt<std::string> LaunchesIn("subarch-device-launches",
                                        cl::ReallyHidden);
 static cl::opt<std::string> WhyUnread("subarch-device-unread",
                                       cl::ReallyHidden);
-static cl::opt<std::string> StubsOut("subarch-device-private",
-                                     cl::ReallyHidden);
+static cl::opt<std::string> ConfirmationOut("subarch-device-confirm",
+                                            cl::ReallyHidden);
 static cl::opt<std::string> Processor("subarch-device-cpu", cl::ReallyHidden);
 
 /// Ends the job without output, and without clang's report of a crash.
@@ -93,19 +98,24 @@ struct AwaitDevicePass : PassInfoMixin<AwaitDevicePass> {
 
 void subarch::addHostJobPasses(ModulePassManager &Passes) {
   if (!LaunchesOut.empty()) {
-    Passes.addPass(
-        LaunchesPass(LaunchesOut, {WholeProgram, !SharedTemplates}, false));
+    Passes.addPass(LaunchesPass(
+        LaunchesOut, {WholeProgram, !SharedTemplates, MaxCopies, ProfilePath},
+        false));
     Passes.addPass(AwaitDevicePass());
   }
-  if (!PrivateStubs.empty())
-    Passes.addPass(PrivateStubsPass(*&PrivateStubs, WholeProgram));
+  // Before stubs change their linkage, by which a profile knows them.
+  if (Record)
+    Passes.addPass(RecordLaunchesPass());
+  if (!Confirmations.empty())
+    Passes.addPass(
+        FinishStubsPass(LaunchesAgain, *&Confirmations, WholeProgram));
 }
 
 BoundsOptions subarch::deviceJobOptions() {
   BoundsOptions Options;
   Options.LaunchesFile = LaunchesIn;
   Options.WhyNoLaunches = WhyUnread;
-  Options.PrivateStubsFile = StubsOut;
+  Options.ConfirmationFile = ConfirmationOut;
   Options.Processor = Processor;
   return Options;
 }

@@ -46,6 +46,12 @@ public:
   llvm::ArrayRef<llvm::Function *> kernels() const { return Kernels; }
   bool isKernel(const llvm::Function &F) const;
 
+  /// The nodes of !nvvm.annotations about \p F.
+  llvm::SmallVector<const llvm::MDNode *, 2>
+  annotations(const llvm::Function &F) const {
+    return Annotations.lookup(&F);
+  }
+
   /// What the vendor's attributes and metadata say, without the table's limits.
   llvm::Expected<LaunchFacts> declaredFacts(const llvm::Function &Kernel) const;
   llvm::Expected<NVPTXDirectives>

@@ -18,6 +18,11 @@ struct HostKernel {
   llvm::Function *Stub = nullptr;
   /// What the runtime knows the kernel by: the stub, or in HIP a variable.
   llvm::GlobalObject *Handle = nullptr;
+  /// The call that ties the handle to the symbol, if the module has one.
+  llvm::CallBase *Registration = nullptr;
+
+  /// The symbol of a kernel like this one, with \p Prefix on its identifier.
+  std::string nameWithPrefix(llvm::StringRef Prefix) const;
 };
 
 std::vector<HostKernel> findHostKernels(llvm::Module &M);

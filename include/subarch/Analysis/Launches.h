@@ -17,6 +17,10 @@ struct ProofOptions {
   bool WholeProgram = false;
   /// Whether the stubs of implicit instantiations may be made internal.
   bool PrivateTemplates = false;
+  /// How many specialized copies to propose for each kernel.
+  unsigned MaxCopies = 0;
+  /// A profile or a folder of them, to propose copies from.
+  std::string ProfilePath;
 };
 
 /// Finds every launch in \p M, and which kernels have no others. The module is

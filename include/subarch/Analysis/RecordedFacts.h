@@ -20,6 +20,8 @@ namespace subarch {
 /// What an earlier run recorded on \p F; the default facts if there was none.
 LaunchFacts recordedFacts(const llvm::Function &F);
 
+bool hasRecordedArguments(const llvm::Function &F);
+
 /// Adds the attributes that recordedFacts() reads.
 void addFactAttributes(llvm::AttrBuilder &Builder, const LaunchFacts &Facts);
 

@@ -13,6 +13,7 @@ public:
   explicit Installation(const char *Argv0);
 
   std::string plugin() const { return Prefix + "/lib/libSubarch.so"; }
+  std::string recorder() const { return Prefix + "/lib/libSubarchRuntime.a"; }
   std::string includeDir() const { return Prefix + "/include"; }
   std::string freestandingDir() const {
     return includeDir() + "/subarch/freestanding";

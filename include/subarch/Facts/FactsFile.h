@@ -40,6 +40,14 @@ struct LaunchSite {
   bool operator<(const LaunchSite &O) const { return key() < O.key(); }
 };
 
+/// A specialized copy of a kernel, which runs only behind a guard.
+struct KernelCopy {
+  std::string Name;
+  LaunchFacts Facts;
+  /// What suggested it, for remarks.
+  std::string Reason;
+};
+
 struct KernelEntry {
   /// A mangled or a source name; from the host, the symbol.
   std::string Name;
@@ -57,6 +65,9 @@ struct KernelEntry {
   bool NeedsPrivateStub = false;
   /// That is safe only if the default limit on shared memory is enough.
   bool NeedsDefaultShared = false;
+  /// The guard tries them in this order.
+  std::vector<KernelCopy> Copies;
+  unsigned ParameterCount = 0;
 };
 
 struct FactsFile {

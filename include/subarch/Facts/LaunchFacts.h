@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace subarch {
 
@@ -60,11 +61,29 @@ enum Origin : unsigned {
   FromOption = 1 << 2,
   FromFile = 1 << 3,
   FromLaunches = 1 << 4,
+  FromGuard = 1 << 5,
 };
 
 /// "table,source".
 std::string formatOrigins(unsigned Origins);
 unsigned parseOrigins(llvm::StringRef Text);
+
+/// The value of one of a kernel's integer parameters.
+struct ArgumentValue {
+  unsigned Index = 0;
+  /// The width in memory.
+  unsigned Bits = 0;
+  /// Sign-extended.
+  int64_t Value = 0;
+
+  bool operator==(const ArgumentValue &O) const {
+    return Index == O.Index && Bits == O.Bits && Value == O.Value;
+  }
+};
+
+/// "1:i32=64,3:i8=1".
+std::string formatArguments(llvm::ArrayRef<ArgumentValue> Arguments);
+std::vector<ArgumentValue> parseArguments(llvm::StringRef Text);
 
 /// What holds of every launch of a kernel, or of every launch during which a
 /// device function runs. The default value says nothing.
@@ -85,6 +104,9 @@ struct LaunchFacts {
   uint32_t MinBlocksPerSM = 0;
   uint32_t MinWavesPerEU = 0;
   uint32_t MaxWavesPerEU = 0;
+
+  /// Only a guarded copy has any.
+  std::vector<ArgumentValue> Arguments;
 
   unsigned Origins = 0;
 

@@ -31,8 +31,8 @@ struct BoundsOptions {
   std::string LaunchesFile;
   /// Why there is no such file, for remarks.
   std::string WhyNoLaunches;
-  /// Receives the kernels whose stubs the host job must make internal.
-  std::string PrivateStubsFile;
+  /// Receives the Confirmation. Without it no guard can be, so no copy is made.
+  std::string ConfirmationFile;
   /// For warnings about kernels that other files define.
   std::string Processor;
 };

@@ -16,9 +16,10 @@ namespace subarch {
 class LaunchesPass : public llvm::PassInfoMixin<LaunchesPass> {
 public:
   /// With \p MakePrivate, it makes the stubs internal that its facts need to
-  /// be. Otherwise that is left to PrivateStubsPass.
+  /// be. Otherwise that is left to FinishStubsPass.
   LaunchesPass(std::string Output, ProofOptions Options, bool MakePrivate)
-      : Output(std::move(Output)), Options(Options), MakePrivate(MakePrivate) {}
+      : Output(std::move(Output)), Options(std::move(Options)),
+        MakePrivate(MakePrivate) {}
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }
 
@@ -28,18 +29,31 @@ private:
   bool MakePrivate;
 };
 
-/// Makes stubs internal: those that device jobs have listed, one device symbol
-/// a line, and under \p WholeProgram the exported ones.
-class PrivateStubsPass : public llvm::PassInfoMixin<PrivateStubsPass> {
+/// Brings stubs into line with what the device jobs confirmed: makes them
+/// internal, as it does the exported ones under \p WholeProgram, and guards
+/// them.
+class FinishStubsPass : public llvm::PassInfoMixin<FinishStubsPass> {
 public:
-  PrivateStubsPass(std::vector<std::string> Lists, bool WholeProgram)
-      : Lists(std::move(Lists)), WholeProgram(WholeProgram) {}
+  FinishStubsPass(std::string Launches, std::vector<std::string> Confirmations,
+                  bool WholeProgram)
+      : Launches(std::move(Launches)), Confirmations(std::move(Confirmations)),
+        WholeProgram(WholeProgram) {}
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }
 
 private:
-  std::vector<std::string> Lists;
+  llvm::Error finish(llvm::Module &M) const;
+
+  std::string Launches;
+  std::vector<std::string> Confirmations;
   bool WholeProgram;
+};
+
+/// Makes each stub report its launches to the recorder.
+class RecordLaunchesPass : public llvm::PassInfoMixin<RecordLaunchesPass> {
+public:
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
 };
 
 } // namespace subarch

@@ -1,5 +1,10 @@
 // Each kernel has a different kind of facts in differential.py.
+#ifdef ON_GPU
+__device__ volatile long Recorded;
+static __device__ void record(long Value) { Recorded = Value; }
+#else
 extern "C" __device__ void record(long);
+#endif
 
 static __device__ __attribute__((noinline)) void apart() {
   record(blockDim.x * 3 + threadIdx.x / 7 + gridDim.x % 5);
@@ -14,6 +19,7 @@ static __device__ void body(int N, int M) {
   }
   // The index wraps on a large grid, and must go on doing so.
   int I = blockIdx.x * blockDim.x + threadIdx.x;
+  record(N * 100 + M);
   record(I < N);
   record(I / 24 + I % 10 + I / M);
   record((long)I * 4 + warpSize);

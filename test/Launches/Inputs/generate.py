@@ -18,7 +18,7 @@ PRELUDE = """
 extern "C" int atoi(const char *);
 extern "C" int sscanf(const char *, const char *, ...);
 static int A, B;
-static volatile int Sink;
+__device__ int Out;
 struct Config { int Threads; void *Data; dim3 Block; };
 template <typename T> const T &smaller(const T &X, const T &Y) { return Y < X ? Y : X; }
 static int *Kept;
@@ -107,7 +107,8 @@ class Program:
         self.top.append("static __global__ void spare(int, int) {}")
         calls = []
         for n in range(30):
-            self.top.append(f"static __global__ void k{n}(int N, int M) {{}}")
+            self.top.append(f"static __global__ void k{n}(int N, int M) "
+                            "{ Out = threadIdx.x + blockIdx.x + N / M; }")
             sites = [self.site(f"k{n}") for _ in range(self.rng.choice([1, 1, 2, 3]))]
             self.top.append(f"static void run{n}() {{\n" + "\n".join(sites) + "\n}")
             calls.append(f"run{n}();")
@@ -127,7 +128,7 @@ def inside(sizes, text):
     return all(axis[0] <= size <= axis[-1] for size, axis in zip(sizes, ends))
 
 
-proved = checked = 0
+proved = checked = guarded = 0
 for seed in range(int(first), int(first) + int(count)):
     program = Program(seed)
     Path("p.cu").write_text(program.text())
@@ -138,6 +139,8 @@ for seed in range(int(first), int(first) + int(count)):
     facts = {m[1]: m for m in re.finditer(
         r"kernel '(\w+)' on \w+: (?:(?:at most )?(\S+) threads, )?block (\S+), grid (\S+);",
         result.stderr)}
+    facts |= {m[1]: m for m in re.finditer(
+        r"copy '(\w+)' for ()block (\S+), grid (\S+?)[;,] ", result.stderr)}
     subprocess.run(["clang++", "p.o", runtime, "-o", "p"], check=True)
     Path("launches.jsonl").unlink(missing_ok=True)
     inputs = [program.rng.choice([*SIZES, program.rng.randint(-9, 1100)]) for _ in range(120)]
@@ -145,7 +148,9 @@ for seed in range(int(first), int(first) + int(count)):
 
     proved += len(facts)
     for launch in map(json.loads, set(Path("launches.jsonl").read_text().splitlines())):
-        found = facts.get(re.match(r"_ZL\d(\w+)ii", launch["name"])[1])
+        name = re.match(r"_ZL\d+(\w+)ii", launch["name"])[1]
+        found = facts[name] if "specialized" in name else facts.get(name)
+        guarded += "specialized" in name
         # AMD refuses 2^32 work-items along an axis.
         if not found or ("gfx" in found[0] and any(
                 g * b >= 2**32 for g, b in zip(launch["grid"], launch["block"]))):
@@ -154,4 +159,4 @@ for seed in range(int(first), int(first) + int(count)):
         assert (inside(launch["block"], found[3]) and inside(launch["grid"], found[4])
                 and inside([math.prod(launch["block"])], threads)), (seed, launch, found[0])
         checked += 1
-print(f"{checked} launches lie inside the facts of {proved} kernels")
+print(f"{checked} launches lie inside the facts of {proved} kernels; {guarded} reach copies")

@@ -1,0 +1,65 @@
+#!/usr/bin/env python3
+"""Measures what a guard and the recorder add to a launch, with an empty runtime."""
+
+import argparse
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+LAUNCHES = 20_000_000
+PROGRAM = f"""
+__global__ void k(int *x, int n, int m) {{ x[blockIdx.x * blockDim.x + threadIdx.x] = n / m; }}
+void hint() {{ k<<<8, 256>>>(nullptr, 5, 7); }}
+void (*volatile far)(int *, int, int) = k;
+int main() {{
+  for (int i = 0; i < {LAUNCHES}; ++i)
+    far<<<8, 256, 0, (hipStream_t)&i>>>(nullptr, 5, 7);
+}}
+"""
+RUNTIME = """
+typedef struct { unsigned x, y, z; } dim3;
+static dim3 grid, block;
+static void *stream;
+int __hipPushCallConfiguration(dim3 g, dim3 b, long shared, void *s) {
+  grid = g, block = b, stream = s;
+  return 0;
+}
+int __hipPopCallConfiguration(dim3 *g, dim3 *b, long *shared, void **s) {
+  *g = grid, *b = block, *shared = 0, *s = stream;
+  return 0;
+}
+""" + "".join(
+    f"long {name}() {{ return 0; }}\n"
+    for name in [
+        "hipLaunchKernel", "hipStreamIsCapturing", "__hipRegisterFatBinary",
+        "__hipRegisterFunction", "__hipUnregisterFatBinary",
+    ]
+)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--bin", type=Path, default=Path("build/bin"))
+    compiler = parser.parse_args().bin.resolve() / "subarch-clang"
+    with tempfile.TemporaryDirectory() as scratch:
+        Path(scratch, "k.hip").write_text(PROGRAM)
+        Path(scratch, "runtime.c").write_text(RUNTIME)
+        for flag in ["bounds=off", "bounds=specialized", "profile-generate"]:
+            subprocess.run(
+                [str(compiler), "--subarch-freestanding", "--target-subarchs=gfx90a", "-O2",
+                 f"--subarch-{flag}", "-no-hip-rt", "k.hip", "runtime.c"],
+                cwd=scratch, check=True,
+            )
+            times = []
+            for _ in range(7):
+                start = time.perf_counter()
+                subprocess.run(["./a.out"], cwd=scratch, check=True)
+                times.append(time.perf_counter() - start)
+            each = statistics.median(times) / LAUNCHES * 1e9
+            print(f"--subarch-{flag:20}{each:6.1f} ns a launch", flush=True)
+
+
+if __name__ == "__main__":
+    main()

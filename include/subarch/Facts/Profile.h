@@ -1,0 +1,51 @@
+//===- Profile.h - Recorded launches ----------------------------*- C++ -*-===//
+//
+// docs/specialization.md describes the format, which lib/Runtime writes.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SUBARCH_FACTS_PROFILE_H
+#define SUBARCH_FACTS_PROFILE_H
+
+#include "subarch/Facts/LaunchFacts.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
+#include <map>
+
+namespace subarch {
+
+/// The outcome of a majority vote: Value was seen at least Votes times, and a
+/// value that has a majority is sure to be the one.
+struct Vote {
+  int64_t Value = 0;
+  uint64_t Votes = 0;
+
+  void merge(Vote Other);
+};
+
+/// The launches of one kernel with one block.
+struct BlockProfile {
+  uint64_t Launches = 0;
+  /// The grid's three axes, and then the integer arguments.
+  std::vector<Vote> Fields;
+};
+
+struct Profile {
+  static constexpr int Version = 1;
+
+  /// The symbol, the source file if the kernel is private to it, and the
+  /// kernel's integer parameters.
+  using Key = std::array<std::string, 3>;
+  std::map<Key, std::map<Dim3, BlockProfile>> Kernels;
+
+  /// \p Path itself, or the profiles in that folder in order of name.
+  static llvm::Expected<std::vector<std::string>> filesIn(llvm::StringRef Path);
+  /// Merges those files, leaving out each that it tells \p Warn about.
+  static llvm::Expected<Profile>
+  read(llvm::StringRef Path,
+       llvm::function_ref<void(const llvm::Twine &)> Warn);
+};
+
+} // namespace subarch
+
+#endif // SUBARCH_FACTS_PROFILE_H

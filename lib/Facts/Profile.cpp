@@ -1,0 +1,111 @@
+//===- Profile.cpp - Recorded launches ------------------------------------===//
+
+#include "subarch/Facts/Profile.h"
+#include "JSONReader.h"
+#include "subarch/Arch/Spelling.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MathExtras.h"
+
+using namespace llvm;
+using namespace subarch;
+
+void Vote::merge(Vote Other) {
+  if (Value == Other.Value)
+    Votes = SaturatingAdd(Votes, Other.Votes);
+  else if (Votes >= Other.Votes)
+    Votes -= Other.Votes;
+  else
+    *this = {Other.Value, Other.Votes - Votes};
+}
+
+static void merge(BlockProfile &Into, const BlockProfile &From) {
+  Into.Launches = SaturatingAdd(Into.Launches, From.Launches);
+  Into.Fields.resize(std::max(Into.Fields.size(), From.Fields.size()));
+  for (auto [A, B] : zip(Into.Fields, From.Fields))
+    A.merge(B);
+}
+
+static void readBlock(const JSONNode &Node,
+                      std::map<Dim3, BlockProfile> &Blocks) {
+  Node.allowKeys({"block", "launches", "grid", "arguments"});
+  std::vector<JSONNode> Axes = Node.require("block").elements();
+  std::vector<JSONNode> Fields = Node.require("grid").elements();
+  Dim3 Block = {};
+  if (Axes.size() != Block.size() || Fields.size() != Block.size())
+    return Node.fail("expected three axes of block and of grid");
+  for (auto [Size, Axis] : zip(Block, Axes))
+    Size = Axis.integer(0, UINT32_MAX);
+
+  BlockProfile P;
+  P.Launches = Node.require("launches").integer(0, INT64_MAX);
+  append_range(Fields, Node.require("arguments").elements());
+  for (const JSONNode &Field : Fields)
+    P.Fields.push_back(
+        {Field.require("value").integer(INT64_MIN, INT64_MAX),
+         uint64_t(Field.require("votes").integer(0, P.Launches))});
+  merge(Blocks[Block], P);
+}
+
+static Expected<Profile> readOne(StringRef Path) {
+  auto Buffer = readInputFile(Path);
+  if (!Buffer)
+    return Buffer.takeError();
+  Profile P;
+  auto Read = [&](const JSONNode &Root) {
+    Root.allowKeys({"version", "profile"});
+    for (const JSONNode &Kernel : Root.require("profile").elements()) {
+      Kernel.allowKeys({"name", "file", "parameters", "blocks"});
+      std::optional<JSONNode> File = Kernel.find("file");
+      auto &Blocks = P.Kernels[{Kernel.require("name").string(),
+                                File ? File->string() : "",
+                                Kernel.require("parameters").string()}];
+      for (const JSONNode &Block : Kernel.require("blocks").elements())
+        readBlock(Block, Blocks);
+    }
+  };
+  if (Error E = JSONNode::readDocument((*Buffer)->getBuffer(), Path,
+                                       Profile::Version, Read))
+    return E;
+  return P;
+}
+
+Expected<std::vector<std::string>> Profile::filesIn(StringRef Path) {
+  std::vector<std::string> Files;
+  std::error_code EC = sys::fs::access(Path, sys::fs::AccessMode::Exist);
+  if (!EC && !sys::fs::is_directory(Path))
+    return std::vector{Path.str()};
+  if (!EC)
+    for (sys::fs::directory_iterator I(Path, EC), End; !EC && I != End;
+         I.increment(EC))
+      if (StringRef(I->path()).ends_with(".json"))
+        Files.push_back(I->path());
+  if (EC)
+    return createStringError("cannot read " + quote(Path) + ": " +
+                             EC.message());
+  llvm::sort(Files);
+  return Files;
+}
+
+Expected<Profile> Profile::read(StringRef Path,
+                                function_ref<void(const Twine &)> Warn) {
+  Expected<std::vector<std::string>> Files = filesIn(Path);
+  if (!Files)
+    return Files.takeError();
+  if (Files->empty())
+    Warn("there is no profile in " + quote(Path) +
+         "; record one with --subarch-profile-generate");
+  Profile All;
+  for (const std::string &File : *Files) {
+    Expected<Profile> One = readOne(File);
+    if (!One) {
+      Warn("ignoring a corrupt profile: " + toString(One.takeError()));
+      continue;
+    }
+    for (const auto &[Kernel, Blocks] : One->Kernels) {
+      auto &Merged = All.Kernels[Kernel];
+      for (const auto &[Block, P] : Blocks)
+        merge(Merged[Block], P);
+    }
+  }
+  return All;
+}
