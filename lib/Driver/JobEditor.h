@@ -71,6 +71,16 @@ public:
       return (std::exchange(IsValue, Word == Flag) ? Value : Word).str();
     });
   }
+  void remove(llvm::StringRef Flag, llvm::StringRef Value) {
+    llvm::opt::ArgStringList Words = Job.getArguments();
+    auto *Found = std::adjacent_find(Words.begin(), Words.end(),
+                                     [&](llvm::StringRef A, llvm::StringRef B) {
+                                       return A == Flag && B == Value;
+                                     });
+    if (Found != Words.end())
+      Words.erase(Found, Found + 2);
+    Job.replaceArguments(std::move(Words));
+  }
   void addLLVMOption(const llvm::Twine &Option) {
     append("-mllvm");
     append(Option);

@@ -59,6 +59,9 @@ void subarch::editJobs(clang::driver::Compilation &C,
     JobEditor Job(C, Command);
     if (!Job.isCompiler())
       continue;
+    if (!S.ImplicitHeader.empty() &&
+        !is_contained({"cuda", "hip"}, Job.valueOf("-x")))
+      Job.remove("-include", S.ImplicitHeader);
     if (!compat::DefinesWavefrontSize && !S.Freestanding &&
         Job.valueOf("-x") == "hip")
       defineWavefrontSize(Job);

@@ -43,6 +43,8 @@ struct Step {
   /// Whether the input is device IR, whose functions name a processor too.
   bool Retarget = false;
   bool Freestanding = false;
+  /// The header that CUDA and HIP inputs, and no others, get unasked.
+  std::string ImplicitHeader;
 };
 
 /// Whether clang alone would do all that the command asks for.

@@ -186,7 +186,8 @@ void StepBuilder::addOffloadHeaders() {
     add({"-nogpuinc", "-nogpulib"});
     if (Kind != InputKind::Offload || userHandlesHeaders())
       return;
-    add({"-isystem", Bundled, "-include", Bundled + "/subarch_gpu.h"});
+    Result.ImplicitHeader = Bundled + "/subarch_gpu.h";
+    add({"-isystem", Bundled, "-include", Result.ImplicitHeader});
     // The header declares only the launch interface of CUDA 9.2 and later.
     if (V == Vendor::NVIDIA)
       add({"-Xclang", "-target-sdk-version=12.0"});
@@ -200,7 +201,9 @@ void StepBuilder::addOffloadHeaders() {
     if (any_of(Request.Inputs, [](const Input &In) {
           return In.Kind == InputKind::Offload && !types::isHIP(In.Arg->Type);
         }))
-      add({"-include", "hip/hip_runtime.h", "-idirafter", Bundled + "/as-hip"});
+      add({"-include",
+           Result.ImplicitHeader = Bundled + "/as-hip/cuda_runtime.h",
+           "-idirafter", Bundled + "/as-hip"});
     return;
   }
   if (Context.SDK.CUDAVersion < CUDA13)

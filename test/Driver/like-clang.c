@@ -24,6 +24,9 @@
 // RUN: %status 1 subarch-clang++ @flags.rsp --no-such-flag
 // RUN: %status 1 subarch-clang++ @flags.rsp -include missing.h
 
+// C beside GPU code gets none of its headers, and archives reach the linker.
+// RUN: llvm-ar rc empty.a && subarch-clang @flags.rsp -O2 p.c empty.a -Qunused-arguments && cmp p.o stock.o
+
 // RUN: mkdir tmp && %python %S/Inputs/interrupt.py subarch-clang++ @flags.rsp
 
 int main(void) { return 3; }
