@@ -29,7 +29,8 @@ TEST(Formats, RoundTrip) {
       TargetList Targets;
       for (unsigned Left = Random() % 3 + 1; Left; --Left) {
         Target T{&allArchs()[Random() % allArchs().size()]};
-        if (T.Processor->isNVIDIA() && (T.PTX = Random() % 2))
+        T.PTX = T.Processor->isNVIDIA() && Random() % 2;
+        if (T.PTX)
           T.Code = Random() % 2;
         if (T.Processor->AMD.HasXNACK && Random() % 2)
           T.XNACK = Random() % 2;

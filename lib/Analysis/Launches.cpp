@@ -106,6 +106,7 @@ void CopyProposer::propose(const HostKernel &K, ArrayRef<LaunchHint> Hints,
   }
   if (Entry.Copies.size() > Options.MaxCopies)
     Entry.Copies.resize(Options.MaxCopies);
+  Entry.HasSharedStub = K.Stub->isWeakForLinker();
   Entry.ParameterCount = Stub->ParameterCount;
   for (auto [Index, Copy] : enumerate(Entry.Copies))
     Copy.Name =

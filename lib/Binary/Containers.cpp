@@ -59,7 +59,8 @@ bool subarch::isPTX(StringRef Bytes) {
 void ImageList::skipped(uint64_t Bytes) {
   // Touching one header can map megabytes around it.
   constexpr uint64_t Step = 4 << 20;
-  if ((Unreleased += Bytes) < Step)
+  Unreleased += Bytes;
+  if (Unreleased < Step)
     return;
   // MemoryBuffer::dontNeedIfMmap uses posix_madvise, which glibc ignores.
   if (File.getBufferKind() == MemoryBuffer::MemoryBuffer_MMap)

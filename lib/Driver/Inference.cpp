@@ -208,7 +208,8 @@ Error Inference::mergeRecords() const {
         To, File, sys::fs::CD_OpenAlways, sys::fs::OF_Append);
     if (!EC) {
       EC = sys::fs::copy_file(From, File);
-      sys::fs::closeFile(File);
+      std::error_code Closed = sys::fs::closeFile(File);
+      EC = EC ? EC : Closed;
     }
     if (EC)
       return createFileError(To, EC);

@@ -63,7 +63,8 @@ static KernelCopy readCopy(const JSONNode &Node) {
 
 static void readHost(const JSONNode &Node, KernelEntry &Entry) {
   Node.allowKeys({"launches", "proved", "obstacle", "needs_private_stub",
-                  "needs_default_shared", "copies", "parameter_count"});
+                  "needs_default_shared", "copies", "parameter_count",
+                  "shared_stub"});
   Entry.FromHost = true;
   for (const JSONNode &Launch : Node.require("launches").elements())
     Entry.Launches.push_back(readLaunch(Launch));
@@ -77,6 +78,7 @@ static void readHost(const JSONNode &Node, KernelEntry &Entry) {
   if (auto Copies = Node.find("copies")) {
     Entry.ParameterCount =
         Node.require("parameter_count").integer(0, UINT32_MAX);
+    Entry.HasSharedStub = Node.require("shared_stub").boolean();
     for (const JSONNode &Copy : Copies->elements())
       Entry.Copies.push_back(readCopy(Copy));
   }
@@ -181,6 +183,7 @@ static void writeHost(json::OStream &JSON, const KernelEntry &Entry) {
     JSON.attribute("needs_default_shared", true);
   if (!Entry.Copies.empty()) {
     JSON.attribute("parameter_count", Entry.ParameterCount);
+    JSON.attribute("shared_stub", Entry.HasSharedStub);
     JSON.attributeArray("copies", [&] {
       for (const KernelCopy &Copy : Entry.Copies)
         JSON.value(asJSON(Copy));

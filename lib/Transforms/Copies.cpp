@@ -1,6 +1,7 @@
 //===- Copies.cpp - Specialized copies of kernels -------------------------===//
 
 #include "Copies.h"
+#include "Proofs.h"
 #include "subarch/Analysis/DeviceModule.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InlineAsm.h"
@@ -67,6 +68,9 @@ Expected<LaunchFacts> subarch::factsForCopy(const KernelFacts &K,
   const Function &Kernel = K.Kernel;
   if (Kernel.getParent()->getNamedValue(Copy.Name))
     return createStringError("its name is taken");
+  if (Entry.HasSharedStub && usesDeviceState(Kernel))
+    return createStringError("the original may run from another file's image, "
+                             "whose variables the copy would not share");
   // A cluster's size can be a setting of the original's handle.
   if (K.all().Cluster || reaches(Kernel, usesClusters))
     return createStringError("the kernel uses clusters");

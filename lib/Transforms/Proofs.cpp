@@ -82,8 +82,8 @@ ProofChecker::ProofChecker(const Module &M) : GraphEdit(findGraphEdit(M)) {
     AllStaticShared += sharedSizeOf(Variable);
 }
 
-/// An upper bound.
-uint64_t ProofChecker::staticSharedOf(const Function &Kernel) const {
+/// The variables that \p Kernel may use; all of them if it calls indirectly.
+static SmallVector<const GlobalVariable *> variablesOf(const Function &Kernel) {
   SetVector<const Constant *> Reached;
   Reached.insert(&Kernel);
   auto AddOperands = [&](const User &U) {
@@ -91,18 +91,44 @@ uint64_t ProofChecker::staticSharedOf(const Function &Kernel) const {
       if (isa<Constant>(Operand) && !isa<ConstantData>(Operand))
         Reached.insert(cast<Constant>(Operand));
   };
-  uint64_t Bytes = 0;
+  SmallVector<const GlobalVariable *> Variables;
   for (size_t Next = 0; Next < Reached.size(); ++Next) {
-    Bytes += sharedSizeOf(*Reached[Next]);
+    if (auto *Variable = dyn_cast<GlobalVariable>(Reached[Next]))
+      Variables.push_back(Variable);
     AddOperands(*Reached[Next]);
     if (auto *F = dyn_cast<Function>(Reached[Next]))
       for (const Instruction &I : instructions(*F)) {
         if (auto *Call = dyn_cast<CallBase>(&I); Call && Call->isIndirectCall())
-          return AllStaticShared;
+          return SmallVector<const GlobalVariable *>(
+              make_pointer_range(Kernel.getParent()->globals()));
         AddOperands(I);
       }
   }
+  return Variables;
+}
+
+/// An upper bound.
+static uint64_t staticSharedOf(const Function &Kernel) {
+  uint64_t Bytes = 0;
+  for (const GlobalVariable *Variable : variablesOf(Kernel))
+    Bytes += sharedSizeOf(*Variable);
   return Bytes;
+}
+
+static bool outlivesLaunch(const GlobalVariable *Variable) {
+  return !Variable->isDeclaration() && !sharedSizeOf(*Variable) &&
+         (!Variable->isConstant() || Variable->isExternallyInitialized());
+}
+
+bool subarch::usesDeviceState(const Function &Kernel) {
+  return any_of(variablesOf(Kernel), outlivesLaunch);
+}
+
+/// A local static is one variable in the program, but one in each file's image.
+static bool hasLocalStatics(const Function &Kernel) {
+  return any_of(variablesOf(Kernel), [](const GlobalVariable *Variable) {
+    return outlivesLaunch(Variable) && Variable->getName().starts_with("_ZZ");
+  });
 }
 
 uint32_t ProofChecker::defaultSharedLimit(const KernelFacts &K) const {
@@ -159,6 +185,10 @@ Expected<LaunchFacts> ProofChecker::check(const KernelEntry &Entry,
     return createStringError("its launches contradict its declared facts");
   if (Entry.NeedsPrivateStub && Both.sameSizes(Declared))
     return createStringError("its launches add nothing to its declared facts");
+  if (Entry.NeedsPrivateStub && hasLocalStatics(Kernel.Kernel))
+    return createStringError(
+        "with a private stub, each file would have its own copy of its static "
+        "variables; make it static");
   if (Entry.NeedsDefaultShared && Shared && Shared > defaultSharedLimit(Kernel))
     return createStringError(
         "it may need more than " + Twine(A.SharedPerBlock) +

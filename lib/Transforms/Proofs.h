@@ -13,6 +13,9 @@ namespace subarch {
 void warnOfIllegalLaunches(llvm::Module &M, const KernelEntry &Entry,
                            const Arch &A, const LaunchFacts &Declared);
 
+/// Whether \p Kernel may use a variable whose value outlives a launch.
+bool usesDeviceState(const llvm::Function &Kernel);
+
 /// Checks the host's proofs against what only device IR shows.
 class ProofChecker {
 public:
@@ -27,8 +30,6 @@ public:
   uint32_t defaultSharedLimit(const KernelFacts &Kernel) const;
 
 private:
-  uint64_t staticSharedOf(const llvm::Function &Kernel) const;
-
   const llvm::Function *GraphEdit;
   /// Bytes of all __shared__ variables in the module.
   uint64_t AllStaticShared = 0;

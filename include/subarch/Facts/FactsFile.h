@@ -68,6 +68,8 @@ struct KernelEntry {
   /// The guard tries them in this order.
   std::vector<KernelCopy> Copies;
   unsigned ParameterCount = 0;
+  /// Whether the linker may tie the stub to another file's image.
+  bool HasSharedStub = false;
 };
 
 struct FactsFile {

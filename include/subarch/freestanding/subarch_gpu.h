@@ -111,6 +111,7 @@ extern "C" hipError_t __hipPushCallConfiguration(dim3 Grid, dim3 Block,
 extern "C" hipError_t hipLaunchKernel(const void *Kernel, dim3 Grid, dim3 Block,
                                       void **Arguments, size_t Shared,
                                       hipStream_t Stream);
+extern "C" decltype(hipLaunchKernel) hipLaunchKernel_spt;
 #define hipLaunchKernelGGL(Kernel, Grid, Block, Shared, Stream, ...)           \
   do {                                                                         \
     Kernel<<<(Grid), (Block), (Shared), (Stream)>>>(__VA_ARGS__);              \
@@ -147,6 +148,7 @@ extern "C" unsigned __cudaPushCallConfiguration(dim3 Grid, dim3 Block,
 extern "C" cudaError_t cudaLaunchKernel(const void *Kernel, dim3 Grid,
                                         dim3 Block, void **Arguments,
                                         size_t Shared, cudaStream_t Stream);
+extern "C" decltype(cudaLaunchKernel) cudaLaunchKernel_ptsz;
 
 #endif
 
