@@ -20,6 +20,7 @@ subarch_add_layer(Facts
   Facts/JSONReader.cpp
   Facts/LaunchFacts.cpp
   Facts/Profile.cpp
+  Facts/Summary.cpp
   USES Arch)
 
 subarch_add_layer(Analysis
@@ -62,12 +63,14 @@ subarch_add_layer(Transforms
 subarch_add_layer(Binary
   Binary/Containers.cpp
   Binary/Images.cpp
+  Binary/Resources.cpp
   USES Arch)
 
 subarch_add_layer(Driver
   Driver/CUDAJobs.cpp
   Driver/ClangSession.cpp
   Driver/CommandLine.cpp
+  Driver/DeviceJobs.cpp
   Driver/Driver.cpp
   Driver/HostJob.cpp
   Driver/Inference.cpp
@@ -75,8 +78,10 @@ subarch_add_layer(Driver
   Driver/Jobs.cpp
   Driver/Plan.cpp
   Driver/PluginCheck.cpp
+  Driver/Report.cpp
   Driver/StepBuilder.cpp
-  USES Facts)
+  Driver/TargetBuild.cpp
+  USES Binary Facts)
 target_compile_definitions(SubarchDriver PRIVATE SUBARCH_USES_CLANG)
 
 # Linked into users' programs, which may be in C and have no sanitizer.

@@ -34,6 +34,8 @@ inline constexpr bool NVVMUsesAttributes = Release >= 21;
 inline constexpr bool NVVMHasClusterDim = Release >= 20;
 /// Whether clang predefines __AMDGCN_WAVEFRONT_SIZE, as HIP 6 and older need.
 inline constexpr bool DefinesWavefrontSize = Release < 22;
+/// Whether clang's own link step takes --offload-jobs.
+inline constexpr bool HasOffloadJobs = Release >= 21;
 /// Whether clang can compile with CUDA 13 unaided.
 inline constexpr bool KnowsCUDA13 = Release >= 22;
 

@@ -75,8 +75,14 @@ static Error setProfile(CommandLine &Line, StringRef Path) {
   return Profile::filesIn(Path).moveInto(Line.Own.Profiles);
 }
 
-static Error setMaxCopies(CommandLine &Line, StringRef Number) {
-  if (to_integer(Number, Line.Own.MaxCopies, 10))
+static Error setReport(CommandLine &Line, StringRef Path) {
+  Line.Own.Report = Path;
+  return Error::success();
+}
+
+template <unsigned DriverOptions::*Field>
+static Error setNumber(CommandLine &Line, StringRef Number) {
+  if (to_integer(Number, Line.Own.*Field, 10))
     return Error::success();
   return createStringError(quote(Number) + " is not a whole number");
 }
@@ -109,8 +115,12 @@ static constexpr struct OwnFlag {
      "Keep template kernels' stubs shared between files"},
     {"--subarch-check", "", enable<&DriverOptions::Check>,
      "Trap on a launch that breaks the facts"},
-    {"--subarch-max-copies", "N", setMaxCopies,
+    {"--subarch-max-copies", "N", setNumber<&DriverOptions::MaxCopies>,
      "Specialized copies of each kernel (2)"},
+    {"--offload-jobs", "N", setNumber<&DriverOptions::Jobs>,
+     "Build this many targets at a time"},
+    {"--subarch-report", "[FILE]", setReport,
+     "Compare each kernel with stock: text, .json or .html"},
     {"--subarch-profile-generate", "", enable<&DriverOptions::ProfileGenerate>,
      "Record launches in $SUBARCH_PROFILE_DIR"},
     {"--subarch-profile-use", "PATH", setProfile,
@@ -133,6 +143,9 @@ takeOwnFlag(CommandLine &Line, ArrayRef<const char *> Words, unsigned &Index) {
   StringRef Word = Words[Index];
   auto [Name, Value] = Word.split('=');
   SmallVector<StringRef> Names;
+  // Only clang's link step can share a job server.
+  if (Word == "--offload-jobs=jobserver")
+    return false;
   for (const OwnFlag &Flag : OwnFlags) {
     Names.push_back(Flag.Name);
     if (Flag.Name != Name)
@@ -140,7 +153,7 @@ takeOwnFlag(CommandLine &Line, ArrayRef<const char *> Words, unsigned &Index) {
     ++Index;
     if (Flag.Value.empty() && Word != Name)
       return createStringError(Name + " takes no value");
-    if (!Flag.Value.empty() && Word == Name) {
+    if (!Flag.Value.empty() && !Flag.Value.starts_with("[") && Word == Name) {
       if (Index == Words.size())
         return createStringError(Name + " needs a value: " + Name + "=" +
                                  Flag.Value);
@@ -148,7 +161,7 @@ takeOwnFlag(CommandLine &Line, ArrayRef<const char *> Words, unsigned &Index) {
     }
     if (Error E = Flag.Apply(Line, Value))
       return createStringError(Name + ": " + toString(std::move(E)));
-    if (Name.starts_with("--subarch-"))
+    if (!Name.contains("target-subarchs"))
       Line.OwnWords.push_back(
           (Name + (Flag.Value.empty() ? "" : "=") + Value).str());
     return true;

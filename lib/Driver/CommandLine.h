@@ -25,6 +25,10 @@ struct DriverOptions {
   bool SharedTemplates = false;
   bool Check = false;
   unsigned MaxCopies = 2;
+  /// How many targets to build at a time.
+  unsigned Jobs = 1;
+  /// The report's file, or "" for standard output.
+  std::optional<std::string> Report;
   bool ProfileGenerate = false;
   std::string ProfilePath;
   /// The files in it.

@@ -97,7 +97,7 @@ static std::vector<std::string> hostArguments(const DriverContext &Context,
 
 /// \p Input is the file that stands in for standard input, or "".
 static Expected<int> runStep(const DriverContext &Context, const Step &S,
-                             StringRef Input) {
+                             StringRef Input, DeviceResults &Results) {
   ClangSession Session(Context, S.Words, ClangSession::Report);
   Compilation *C = Session.compilation();
   if (!C || Session.hasErrors())
@@ -106,13 +106,13 @@ static Expected<int> runStep(const DriverContext &Context, const Step &S,
   if (Error E = editCUDAJobs(*C, Context, S))
     return E;
   editJobs(*C, Context, S);
-  Inference Proofs(*C, Context, [&](StringRef Source) {
+  Inference Proofs(*C, Context, S, Results, [&](StringRef Source) {
     return hostArguments(Context, S, Source);
   });
   if (!Input.empty())
     C->Redirect({Input, std::nullopt, std::nullopt});
   if (int Status = Session.run())
-    return Proofs.deviceStatus() ? Proofs.deviceStatus() : Status;
+    return Results.Status ? Results.Status : Status;
   if (Error E = Proofs.mergeRecords())
     return E;
   return 0;
@@ -132,12 +132,14 @@ static Expected<int> runPlan(const DriverContext &Context,
 
   // The outputs of one command come all together or not at all.
   std::vector<StringRef> Written;
+  DeviceResults Results;
   for (const Step &S : Plan) {
     if (!DryRun && !S.RenamedOutput.empty()) {
       Written.push_back(S.RenamedOutput);
       sys::RemoveFileOnSignal(S.RenamedOutput);
     }
-    if (Expected<int> Status = runStep(Context, S, Input); !Status || *Status) {
+    if (Expected<int> Status = runStep(Context, S, Input, Results);
+        !Status || *Status) {
       for (StringRef Path : Written)
         consumeError(errorCodeToError(sys::fs::remove(Path)));
       return Status;
@@ -147,6 +149,9 @@ static Expected<int> runPlan(const DriverContext &Context,
     sys::DontRemoveFileOnSignal(Path);
     errs() << Context.Program << ": wrote " << Path << '\n';
   }
+  if (Line.Own.Report && !DryRun)
+    if (Error E = writeReport(*Line.Own.Report, Results.Report))
+      return E;
   return 0;
 }
 

@@ -1,10 +1,7 @@
 //===- HostJob.cpp - A host job that runs around its device jobs ----------===//
 
 #include "HostJob.h"
-#include "JobEditor.h"
-#include "clang/Driver/Driver.h"
-#include "clang/Driver/DriverDiagnostic.h"
-#include "clang/Driver/Tool.h"
+#include "DeviceJobs.h"
 #include "llvm/Support/Errno.h"
 #include <fcntl.h>
 #include <sys/socket.h>
@@ -14,20 +11,15 @@
 using namespace llvm;
 using namespace subarch;
 
-/// Reports failures as Driver::ExecuteCompilation does.
 bool HostJob::runDeviceJobs() const {
   for (const std::unique_ptr<Command> &Job : DeviceJobs) {
     const Command *Failed = nullptr;
-    DeviceStatus = C.ExecuteCommand(*Job, Failed);
-    if (!DeviceStatus)
+    int Status = C.ExecuteCommand(*Job, Failed);
+    if (!Status)
       continue;
-    const clang::driver::Tool &Tool = Job->getCreator();
-    if (DeviceStatus < 0)
-      C.getDriver().Diag(clang::diag::err_drv_command_signalled)
-          << Tool.getShortName();
-    else if (DeviceStatus != 1 || !Tool.hasGoodDiagnostics())
-      C.getDriver().Diag(clang::diag::err_drv_command_failed)
-          << Tool.getShortName() << DeviceStatus;
+    // A group of jobs has reported its own failure.
+    if (!DeviceStatus)
+      reportFailure(C, *Job, DeviceStatus = Status);
     return false;
   }
   return true;

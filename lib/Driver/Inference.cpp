@@ -236,19 +236,19 @@ void Inference::rebuildJobs(std::vector<Unit> &Units) {
     } else if (Job.get() != U->Host) {
       Held[U].push_back(std::move(Job));
     } else {
-      All.push_back(
-          std::make_unique<HostJob>(C, *Job, std::move(Held[U]), DeviceStatus));
+      All.push_back(std::make_unique<HostJob>(
+          C, *Job, groupDeviceJobs(C, std::move(Held[U]), Context, S, Results),
+          Results.Status));
       U->OneParse = false;
     }
   }
-  giveJobs(C, std::move(All));
+  giveJobs(C, groupDeviceJobs(C, std::move(All), Context, S, Results));
 }
 
 Inference::Inference(Compilation &C, const DriverContext &Context,
+                     const Step &S, DeviceResults &Results,
                      HostArgumentsFunction HostArguments)
-    : C(C), Context(Context) {
-  if (Context.Line.Own.bounds() == BoundsLevel::Off)
-    return;
+    : C(C), Context(Context), S(S), Results(Results) {
   std::vector<Unit> Units;
   for (Command &Job : C.getJobs()) {
     const auto *Input = soleInput(Job.getSource());
@@ -271,7 +271,9 @@ Inference::Inference(Compilation &C, const DriverContext &Context,
       U->Host = U->Host || !Editor.runsPasses() ? U->Host : &Job;
     }
   }
-  erase_if(Units, [](const Unit &U) { return U.Device.empty(); });
+  erase_if(Units, [&](const Unit &U) {
+    return U.Device.empty() || Context.Line.Own.bounds() == BoundsLevel::Off;
+  });
   for (Unit &U : Units) {
     connect(U, HostArguments);
     separateRecords(U);

@@ -3,7 +3,7 @@
 #ifndef SUBARCH_LIB_DRIVER_INFERENCE_H
 #define SUBARCH_LIB_DRIVER_INFERENCE_H
 
-#include "Plan.h"
+#include "DeviceJobs.h"
 #include "clang/Driver/Compilation.h"
 #include "llvm/Support/FileUtilities.h"
 #include <list>
@@ -19,10 +19,9 @@ public:
       llvm::function_ref<std::vector<std::string>(llvm::StringRef Input)>;
 
   Inference(clang::driver::Compilation &C, const DriverContext &Context,
+            const Step &S, DeviceResults &Results,
             HostArgumentsFunction HostArguments);
 
-  /// The status of a device job that failed inside a host job, or 0.
-  int deviceStatus() const { return DeviceStatus; }
   /// Call this once the jobs have succeeded.
   llvm::Error mergeRecords() const;
 
@@ -38,10 +37,11 @@ private:
 
   clang::driver::Compilation &C;
   const DriverContext &Context;
+  const Step &S;
+  DeviceResults &Results;
   std::list<llvm::FileRemover> Temporaries;
   /// A device job's optimization record, and the file that it belongs in.
   std::vector<std::pair<std::string, std::string>> Records;
-  int DeviceStatus = 0;
 };
 
 } // namespace subarch

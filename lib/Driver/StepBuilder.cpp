@@ -298,6 +298,8 @@ Expected<Step> StepBuilder::build() {
       any_of(Request.Targets,
              [](const Target &T) { return T.Processor->isGeneric(); }))
     add({"-mcode-object-version=6"});
+  if (compat::HasOffloadJobs && Line.Own.Jobs > 1)
+    add({"--offload-jobs=" + utostr(Line.Own.Jobs)});
   if (Request.Leader->isDeviceOnly())
     addDeviceTarget();
   else if (Kind != InputKind::Host)

@@ -10,6 +10,7 @@
 #include "Remarks.h"
 #include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Analysis/RecordedFacts.h"
+#include "subarch/Facts/Summary.h"
 #include "subarch/Transforms/Bounds.h"
 #include "subarch/Transforms/Confirmation.h"
 
@@ -48,6 +49,7 @@ private:
   };
   std::vector<PlannedCopy> Planned;
   Confirmation Confirmed;
+  std::vector<KernelSummary> Summaries;
 };
 
 } // namespace
@@ -60,6 +62,24 @@ Error Annotator::load() {
     if (Error E = Entries.load(Options.LaunchesFile, false))
       return E;
   return checkProcessors(M);
+}
+
+static KernelSummary summarize(const KernelFacts &K,
+                               ArrayRef<const KernelEntry *> FromHost,
+                               ArrayRef<LaunchSite> Behind,
+                               StringRef Obstacle) {
+  KernelSummary Summary{K.Kernel.getName().str(), K.all(), Obstacle.str()};
+  if (!Behind.empty())
+    Summary.Detail =
+        "launched at " + Behind.front().Place.str() +
+        (Behind.front().Place == Behind.back().Place ? "" : " and elsewhere");
+  for (const KernelEntry *Entry : FromHost)
+    for (const LaunchSite &Site : Entry->Launches)
+      if (std::optional<Dim3> Block = asExact(Site.Block);
+          Block && Summary.Facts.Threads.contains(volume(*Block)))
+        Summary.LaunchedThreads =
+            std::max(Summary.LaunchedThreads, volume(*Block));
+  return Summary;
 }
 
 void Annotator::prove(KernelFacts &Facts,
@@ -76,11 +96,18 @@ void Annotator::prove(KernelFacts &Facts,
       Obstacle = toString(Proved.takeError());
       continue;
     }
+    if (is_contained(Options.Forgone, Entry->Name)) {
+      Obstacle = "it would spill more with its bound; declare "
+                 "__launch_bounds__ to insist";
+      continue;
+    }
     Facts.addProved(*Proved);
     Launches = Entry->Launches;
     if (Entry->NeedsPrivateStub)
       Confirmed.PrivateStubs.insert(Entry->Name);
   }
+  if (!Options.SummaryFile.empty())
+    Summaries.push_back(summarize(Facts, FromHost, Launches, Obstacle));
   if (!Facts.isNews())
     return;
   if (Facts.all().Origins != FromTable)
@@ -121,6 +148,7 @@ void Annotator::planCopies(const KernelFacts &Facts, const KernelEntry &Entry) {
       continue;
     }
     remarkOnCopy(Facts, Copy, "");
+    Summaries.push_back({Copy.Name, *Guarded, "a copy, for " + Copy.Reason});
     Planned.push_back({&Facts.Kernel, Copy.Name, *Guarded});
     Confirmed.Copies[Copy.Name] = Proofs.defaultSharedLimit(Facts);
   }
@@ -161,9 +189,10 @@ bool Annotator::gather() {
     return false;
   Entries.warnOfUnmatched(M.getContext(), Device.kernels());
   warnOfOtherFilesKernels();
-  return Options.ConfirmationFile.empty() ||
-         (Confirmed.PrivateStubs.empty() && Confirmed.Copies.empty()) ||
-         Report(Confirmed.write(Options.ConfirmationFile));
+  return (Options.SummaryFile.empty() ||
+          Report(writeSummaries(Options.SummaryFile, Summaries))) &&
+         (Options.ConfirmationFile.empty() ||
+          Report(Confirmed.write(Options.ConfirmationFile)));
 }
 
 void Annotator::apply() {

@@ -38,6 +38,9 @@ static cl::opt<std::string> WhyUnread("subarch-device-unread",
 static cl::opt<std::string> ConfirmationOut("subarch-device-confirm",
                                             cl::ReallyHidden);
 static cl::opt<std::string> Processor("subarch-device-cpu", cl::ReallyHidden);
+static cl::opt<std::string> SummaryOut("subarch-device-summary",
+                                       cl::ReallyHidden);
+static cl::list<std::string> Forgone("subarch-device-forgo", cl::ReallyHidden);
 
 /// Ends the job without output, and without clang's report of a crash.
 [[noreturn]] static void leave(int Status) {
@@ -116,6 +119,8 @@ BoundsOptions subarch::deviceJobOptions() {
   Options.LaunchesFile = LaunchesIn;
   Options.WhyNoLaunches = WhyUnread;
   Options.ConfirmationFile = ConfirmationOut;
+  Options.SummaryFile = SummaryOut;
+  Options.Forgone = *&Forgone;
   Options.Processor = Processor;
   return Options;
 }

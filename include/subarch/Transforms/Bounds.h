@@ -33,6 +33,10 @@ struct BoundsOptions {
   std::string WhyNoLaunches;
   /// Receives the Confirmation. Without it no guard can be, so no copy is made.
   std::string ConfirmationFile;
+  /// Receives a KernelSummary of each kernel.
+  std::string SummaryFile;
+  /// Kernels that are better off without their proofs.
+  std::vector<std::string> Forgone;
   /// For warnings about kernels that other files define.
   std::string Processor;
 };

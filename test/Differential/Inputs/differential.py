@@ -66,6 +66,12 @@ def run(module, lines):
     return [row.split()[0] for row in output.splitlines()]
 
 
+def executed(module, name):
+    output = subprocess.check_output(["run-kernels", module, "32" if nvidia else "64"], text=True,
+                                     input="".join(each for each in lines if each.startswith(name)))
+    return sum(int(row.split()[1]) for row in output.splitlines())
+
+
 def shape(axes):
     return [{"min": low, "max": high} for low, high in axes]
 
@@ -82,6 +88,9 @@ assert len(expected) == len(lines) and all(map(str.isdigit, expected))
 for flags in [["-O0"], ["-O3", "--subarch-check"], ["-O3"]]:
     assert run(compile_to("ours.ll", FACTS, *flags), lines) == expected, flags
 print(len(lines), "launches agree")
+compile_to("stock.ll", "-O3", "--subarch-bounds=off")
+for name in KERNELS:
+    print(f"{name} executes {executed('ours.ll', name) / executed('stock.ll', name):.3f} of stock's IR")
 
 # Launches that miss the facts of "tile" by one.
 misses = []

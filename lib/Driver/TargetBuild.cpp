@@ -1,0 +1,169 @@
+//===- TargetBuild.cpp - The device jobs of one input and target ----------===//
+
+#include "TargetBuild.h"
+#include "clang/Driver/Tool.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Signals.h"
+
+using namespace llvm;
+using namespace subarch;
+using clang::driver::Command;
+
+namespace {
+
+/// If it cannot be made, the job that is to write it says so.
+struct ScratchFile {
+  ScratchFile() {
+    if (sys::fs::createTemporaryFile("subarch", "", Path))
+      return;
+    sys::RemoveFileOnSignal(Path);
+    Remover.setFile(Path);
+  }
+  std::string read() const {
+    auto File = MemoryBuffer::getFile(Path);
+    return File ? (*File)->getBuffer().str() : "";
+  }
+
+  SmallString<128> Path;
+  FileRemover Remover;
+};
+
+} // namespace
+
+bool TargetBuild::execute(const Command &Job, ArrayRef<std::string> Extra,
+                          std::string &Output) {
+  // The class of the job matters, so it is changed in place and changed back.
+  auto &Changed = const_cast<Command &>(Job);
+  opt::ArgStringList Original = Job.getArguments(), Words = Original;
+  for (const std::string &Word : Extra)
+    Words.push_back(Word.c_str());
+  if (Context.Line.has(options::OPT_v)) {
+    raw_string_ostream OS(Log);
+    Job.Print(OS, "\n", false);
+  }
+  Changed.replaceArguments(Words);
+  ScratchFile Errors;
+  std::string Message;
+  bool NotStarted = false;
+  Status = Job.Execute({Input, std::nullopt, Errors.Path.str()}, &Message,
+                       &NotStarted);
+  Changed.replaceArguments(Original);
+
+  Output = Errors.read();
+  if (!Message.empty())
+    Output += Context.Program +
+              ": error: unable to execute command: " + Message + "\n";
+  Status = NotStarted ? 1 : Status;
+  Failed = Status ? &Job : nullptr;
+  return !Status;
+}
+
+/// Leaves out what ptxas says only because we passed -v.
+static std::string withoutStatistics(StringRef Log) {
+  std::string Rest;
+  for (StringRef Line : split(Log, '\n'))
+    if (!Line.empty() && !Line.starts_with("ptxas info") &&
+        !Line.contains("bytes stack frame"))
+      Rest += Line.str() + "\n";
+  return Rest;
+}
+
+TargetBuild::Outcome TargetBuild::attempt(ArrayRef<std::string> PluginOptions) {
+  Log.clear();
+  ScratchFile Summary;
+  Outcome Result;
+  for (const std::unique_ptr<Command> &Job : Jobs) {
+    JobEditor Reader(C, *Job);
+    bool IsAssembler = StringRef(Job->getCreator().getShortName()) == "ptxas";
+    bool IsVerbose = Reader.has("-v") || Reader.has("--verbose") ||
+                     Reader.has("-res-usage") || Reader.has("--resource-usage");
+    std::vector<std::string> Extra;
+    if (IsAssembler && !IsVerbose)
+      Extra = {"-v"};
+    if (Reader.isDeviceCompiler() &&
+        Reader.valueOf("-load") == Context.Tree.plugin()) {
+      Extra = {"-mllvm", ("-subarch-device-summary=" + Summary.Path).str()};
+      for (const std::string &Option : PluginOptions)
+        Extra.insert(Extra.end(), {"-mllvm", Option});
+    }
+    std::string Output;
+    bool Succeeded = execute(*Job, Extra, Output);
+    Log += IsAssembler && !IsVerbose ? withoutStatistics(Output) : Output;
+    if (!Succeeded)
+      return {};
+
+    // The last job that writes machine code has the final word.
+    StringRef Path = Reader.valueOf(IsAssembler ? "--output-file" : "-o");
+    if (!Processor || isStream(Path))
+      continue;
+    if (auto File = MemoryBuffer::getFile(Path))
+      if (auto Kernels =
+              expectedToOptional(readResources(**File, *Processor, Output)))
+        Result.Kernels = std::move(*Kernels);
+  }
+  Result.Summaries = readSummaries(Summary.Path);
+  return Result;
+}
+
+/// Given a bound, ptxas may trade a spill for occupancy; and unrolling needs
+/// registers. A kernel that spills less without its proof goes without.
+TargetBuild::Outcome TargetBuild::avoidSpills(Outcome First) {
+  std::vector<const KernelSummary *> Suspects;
+  for (const KernelSummary &K : First.Summaries)
+    if ((K.Facts.Origins & FromLaunches) && !(K.Facts.Origins & FromGuard) &&
+        First.Kernels[K.Name].SpillBytes)
+      Suspects.push_back(&K);
+  auto Without = [&] {
+    std::vector<std::string> Options;
+    Options.reserve(Suspects.size());
+    for (const KernelSummary *K : Suspects)
+      Options.push_back("-subarch-device-forgo=" + K->Name);
+    return attempt(Options);
+  };
+  if (Suspects.empty())
+    return First;
+
+  Outcome Second = Without();
+  size_t Tried = Suspects.size();
+  erase_if(Suspects, [&](const KernelSummary *K) {
+    const Resources &Plain = Second.Kernels[K->Name];
+    // A spill is better than a launch that fails.
+    return Status || Plain.SpillBytes >= First.Kernels[K->Name].SpillBytes ||
+           registersForbid(*Processor, Plain, K->Facts.Threads.Max);
+  });
+  return Suspects.size() == Tried ? Second : Without();
+}
+
+void TargetBuild::run(Redirections Redirects) {
+  Input = Redirects.empty() ? std::nullopt : Redirects.front();
+  Processor = findArch(StringRef(TargetName).split(':').first);
+  bool Reports = Context.Line.Own.Report.has_value();
+  Outcome Stock = Reports ? attempt({"-subarch-automatic=false"}) : Outcome();
+  Outcome Ours = attempt({});
+  if (!Status)
+    Ours = avoidSpills(std::move(Ours));
+  if (Status || !Reports)
+    return;
+
+  StringMap<const KernelSummary *> Summaries;
+  for (const KernelSummary &K : Ours.Summaries)
+    Summaries[K.Name] = &K;
+  if (Ours.Kernels.empty() && !Summaries.empty())
+    Log += Context.Program + ": warning: nothing to report for " + TargetName +
+           ", as this command writes no machine code for it; use -c, without "
+           "-fgpu-rdc or LTO\n";
+  StringRef File = JobEditor(C, *Jobs.front()).valueOf("-main-file-name");
+  for (const auto &[Name, R] : Ours.Kernels) {
+    // A cubin lists the device functions too.
+    if (!Summaries.empty() && !Summaries.contains(Name))
+      continue;
+    KernelReport &Row =
+        Report.emplace_back(KernelReport{File.str(), TargetName, Processor});
+    Row.Summary = Summaries.empty() ? KernelSummary{Name} : *Summaries[Name];
+    Row.Ours = R;
+    if (auto Before = Stock.Kernels.find(Name); Before != Stock.Kernels.end())
+      Row.Stock = Before->second;
+  }
+}

@@ -1,0 +1,20 @@
+// A stand-in for ptxas reports a spill for the kernels that have a bound, as the
+// real one does for a few.
+// REQUIRES: cuda13
+// RUN: rm -rf %t && mkdir %t && cd %t && cp %S/Inputs/spilling-ptxas.py ptxas && chmod +x ptxas
+// RUN: env PTXAS=%cuda13/bin/ptxas subarch-clang++ --subarch-freestanding --cuda-path=%cuda13 --ptxas-path=./ptxas \
+// RUN:   --target-subarchs=sm_90 -O2 -Rpass=subarch -Rpass-missed=subarch -c %s -o k.o 2>&1 | %strict %s
+// RUN: llvm-nm -C k.o | grep 'W void __device_stub__worse<int>'
+
+// CHECK: remark: kernel 'always' on sm_90: block 64,1,1
+static __global__ void always(int *X) { *X = blockDim.x; }
+// CHECK: remark: kernel 'fine' on sm_90: block 64,1,1
+static __global__ void fine(int *X) { *X = blockDim.x; }
+// CHECK: remark: kernel 'worse<int>' on sm_90: no bound proved: it would spill more with its bound
+template <typename T> __global__ void worse(T *X) { *X = blockDim.x; }
+
+void launch(int *X) {
+  always<<<1, 64>>>(X);
+  fine<<<1, 64>>>(X);
+  worse<<<1, 64>>>(X);
+}
