@@ -23,7 +23,7 @@ import machine_code
 import run_gpu
 from machine_code import Kernel
 
-LEVELS = {
+LEVELS: dict[str, list[str]] = {
     "stock": ["--subarch-bounds=off"],  # The object is stock clang's.
     "declared": ["--subarch-bounds=declared"],
     "inferred": [],
@@ -81,7 +81,7 @@ class Comparison:
         self.nvidia = options.target.startswith("sm_")
         self.llvm = Path(subprocess.check_output(
             [options.bin / "subarch", "config", "--llvm-bindir"], text=True).strip())
-        self.levels = dict(LEVELS)
+        self.levels: dict[str, list[str]] = dict(LEVELS)
         if options.profiles:
             self.levels["profiled"] = [f"--subarch-profile-use={options.profiles.resolve()}"]
         if self.nvidia and options.nvcc:

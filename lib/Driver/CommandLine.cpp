@@ -244,6 +244,11 @@ Expected<CommandLine> CommandLine::parse(ArrayRef<const char *> Words) {
                               {Words.begin() + First, Words.begin() + Index}});
   }
 
+  for (const ClangArg &A : Line.Arguments)
+    if ((A.is(options::OPT_o) || A.is(options::OPT_INPUT)) &&
+        Line.Own.Report == A.Value && A.Value != "-")
+      return createStringError("the report would overwrite " + quote(A.Value) +
+                               "; give it another name");
   if (!Line.Own.ProfilePath.empty() &&
       Line.Own.bounds() != BoundsLevel::Specialized)
     return createStringError(

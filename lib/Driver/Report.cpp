@@ -2,6 +2,7 @@
 
 #include "Report.h"
 #include "subarch/Arch/Occupancy.h"
+#include "subarch/Facts/FactsFile.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -13,6 +14,10 @@ using namespace subarch;
 static constexpr StringLiteral Page =
 #include "ReportPage.inc"
     ;
+
+static std::string readableName(const KernelReport &K) {
+  return demangle(withoutFileHash(K.Summary.Name));
+}
 
 static Occupancy occupancyOf(const Arch &A, const Resources &R,
                              unsigned Threads) {
@@ -70,7 +75,7 @@ static json::Value asJSON(ArrayRef<KernelReport> Kernels) {
     unsigned Most = std::min<uint64_t>(alignTo(Facts.Threads.Max, A.WarpSize),
                                        A.MaxThreadsPerBlock);
     Rows.push_back(json::Object{
-        {"name", json::fixUTF8(demangle(K.Summary.Name))},
+        {"name", json::fixUTF8(readableName(K))},
         {"symbol", json::fixUTF8(K.Summary.Name)},
         {"file", json::fixUTF8(K.File)},
         {"target", K.TargetName},
@@ -88,7 +93,7 @@ static json::Value asJSON(ArrayRef<KernelReport> Kernels) {
 
 static void printText(raw_ostream &OS, const KernelReport &K) {
   const Arch &A = *K.Processor;
-  OS << demangle(K.Summary.Name) << " on " << K.TargetName << "\n  "
+  OS << readableName(K) << " on " << K.TargetName << "\n  "
      << K.Summary.Facts.describeBlock() << ", from "
      << formatOrigins(K.Summary.Facts.Origins)
      << (K.Summary.Detail.empty() ? "" : "; " + K.Summary.Detail) << '\n';
@@ -119,18 +124,26 @@ static void printText(raw_ostream &OS, const KernelReport &K) {
 }
 
 Error subarch::writeReport(StringRef Path, ArrayRef<KernelReport> Kernels) {
-  return writeToOutput(Path.empty() ? "-" : Path, [&](raw_ostream &OS) {
-    if (Path.ends_with_insensitive(".json")) {
-      OS << asJSON(Kernels) << '\n';
-    } else if (Path.ends_with_insensitive(".html")) {
-      // Without a '<', no name can end the script element.
-      std::string Data = formatv("{0}", asJSON(Kernels));
-      auto [Before, After] = Page.split("@DATA@");
-      OS << Before << join(split(Data, '<'), "\\u003c") << After;
-    } else {
-      interleave(
-          Kernels, OS, [&](const KernelReport &K) { printText(OS, K); }, "\n");
-    }
-    return Error::success();
-  });
+  Error Problem =
+      writeToOutput(Path.empty() ? "-" : Path, [&](raw_ostream &OS) {
+        if (Path.ends_with_insensitive(".json")) {
+          OS << asJSON(Kernels) << '\n';
+        } else if (Path.ends_with_insensitive(".html")) {
+          // Without a '<', no name can end the script element.
+          std::string Data = formatv("{0}", asJSON(Kernels));
+          auto [Before, After] = Page.split("@DATA@");
+          OS << Before << join(split(Data, '<'), "\\u003c") << After;
+        } else {
+          interleave(
+              Kernels, OS, [&](const KernelReport &K) { printText(OS, K); },
+              "\n");
+        }
+        return Error::success();
+      });
+  outs().flush();
+  std::error_code Full = outs().error();
+  outs().clear_error();
+  return Full
+             ? joinErrors(std::move(Problem), createFileError("<stdout>", Full))
+             : std::move(Problem);
 }

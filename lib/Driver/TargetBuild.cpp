@@ -162,6 +162,7 @@ void TargetBuild::run(Redirections Redirects) {
     KernelReport &Row =
         Report.emplace_back(KernelReport{File.str(), TargetName, Processor});
     Row.Summary = Summaries.empty() ? KernelSummary{Name} : *Summaries[Name];
+    Row.Summary.Facts.Origins |= FromTable;
     Row.Ours = R;
     if (auto Before = Stock.Kernels.find(Name); Before != Stock.Kernels.end())
       Row.Stock = Before->second;

@@ -97,8 +97,8 @@ void Annotator::prove(KernelFacts &Facts,
       continue;
     }
     if (is_contained(Options.Forgone, Entry->Name)) {
-      Obstacle = "it would spill more with its bound; declare "
-                 "__launch_bounds__ to insist";
+      Obstacle =
+          "it would spill more with its bound; a facts file can insist on it";
       continue;
     }
     Facts.addProved(*Proved);
@@ -135,7 +135,9 @@ bool Annotator::gather(Function &Kernel) {
   if (Facts.failed())
     return false;
   prove(Facts, FromHost);
-  if (!Options.ConfirmationFile.empty() && !FromHost.empty())
+  // A copy would bring back the spill for which the proof was dropped.
+  if (!Options.ConfirmationFile.empty() && !FromHost.empty() &&
+      !is_contained(Options.Forgone, Kernel.getName()))
     planCopies(Facts, *FromHost.back());
   return true;
 }

@@ -18,11 +18,6 @@ static std::string normalize(StringRef Name) {
   return StringRef(Result).ltrim(':').str();
 }
 
-/// With -fgpu-rdc, Clang appends a hash to the name of a static kernel.
-static StringRef withoutFileHash(StringRef Symbol) {
-  return Symbol.split("__intern__").first.split(".intern.").first;
-}
-
 static StringRef withoutTemplateArguments(StringRef Name) {
   unsigned Depth = 0;
   if (Name.ends_with(">"))

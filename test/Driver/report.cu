@@ -17,6 +17,9 @@
 // RUN: %{cxx} --target-subarchs=sm_90 --cuda-device-only -S --subarch-report 2>&1 | FileCheck %s --check-prefix=NONE
 // NONE: warning: nothing to report for sm_90
 
+// RUN: not %{cxx} --subarch-report=%t.o 2>&1 | grep 'the report would overwrite'
+// RUN: %status 1 %{cxx} --subarch-report > /dev/full
+
 // CHECK: void tile<float>(float*) on sm_90
 // CHECK-NEXT: block 128,1,1, from table,launches; launched at {{.*}}report.cu:
 // CHECK-NEXT: stock Subarch

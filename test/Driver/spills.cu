@@ -5,6 +5,8 @@
 // RUN: env PTXAS=%cuda13/bin/ptxas subarch-clang++ --subarch-freestanding --cuda-path=%cuda13 --ptxas-path=./ptxas \
 // RUN:   --target-subarchs=sm_90 -O2 -Rpass=subarch -Rpass-missed=subarch -c %s -o k.o 2>&1 | %strict %s
 // RUN: llvm-nm -C k.o | grep 'W void __device_stub__worse<int>'
+// RUN: env PTXAS=%cuda13/bin/ptxas subarch-clang++ --subarch-freestanding --cuda-path=%cuda13 --ptxas-path=./ptxas \
+// RUN:   --target-subarchs=sm_90 -O2 --subarch-bounds=specialized -c %s -o k.o && not grep -q specialized1_worse k.o
 
 // CHECK: remark: kernel 'always' on sm_90: block 64,1,1
 static __global__ void always(int *X) { *X = blockDim.x; }

@@ -14,6 +14,11 @@
 
 namespace subarch {
 
+/// With -fgpu-rdc, Clang appends a hash to the name of a static kernel.
+inline llvm::StringRef withoutFileHash(llvm::StringRef Symbol) {
+  return Symbol.split("__intern__").first.split(".intern.").first;
+}
+
 /// Line is 0 where the place is unknown.
 struct SourcePlace {
   std::string File;
