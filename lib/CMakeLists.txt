@@ -7,6 +7,7 @@ subarch_add_layer(Arch
   Arch/NVCCFlags.cpp
   Arch/Names.cpp
   Arch/Occupancy.cpp
+  Arch/PastedText.cpp
   Arch/Products.cpp
   Arch/Spelling.cpp
   Arch/Target.cpp

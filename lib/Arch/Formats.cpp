@@ -9,6 +9,7 @@ using namespace subarch;
 
 using Text = Expected<std::string>;
 
+/// formatTargets() puts the start of the sentence before it.
 static Error cannotSay(const Twine &What) { return createStringError(What); }
 
 static Error onlyPTX(const Target &T) {

@@ -1,58 +1,18 @@
 //===- Names.cpp - From GPU names to targets ------------------------------===//
 
 #include "subarch/Arch/Names.h"
+#include "PastedText.h"
 #include "Words.h"
 #include "subarch/Arch/NVCCFlags.h"
 #include "subarch/Arch/Products.h"
 #include "subarch/Arch/Spelling.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/JSON.h"
 
 using namespace llvm;
 using namespace subarch;
 
-static constexpr size_t MaxListBytes = 1 << 16;
 static constexpr StringLiteral Spaces = " \t\v\f", Breaks = " \t\v\f,;";
-
-/// Removes what editors, shells and marketing put around and inside names.
-static std::string tidy(StringRef Text) {
-  static constexpr std::pair<StringRef, StringRef> Marks[] = {
-      {"\\\r\n", " "}, {"\\\n", " "},     {"\r", "\n"},    {"\\", ""},
-      {"\"", ""},      {"'", ""},         {"[", ""},       {"]", ""},
-      {"(tm)", " "},   {" +ptx", "+PTX"}, {"(r)", " "},    {"\u2122", " "},
-      {"\u00AE", " "}, {"\u00A0", " "},   {"\u202F", " "}, {"\uFEFF", ""},
-      {"\u200B", ""},  {"\u2018", ""},    {"\u2019", ""},  {"\u201C", ""},
-      {"\u201D", ""},  {"\u2011", "-"},   {"\u2013", "-"}, {"\u2026", ".."}};
-  std::string Result;
-  while (!Text.empty()) {
-    const auto *Mark = find_if(Marks, [&](const auto &M) {
-      return Text.consume_front_insensitive(M.first);
-    });
-    Result += Mark == std::end(Marks) ? Text.take_front() : Mark->second;
-    Text = Text.drop_front(Mark == std::end(Marks));
-  }
-  return Result;
-}
-
-/// Removes comments, and what nvidia-smi and rocminfo print around a name.
-static StringRef withoutLabels(StringRef Line) {
-  // "#2" numbers a card, and must not hide what follows it.
-  if (auto [Code, Comment] = Line.split('#');
-      !isDigit(Comment.empty() ? ' ' : Comment.front()))
-    Line = Code;
-  Line = Line.split("(UUID:").first.trim();
-  for (StringRef Word : {"export ", "ENV ", "+cuda ", "+rocm "})
-    Line.consume_front(Word);
-  if (Line == "name")
-    return "";
-  auto [Label, Rest] = Line.split(':');
-  if (Label != Line &&
-      is_contained({"GPU", "Name", "Marketing Name", "Product Name"},
-                   Label.rtrim(" 0123456789")))
-    return Rest;
-  return Line;
-}
 
 /// The variables and options that stand before a list.
 static std::optional<Dialect> dialectOf(StringRef Key) {
@@ -351,44 +311,14 @@ Expected<TargetList> ListReader::finish() {
   return Targets;
 }
 
-/// Turns what 'subarch resolve --format=json' prints back into names.
-static Expected<std::string> namesInJSON(StringRef Text) {
-  constexpr size_t MaxBrackets = 2000;
-  std::optional<json::Value> Document;
-  if (Text.count('[') + Text.count('{') < MaxBrackets)
-    Document = expectedToOptional(json::parse(Text));
-  const json::Array *Targets =
-      Document && Document->getAsObject()
-          ? Document->getAsObject()->getArray("targets")
-          : nullptr;
-  std::string Names;
-  for (const json::Value &Element : Targets ? *Targets : json::Array{nullptr}) {
-    const json::Object *T = Element.getAsObject();
-    if (!T || !T->getString("name"))
-      return createStringError(
-          "expected the JSON that 'subarch resolve' prints");
-    std::string Name = T->getString("name")->str();
-    if (T->getBoolean("code").value_or(true))
-      Names += Name + "\n";
-    if (T->getBoolean("ptx").value_or(false))
-      Names += "--cuda-include-ptx=" + Name + "\n";
-  }
-  return Names;
-}
-
 Expected<TargetList> subarch::parseTargets(StringRef Names,
                                            const NameOptions &Options) {
-  if (Names.size() > MaxListBytes)
-    return createStringError("the list of GPUs is longer than the limit of " +
-                             Twine(MaxListBytes) + " bytes");
-  std::string Text = Names.str();
-  if (Names.ltrim().starts_with("{"))
-    if (Error E = namesInJSON(Names).moveInto(Text))
-      return E;
-  Text = tidy(Text);
+  Expected<std::vector<std::string>> Lines = linesOfNames(Names);
+  if (!Lines)
+    return Lines.takeError();
   ListReader Reader(Options);
-  for (StringRef Line : split(Text, '\n'))
-    if (Error E = Reader.readLine(withoutLabels(Line)))
+  for (StringRef Line : *Lines)
+    if (Error E = Reader.readLine(Line))
       return E;
   return Reader.finish();
 }

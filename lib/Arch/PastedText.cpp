@@ -1,0 +1,88 @@
+//===- PastedText.cpp - Cleans a list as people paste it ------------------===//
+
+#include "PastedText.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
+
+using namespace llvm;
+
+static constexpr size_t MaxListBytes = 1 << 16;
+
+/// Removes what editors, shells and marketing put around and inside names.
+static std::string tidy(StringRef Text) {
+  static constexpr std::pair<StringRef, StringRef> Marks[] = {
+      {"\\\r\n", " "}, {"\\\n", " "},     {"\r", "\n"},    {"\\", ""},
+      {"\"", ""},      {"'", ""},         {"[", ""},       {"]", ""},
+      {"(tm)", " "},   {" +ptx", "+PTX"}, {"(r)", " "},    {"\u2122", " "},
+      {"\u00AE", " "}, {"\u00A0", " "},   {"\u202F", " "}, {"\uFEFF", ""},
+      {"\u200B", ""},  {"\u2018", ""},    {"\u2019", ""},  {"\u201C", ""},
+      {"\u201D", ""},  {"\u2011", "-"},   {"\u2013", "-"}, {"\u2026", ".."}};
+  std::string Result;
+  while (!Text.empty()) {
+    const auto *Mark = find_if(Marks, [&](const auto &M) {
+      return Text.consume_front_insensitive(M.first);
+    });
+    Result += Mark == std::end(Marks) ? Text.take_front() : Mark->second;
+    Text = Text.drop_front(Mark == std::end(Marks));
+  }
+  return Result;
+}
+
+/// Removes comments, and what nvidia-smi and rocminfo print around a name.
+static StringRef withoutLabels(StringRef Line) {
+  // "#2" numbers a card, and must not hide what follows it.
+  if (auto [Code, Comment] = Line.split('#');
+      !isDigit(Comment.empty() ? ' ' : Comment.front()))
+    Line = Code;
+  Line = Line.split("(UUID:").first.trim();
+  for (StringRef Word : {"export ", "ENV ", "+cuda ", "+rocm "})
+    Line.consume_front(Word);
+  if (Line == "name")
+    return "";
+  auto [Label, Rest] = Line.split(':');
+  if (Label != Line &&
+      is_contained({"GPU", "Name", "Marketing Name", "Product Name"},
+                   Label.rtrim(" 0123456789")))
+    return Rest;
+  return Line;
+}
+
+/// Turns what 'subarch resolve --format=json' prints back into names.
+static Expected<std::string> namesInJSON(StringRef Text) {
+  constexpr size_t MaxBrackets = 2000;
+  std::optional<json::Value> Document;
+  if (Text.count('[') + Text.count('{') < MaxBrackets)
+    Document = expectedToOptional(json::parse(Text));
+  const json::Array *Targets =
+      Document && Document->getAsObject()
+          ? Document->getAsObject()->getArray("targets")
+          : nullptr;
+  std::string Names;
+  for (const json::Value &Element : Targets ? *Targets : json::Array{nullptr}) {
+    const json::Object *T = Element.getAsObject();
+    if (!T || !T->getString("name"))
+      return createStringError(
+          "expected the JSON that 'subarch resolve' prints");
+    std::string Name = T->getString("name")->str();
+    if (T->getBoolean("code").value_or(true))
+      Names += Name + "\n";
+    if (T->getBoolean("ptx").value_or(false))
+      Names += "--cuda-include-ptx=" + Name + "\n";
+  }
+  return Names;
+}
+
+Expected<std::vector<std::string>> subarch::linesOfNames(StringRef Names) {
+  if (Names.size() > MaxListBytes)
+    return createStringError("the list of GPUs is longer than the limit of " +
+                             Twine(MaxListBytes) + " bytes");
+  std::string Text = Names.str();
+  if (Names.ltrim().starts_with("{"))
+    if (Error E = namesInJSON(Names).moveInto(Text))
+      return E;
+  Text = tidy(Text);
+  std::vector<std::string> Lines;
+  for (StringRef Line : split(Text, '\n'))
+    Lines.push_back(withoutLabels(Line).str());
+  return Lines;
+}
