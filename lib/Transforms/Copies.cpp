@@ -39,6 +39,13 @@ static bool usesClusters(const Instruction &I) {
                   : Name.starts_with("llvm.") && Name.contains("cluster");
 }
 
+static bool isLargePrivateArray(const Instruction &I) {
+  constexpr uint64_t FewElements = 32;
+  auto *Slot = dyn_cast<AllocaInst>(&I);
+  return Slot && Slot->getAllocatedType()->isArrayTy() &&
+         Slot->getAllocatedType()->getArrayNumElements() > FewElements;
+}
+
 /// Unoptimized IR stores even an unused parameter in its slot.
 static bool isRead(const Argument &Parameter) {
   return any_of(Parameter.users(), [](const User *U) {
@@ -86,6 +93,10 @@ Expected<LaunchFacts> subarch::factsForCopy(const KernelFacts &K,
     return !T->isIntegerTy(A.Bits) &&
            !(T->isIntegerTy(1) && isUInt<1>(A.Value));
   });
+  // AMDGPU unrolls nearly any loop over a private array whose trip count it
+  // knows. For nested loops that has meant a hundred times the code.
+  if (!K.Processor.isNVIDIA() && reaches(Kernel, isLargePrivateArray))
+    Guarded.Arguments.clear();
   Facts.intersect(Guarded);
   Facts.limitTo(K.Processor);
   if (Facts.isImpossible())
