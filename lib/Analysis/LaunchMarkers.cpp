@@ -68,6 +68,15 @@ static CallBase &withoutUnwinding(CallBase &Call) {
   return Invoke ? *changeToCall(Invoke) : Call;
 }
 
+/// The attributes go too, since null would break one such as nonnull.
+static void clearPointer(CallBase &Call, unsigned Index) {
+  LLVMContext &Context = Call.getContext();
+  Call.setArgOperand(Index,
+                     ConstantPointerNull::get(PointerType::get(Context, 0)));
+  Call.setAttributes(
+      Call.getAttributes().removeParamAttributes(Context, Index));
+}
+
 void LaunchMarkers::rewritePush(CallBase &Call) {
   IRBuilder<> B(&Call);
   SmallVector<Value *> Operands;
@@ -98,11 +107,8 @@ void LaunchMarkers::rewriteLaunch(CallBase &Call, bool HasStructure) {
   Operands.push_back(Call.getArgOperand(KernelIndex));
   B.CreateCall(Launch, Operands);
   // The call stays, since the kernel's arguments still escape through it.
-  for (unsigned I = 0; I <= KernelIndex; ++I) {
-    Call.setArgOperand(I, Constant::getNullValue(B.getPtrTy()));
-    Call.setAttributes(
-        Call.getAttributes().removeParamAttributes(Call.getContext(), I));
-  }
+  for (unsigned I = 0; I <= KernelIndex; ++I)
+    clearPointer(Call, I);
 }
 
 /// Optimized IR has its stubs inlined, each as a pop and a launch call.
@@ -134,9 +140,7 @@ static void rewriteAllocation(CallBase &Call) {
                          .getCallee());
   New->setOnlyAccessesInaccessibleMemory();
   B.CreateStore(B.CreateCall(New), Call.getArgOperand(0));
-  Call.setArgOperand(0, Constant::getNullValue(B.getPtrTy()));
-  Call.setAttributes(
-      Call.getAttributes().removeParamAttributes(Call.getContext(), 0));
+  clearPointer(Call, 0);
 }
 
 void LaunchMarkers::rewrite(Function &F) {

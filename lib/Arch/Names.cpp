@@ -14,6 +14,10 @@ using namespace subarch;
 
 static constexpr StringLiteral Spaces = " \t\v\f", Breaks = " \t\v\f,;";
 
+static StringRef firstWord(StringRef Text) {
+  return Text.take_front(Text.find_first_of(Breaks));
+}
+
 /// The variables and options that stand before a list.
 static std::optional<Dialect> dialectOf(StringRef Key) {
   std::string Lower = Key.split(':').first.lower();
@@ -123,7 +127,7 @@ public:
   Expected<TargetList> finish();
 
 private:
-  StringRef peek() const { return Rest.take_front(Rest.find_first_of(Breaks)); }
+  StringRef peek() const { return firstWord(Rest); }
   void readNVCCFlag(StringRef Name);
   Error readLLCFlags();
   Expected<bool> readProduct(bool AtLeastTwoWords, StringRef Family = "");
@@ -193,7 +197,7 @@ Expected<bool> ListReader::readProduct(bool AtLeastTwoWords, StringRef Family) {
         (isAlnum(Words.back().back()) || Words.back().size() > 1)) {
       // A product's own family beside it describes it, and adds no targets.
       StringRef After = Rest.drop_front(Phrase.size()).ltrim(Spaces);
-      StringRef Next = After.take_front(After.find_first_of(Breaks));
+      StringRef Next = firstWord(After);
       if (!Family.empty() && !isFamilyOf(Family, Rows))
         return false;
       if (Family.empty() && isFamilyOf(Next, Rows)) {
@@ -218,7 +222,7 @@ Error ListReader::readName() {
   size_t Length = Typed.size();
   // "SM 86", "gfx 90a", "RDNA 3" and "Ada Lovelace" are one name each.
   StringRef After = Rest.drop_front(Length).ltrim(Spaces);
-  StringRef Next = After.take_front(After.find_first_of(Breaks));
+  StringRef Next = firstWord(After);
   std::string Lower = Typed.lower();
   if (!Next.empty() &&
       ((isDigit(Next.front()) &&

@@ -183,8 +183,7 @@ static MaybeTargets parseKokkos(StringRef Typed, StringRef Word, Dialect Home) {
 }
 
 /// A family's discrete members, or with +Tegra the others.
-static MaybeTargets parseFamily(StringRef Typed, StringRef Word,
-                                const Toolchain &Tools) {
+static MaybeTargets parseFamily(StringRef Word, const Toolchain &Tools) {
   bool Integrated = Word.consume_back("+tegra");
   if (Word == "kepler+tesla")
     return listOf({findArch("sm_37")});
@@ -278,7 +277,7 @@ static MaybeTargets parseLower(StringRef Typed, StringRef Word, Dialect Home,
   if (Found && !*Found)
     Found = parseAMD(Typed, Word);
   if (Found && !*Found)
-    Found = parseFamily(Typed, Word, Tools);
+    Found = parseFamily(Word, Tools);
   return Found;
 }
 

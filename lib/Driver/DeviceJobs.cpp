@@ -2,6 +2,7 @@
 
 #include "DeviceJobs.h"
 #include "CUDAJobs.h"
+#include "StepBuilder.h"
 #include "clang/Driver/Driver.h"
 #include "clang/Driver/DriverDiagnostic.h"
 #include "clang/Driver/Tool.h"
@@ -102,8 +103,7 @@ OwnedJobs subarch::groupDeviceJobs(Compilation &C, OwnedJobs Jobs,
                                    const DriverContext &Context, const Step &S,
                                    DeviceResults &Results) {
   const CommandLine &Line = Context.Line;
-  if (Line.has(options::OPT__HASH_HASH_HASH, options::OPT_E, options::OPT_M,
-               options::OPT_MM, options::OPT_fsyntax_only))
+  if (Line.has(options::OPT__HASH_HASH_HASH) || stopsBeforeIR(Line))
     return Jobs;
   OwnedJobs Grouped;
   DeviceGroup *Group = nullptr;

@@ -1,5 +1,4 @@
 //===- DeviceJobs.h - Runs targets side by side -----------------*- C++ -*-===//
-//-*-===//
 
 #ifndef SUBARCH_LIB_DRIVER_DEVICEJOBS_H
 #define SUBARCH_LIB_DRIVER_DEVICEJOBS_H

@@ -28,7 +28,6 @@ public:
   std::vector<Step> Steps;
 
 private:
-  bool writesToStdout() const;
   bool needsOneRunPerTarget(const Input &In) const;
   std::vector<Share> split(const Input &In) const;
   std::string defaultOutput(const Input &In) const;
@@ -39,11 +38,6 @@ private:
 };
 
 } // namespace
-
-bool Planner::writesToStdout() const {
-  return Line.has(options::OPT_E, options::OPT_M, options::OPT_MM,
-                  options::OPT_fsyntax_only);
-}
 
 bool Planner::needsOneRunPerTarget(const Input &In) const {
   if (In.isDeviceOnly())
@@ -83,7 +77,7 @@ std::vector<Share> Planner::split(const Input &In) const {
 }
 
 std::string Planner::defaultOutput(const Input &In) const {
-  if (writesToStdout())
+  if (stopsBeforeIR(Line))
     return "";
   if (isLinking(Line))
     return "a.out";

@@ -15,12 +15,15 @@ namespace types = clang::driver::types;
 static constexpr unsigned NewestTestedCUDA = 130;
 static constexpr unsigned CUDA13 = 130;
 
+bool subarch::stopsBeforeIR(const CommandLine &Line) {
+  return Line.has(options::OPT_E, options::OPT_M, options::OPT_MM,
+                  options::OPT_fsyntax_only);
+}
+
 bool subarch::isLinking(const CommandLine &Line) {
-  return !wantsDeviceOnly(Line) &&
-         !Line.has(options::OPT_c, options::OPT_S, options::OPT_E,
-                   options::OPT_M, options::OPT_MM, options::OPT_fsyntax_only,
-                   options::OPT__precompile, options::OPT_emit_ast,
-                   options::OPT__analyze);
+  return !wantsDeviceOnly(Line) && !stopsBeforeIR(Line) &&
+         !Line.has(options::OPT_c, options::OPT_S, options::OPT__precompile,
+                   options::OPT_emit_ast, options::OPT__analyze);
 }
 
 bool subarch::namesTargets(const ClangArg &A) {
@@ -128,10 +131,9 @@ Error StepBuilder::fitTargets() {
   }
   bool StopsAtPTX = (Request.Leader->isDeviceOnly() || wantsDeviceOnly(Line)) &&
                     Line.has(options::OPT_S, options::OPT_emit_llvm);
-  if (StopsAtPTX ||
-      Line.has(options::OPT_E, options::OPT_M, options::OPT_MM,
-               options::OPT_fsyntax_only, options::OPT_offload_host_only,
-               options::OPT_ptxas_path_EQ, options::OPT_no_cuda_version_check))
+  if (StopsAtPTX || stopsBeforeIR(Line) ||
+      Line.has(options::OPT_offload_host_only, options::OPT_ptxas_path_EQ,
+               options::OPT_no_cuda_version_check))
     Tools.CUDA = 0;
   return Tools
       .fit(Result.Targets,

@@ -22,6 +22,8 @@ struct StepRequest {
 llvm::Expected<Step> buildStep(const DriverContext &Context,
                                const StepRequest &Request);
 
+/// Whether the command only preprocesses or parses.
+bool stopsBeforeIR(const CommandLine &Line);
 bool isLinking(const CommandLine &Line);
 /// Whether \p A is one of clang's flags that add or remove targets.
 bool namesTargets(const ClangArg &A);
