@@ -51,6 +51,7 @@ subarch_add_layer(Transforms
   Transforms/DeviceFunctions.cpp
   Transforms/Directives.cpp
   Transforms/Fold.cpp
+  Transforms/GlobalIndices.cpp
   Transforms/Guard.cpp
   Transforms/Host.cpp
   Transforms/KernelFacts.cpp

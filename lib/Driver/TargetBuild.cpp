@@ -107,33 +107,43 @@ TargetBuild::Outcome TargetBuild::attempt(ArrayRef<std::string> PluginOptions) {
   return Result;
 }
 
-/// Given a bound, ptxas may trade a spill for occupancy; and unrolling needs
-/// registers. A kernel that spills less without its proof goes without.
-TargetBuild::Outcome TargetBuild::avoidSpills(Outcome First) {
-  std::vector<const KernelSummary *> Suspects;
-  for (const KernelSummary &K : First.Summaries)
-    if ((K.Facts.Origins & FromLaunches) && !(K.Facts.Origins & FromGuard) &&
-        First.Kernels[K.Name].SpillBytes)
-      Suspects.push_back(&K);
-  auto Without = [&] {
-    std::vector<std::string> Options;
-    Options.reserve(Suspects.size());
-    for (const KernelSummary *K : Suspects)
-      Options.push_back("-subarch-device-forgo=" + K->Name);
-    return attempt(Options);
-  };
-  if (Suspects.empty())
-    return First;
+TargetBuild::Outcome TargetBuild::attemptWithout(ArrayRef<std::string> Names) {
+  std::vector<std::string> Options;
+  for (const std::string &Name : Names)
+    Options.push_back("-subarch-device-forgo=" + Name);
+  return attempt(Options);
+}
 
-  Outcome Second = Without();
-  size_t Tried = Suspects.size();
-  erase_if(Suspects, [&](const KernelSummary *K) {
-    const Resources &Plain = Second.Kernels[K->Name];
+/// Given a bound, ptxas may trade a spill for occupancy; and unrolling needs
+/// registers. A kernel that spills less without its proof goes without, and a
+/// copy that spills more than its original is not made.
+TargetBuild::Outcome TargetBuild::avoidSpills(Outcome First) {
+  std::vector<std::string> Forgone;
+  StringMap<uint32_t> Threads;
+  for (const KernelSummary &K : First.Summaries)
+    if ((K.Facts.Origins & FromLaunches) && K.Original.empty() &&
+        First.Kernels[K.Name].SpillBytes) {
+      Forgone.push_back(K.Name);
+      Threads[K.Name] = K.Facts.Threads.Max;
+    }
+  Outcome Second = Forgone.empty() ? First : attemptWithout(Forgone);
+  std::vector<std::string> Tried = Forgone;
+  erase_if(Forgone, [&](const std::string &Name) {
+    const Resources &Plain = Second.Kernels[Name];
     // A spill is better than a launch that fails.
-    return Status || Plain.SpillBytes >= First.Kernels[K->Name].SpillBytes ||
-           registersForbid(*Processor, Plain, K->Facts.Threads.Max);
+    return Status || Plain.SpillBytes >= First.Kernels[Name].SpillBytes ||
+           registersForbid(*Processor, Plain, Threads[Name]);
   });
-  return Suspects.size() == Tried ? Second : Without();
+
+  for (const KernelSummary &K : First.Summaries) {
+    if (K.Original.empty() || is_contained(Forgone, K.Original))
+      continue;
+    Resources Original = First.Kernels[K.Original];
+    if (First.Kernels[K.Name].SpillBytes > Original.SpillBytes &&
+        !registersForbid(*Processor, Original, K.Facts.Threads.Max))
+      Forgone.push_back(K.Name);
+  }
+  return Forgone == Tried ? Second : attemptWithout(Forgone);
 }
 
 void TargetBuild::run(Redirections Redirects) {

@@ -10,7 +10,7 @@
 namespace subarch {
 
 /// Runs a compiler and the tools after it. It may run them again: without
-/// Subarch for a report, and without some proofs if those add spills.
+/// Subarch for a report, and without the proofs and copies that add spills.
 class TargetBuild {
 public:
   using Redirections = llvm::ArrayRef<std::optional<llvm::StringRef>>;
@@ -37,6 +37,7 @@ private:
     std::vector<KernelSummary> Summaries;
   };
   Outcome attempt(llvm::ArrayRef<std::string> PluginOptions);
+  Outcome attemptWithout(llvm::ArrayRef<std::string> Names);
   bool execute(const clang::driver::Command &Job,
                llvm::ArrayRef<std::string> Extra, std::string &Output);
   Outcome avoidSpills(Outcome First);

@@ -16,8 +16,8 @@ Error subarch::writeSummaries(StringRef Path, ArrayRef<KernelSummary> Kernels) {
     for (const KernelSummary &K : Kernels)
       for (const std::string &Field :
            {K.Name, formatShape(K.Facts.Block), K.Facts.Threads.str(),
-            formatOrigins(K.Facts.Origins), K.Detail,
-            utostr(K.LaunchedThreads)})
+            formatOrigins(K.Facts.Origins), K.Detail, utostr(K.LaunchedThreads),
+            K.Original})
         OS << Field << '\0';
     return Error::success();
   });
@@ -40,6 +40,7 @@ std::vector<KernelSummary> subarch::readSummaries(StringRef Path) {
     K.Facts.Origins = parseOrigins(Next());
     K.Detail = Next();
     to_integer(Next(), K.LaunchedThreads);
+    K.Original = Next();
   }
   return Kernels;
 }

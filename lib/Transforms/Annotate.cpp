@@ -144,13 +144,18 @@ bool Annotator::gather(Function &Kernel) {
 
 void Annotator::planCopies(const KernelFacts &Facts, const KernelEntry &Entry) {
   for (const KernelCopy &Copy : Entry.Copies) {
+    if (is_contained(Options.Forgone, Copy.Name)) {
+      remarkOnCopy(Facts, Copy, "it would spill more than the original");
+      continue;
+    }
     Expected<LaunchFacts> Guarded = factsForCopy(Facts, Entry, Copy);
     if (!Guarded) {
       remarkOnCopy(Facts, Copy, toString(Guarded.takeError()));
       continue;
     }
     remarkOnCopy(Facts, Copy, "");
-    Summaries.push_back({Copy.Name, *Guarded, "a copy, for " + Copy.Reason});
+    Summaries.push_back({Copy.Name, *Guarded, "a copy, for " + Copy.Reason, 0,
+                         Facts.Kernel.getName().str()});
     Planned.push_back({&Facts.Kernel, Copy.Name, *Guarded});
     Confirmed.Copies[Copy.Name] = Proofs.defaultSharedLimit(Facts);
   }

@@ -1,5 +1,6 @@
 //===- Fold.cpp - Turns launch facts into constants and ranges ------------===//
 
+#include "GlobalIndices.h"
 #include "subarch/Analysis/DeviceModule.h"
 #include "subarch/Analysis/LaunchReads.h"
 #include "subarch/Analysis/RecordedFacts.h"
@@ -77,10 +78,10 @@ PreservedAnalyses FoldPass::run(Function &F, FunctionAnalysisManager &) {
 
   // Some reads are patterns of others, so match them all before folding any.
   LaunchReadMatcher Matcher(*F.getParent(), *V);
-  SmallVector<std::pair<Instruction *, LaunchRead>> Reads;
+  ReadMap Reads;
   for (Instruction &I : instructions(F))
     if (std::optional<LaunchRead> Read = Matcher.match(I))
-      Reads.emplace_back(&I, *Read);
+      Reads.insert({&I, *Read});
   if (Reads.empty() && !hasRecordedArguments(F))
     return PreservedAnalyses::all();
 
@@ -92,6 +93,8 @@ PreservedAnalyses FoldPass::run(Function &F, FunctionAnalysisManager &) {
   bool Changed = false;
   for (const ArgumentValue &Known : Facts.Arguments)
     Changed |= foldArgument(F, Known);
+  if (A->MaxWorkItems)
+    Changed |= narrowGlobalIndices(F, Reads, Facts);
   for (auto [I, Read] : Reads)
     if (std::optional<Interval> Values = valuesOf(Read, Facts, *A, WarpSize))
       Changed |= narrow(*I, *Values);

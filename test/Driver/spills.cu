@@ -6,8 +6,15 @@
 // RUN:   --target-subarchs=sm_90 -O2 -Rpass=subarch -Rpass-missed=subarch -c %s -o k.o 2>&1 | %strict %s
 // RUN: llvm-nm -C k.o | grep 'W void __device_stub__worse<int>'
 // RUN: env PTXAS=%cuda13/bin/ptxas subarch-clang++ --subarch-freestanding --cuda-path=%cuda13 --ptxas-path=./ptxas \
-// RUN:   --target-subarchs=sm_90 -O2 --subarch-bounds=specialized -c %s -o k.o && not grep -q specialized1_worse k.o
+// RUN:   --target-subarchs=sm_90 -O2 --subarch-bounds=specialized -c %s -o k.o -Rpass-missed=subarch 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=COPIES
+// RUN: not grep -q specialized1_worse k.o && grep -q specialized1_exported k.o
+// COPIES: remark: kernel 'worse_copy' on sm_90: no copy for {{.*}}: it would spill more than the original
 
+// CHECK: remark: kernel 'worse_copy' on sm_90: no bound proved: other files
+__global__ void worse_copy(int *X) { *X = blockDim.x; }
+// CHECK: remark: kernel 'exported' on sm_90: no bound proved: other files
+__global__ void exported(int *X) { *X = blockDim.x; }
 // CHECK: remark: kernel 'always' on sm_90: block 64,1,1
 static __global__ void always(int *X) { *X = blockDim.x; }
 // CHECK: remark: kernel 'fine' on sm_90: block 64,1,1
@@ -16,6 +23,8 @@ static __global__ void fine(int *X) { *X = blockDim.x; }
 template <typename T> __global__ void worse(T *X) { *X = blockDim.x; }
 
 void launch(int *X) {
+  worse_copy<<<1, 64>>>(X);
+  exported<<<1, 64>>>(X);
   always<<<1, 64>>>(X);
   fine<<<1, 64>>>(X);
   worse<<<1, 64>>>(X);

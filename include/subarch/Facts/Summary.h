@@ -17,6 +17,8 @@ struct KernelSummary {
   std::string Detail;
   /// The largest block that a launch in the file is sure to have, or 0.
   uint32_t LaunchedThreads = 0;
+  /// The kernel that this is a copy of, or "".
+  std::string Original;
 };
 
 llvm::Error writeSummaries(llvm::StringRef Path,

@@ -35,7 +35,7 @@ struct BoundsOptions {
   std::string ConfirmationFile;
   /// Receives a KernelSummary of each kernel.
   std::string SummaryFile;
-  /// Kernels that are better off without their proofs.
+  /// Kernels that are better off without their proofs, and copies not to make.
   std::vector<std::string> Forgone;
   /// For warnings about kernels that other files define.
   std::string Processor;

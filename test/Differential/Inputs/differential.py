@@ -25,6 +25,8 @@ KERNELS = {  # Threads, block, grid.
     "exact": (1024, [(256, 256), (1, 1), (1, 1)], ANY),
     "tile": (1024, [(16, 16), (8, 8), (2, 2)], [(5, 5), (1, 1), (3, 9)]),
     "ranged": (1024, [(32, 200), (2, 4), (1, 1)], [(10, 70000), (1, 1), (1, 1)]),
+    "block_stride": (1024, [(256, 256), (1, 1), (1, 1)], ANY),
+    "grid_stride": (1024, [(256, 256), (1, 1), (1, 1)], [(4, 4), (1, 1), (1, 1)]),
 }
 
 
@@ -72,6 +74,14 @@ def executed(module, name):
     return sum(int(row.split()[1]) for row in output.splitlines())
 
 
+def definition(text, name):
+    return re.search(rf"^define [^\n]*@{name}\(.*?^}}", text, re.M | re.S)
+
+
+def length(module, name):
+    return definition(Path(module).read_text(), name)[0].count("\n  ")
+
+
 def shape(axes):
     return [{"min": low, "max": high} for low, high in axes]
 
@@ -90,7 +100,8 @@ for flags in [["-O0"], ["-O3", "--subarch-check"], ["-O3"]]:
 print(len(lines), "launches agree")
 compile_to("stock.ll", "-O3", "--subarch-bounds=off")
 for name in KERNELS:
-    print(f"{name} executes {executed('ours.ll', name) / executed('stock.ll', name):.3f} of stock's IR")
+    print(f"{name} has {length('ours.ll', name) / length('stock.ll', name):.3f} of stock's IR",
+          f"and executes {executed('ours.ll', name) / executed('stock.ll', name):.3f}")
 
 # Launches that miss the facts of "tile" by one.
 misses = []
@@ -105,7 +116,7 @@ print(len(misses), "wrong launches trap")
 text = Path("ours.ll").read_text()
 mutants = 0
 for name in ["table", "bounded", "ranged"]:
-    body = re.search(rf"^define [^\n]*@{name}\(.*?^}}", text, re.M | re.S)
+    body = definition(text, name)
     own = [(each, result) for each, result in zip(lines, expected) if each.startswith(name)][:12]
     sites = [(body.start() + m.start(1), body.start() + m.end(1), m[2], m[3], "{} {}, {}")
              for m in re.finditer(r"range\((i32 (\d+), (-?\d+))\) i32 @llvm\.(nvvm|amdgcn)", body[0])]

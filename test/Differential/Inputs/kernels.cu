@@ -23,6 +23,12 @@ static __device__ void body(int N, int M) {
   record(I < N);
   record(I / 24 + I % 10 + I / M);
   record((long)I * 4 + warpSize);
+  // These fit 32 bits on AMD alone.
+  size_t Wide = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+  record(Wide + Wide % 24 + (size_t)gridDim.x * blockDim.x);
+  // And these on neither.
+  record((size_t)blockIdx.y * blockDim.x + threadIdx.x);
+  record((size_t)blockIdx.x * blockDim.x + threadIdx.y * 4096 + threadIdx.z);
   apart();
 
   __shared__ int Partial[1024];
@@ -43,4 +49,19 @@ __global__ void __launch_bounds__(96) bounded(int N, int M) { body(N, M); }
 __global__ void exact(int N, int M) { body(N, M); }
 __global__ void tile(int N, int M) { body(N, M); }
 __global__ void ranged(int N, int M) { body(N, M); }
+
+// The loops that grow once their step is known.
+__global__ void block_stride(int N, int M) {
+  long Sum = 0;
+  for (int I = threadIdx.x; I < 2048; I += blockDim.x)
+    Sum += I / M + I % M * N;
+  record(Sum);
+}
+__global__ void grid_stride(int N, int M) {
+  long Sum = 0;
+  for (int I = blockIdx.x * blockDim.x + threadIdx.x; I < N * 4;
+       I += blockDim.x * gridDim.x)
+    Sum += I ^ Sum >> 3;
+  record(Sum);
+}
 }

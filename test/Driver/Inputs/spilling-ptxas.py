@@ -8,7 +8,7 @@ import sys
 
 result = subprocess.run([os.environ["PTXAS"], *sys.argv[1:]], capture_output=True, text=True)
 (source,) = [word for word in sys.argv if word.endswith(".s")]
-bounded = re.search(r"\.entry \w*worse[^{]*reqntid", open(source).read())
-names = "always|worse" if bounded else "always"
-sys.stderr.write(re.sub(rf"(properties for \w*({names})\w*\n.*frame, )0", r"\g<1>8", result.stderr))
+bounded = re.findall(r"\.entry (\w*worse\w*)[^{]*reqntid", open(source).read())
+names = "|".join([r"\w*always\w*", *bounded])
+sys.stderr.write(re.sub(rf"(properties for ({names})\n.*frame, )0", r"\g<1>8", result.stderr))
 sys.exit(result.returncode)
