@@ -6,6 +6,7 @@
 #include "clang/Driver/Driver.h"
 #include "clang/Driver/DriverDiagnostic.h"
 #include "clang/Driver/Tool.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include <atomic>
 #include <list>
@@ -43,12 +44,29 @@ public:
   std::vector<std::unique_ptr<TargetBuild>> Builds;
 
 private:
+  void markUnusedCopies() const;
+
   Compilation &C;
   const DriverContext &Context;
   DeviceResults &Results;
 };
 
 } // namespace
+
+/// The host launches a copy only if every target has it.
+void DeviceGroup::markUnusedCopies() const {
+  for (const std::unique_ptr<TargetBuild> &Other : Builds) {
+    StringSet<> Names;
+    for (const KernelReport &Row : Other->Report)
+      Names.insert(Row.Summary.Name);
+    for (const std::unique_ptr<TargetBuild> &Build : Builds)
+      for (KernelReport &Row : Build->Report)
+        if (!Row.Summary.Original.empty() && !Names.empty() &&
+            !Names.contains(Row.Summary.Name))
+          Row.Summary.Detail =
+              "an unused copy, as " + Other->TargetName + " has none";
+  }
+}
 
 int DeviceGroup::Execute(TargetBuild::Redirections Redirects, std::string *,
                          bool *ExecutionFailed) const {
@@ -70,6 +88,7 @@ int DeviceGroup::Execute(TargetBuild::Redirections Redirects, std::string *,
   for (std::thread &Helper : Helpers)
     Helper.join();
 
+  markUnusedCopies();
   for (const std::unique_ptr<TargetBuild> &Build : Builds) {
     errs() << Build->Log;
     append_range(Results.Report, Build->Report);
@@ -85,8 +104,8 @@ int DeviceGroup::Execute(TargetBuild::Redirections Redirects, std::string *,
 }
 
 /// The target that \p Job builds for alone, as clang names it, or "".
-static std::string targetOf(Compilation &C, Command &Job, const Step &S,
-                            const DriverContext &Context) {
+static std::string soleTarget(Compilation &C, Command &Job, const Step &S,
+                              const DriverContext &Context) {
   const char *Offloaded = Job.getSource().getOffloadingArch();
   JobEditor Reader(C, Job);
   bool IsDirect = Reader.isDeviceCompiler() || Reader.has("--gpu-name");
@@ -110,7 +129,7 @@ OwnedJobs subarch::groupDeviceJobs(Compilation &C, OwnedJobs Jobs,
   StringRef GroupFile;
   for (std::unique_ptr<Command> &Job : Jobs) {
     JobEditor Reader(C, *Job);
-    std::string Name = targetOf(C, *Job, S, Context);
+    std::string Name = soleTarget(C, *Job, S, Context);
     // Only a compiler starts a build, and a host's parse ends the group.
     bool IsCompiler = Reader.isDeviceCompiler();
     auto Build = Group ? find_if(Group->Builds,

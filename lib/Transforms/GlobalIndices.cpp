@@ -8,8 +8,10 @@
 #include "GlobalIndices.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace subarch;
 
 namespace {
@@ -24,6 +26,7 @@ public:
 
 private:
   std::optional<LaunchRead> readOf(Value *V) const;
+  bool is(Value *V, LaunchRead Read) const;
   std::optional<unsigned> blockSizeTimes(Quantity Factor, Value *V) const;
 
   const ReadMap &Reads;
@@ -41,8 +44,27 @@ static Instruction *withoutCasts(Value *V) {
 }
 
 std::optional<LaunchRead> IndexMatcher::readOf(Value *V) const {
+  Instruction *I = withoutCasts(V);
+  if (const auto *Found = Reads.find(I); Found != Reads.end())
+    return Found->second;
+  // The device library counts the whole blocks, and then any partial one.
+  Value *Whole, *Rest;
+  if (!I || I->getType()->getScalarSizeInBits() < 32 ||
+      !match(I, m_c_Add(m_Value(Whole),
+                        m_ZExt(m_SpecificICmp(ICmpInst::ICMP_NE, m_Value(Rest),
+                                              m_Zero())))))
+    return std::nullopt;
+  // AMDGPU's own pass may have just made the remainder 0.
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    if (is(Whole, {Quantity::WholeBlocks, Axis}) &&
+        (match(Rest, m_Zero()) || is(Rest, {Quantity::Remainder, Axis})))
+      return LaunchRead{Quantity::GridSize, Axis};
+  return std::nullopt;
+}
+
+bool IndexMatcher::is(Value *V, LaunchRead Read) const {
   const auto *Found = Reads.find(withoutCasts(V));
-  return Found == Reads.end() ? std::nullopt : std::optional(Found->second);
+  return Found != Reads.end() && Found->second == Read;
 }
 
 /// The axis, if \p V is the product of the block size and \p Factor along it.
@@ -67,8 +89,7 @@ bool IndexMatcher::fits(Instruction &I) const {
     return any_of(seq(2), [&](unsigned Operand) {
       std::optional<unsigned> Axis =
           blockSizeTimes(Quantity::BlockID, I.getOperand(Operand));
-      return Axis && readOf(I.getOperand(1 - Operand)) ==
-                         LaunchRead{Quantity::ThreadID, *Axis};
+      return Axis && is(I.getOperand(1 - Operand), {Quantity::ThreadID, *Axis});
     });
   // A partial block would count as a whole one.
   return I.getOpcode() == Instruction::Mul &&

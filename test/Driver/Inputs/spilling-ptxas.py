@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs $PTXAS. Kernel 'always' spills, and 'worse' does if it has a bound."""
+"""Runs $PTXAS. Kernel 'always' spills, and 'worse' does if it has a bound, except on sm_80."""
 
 import os
 import re
@@ -9,6 +9,8 @@ import sys
 result = subprocess.run([os.environ["PTXAS"], *sys.argv[1:]], capture_output=True, text=True)
 (source,) = [word for word in sys.argv if word.endswith(".s")]
 bounded = re.findall(r"\.entry (\w*worse\w*)[^{]*reqntid", open(source).read())
+if "sm_80" in sys.argv:
+    bounded = []
 names = "|".join([r"\w*always\w*", *bounded])
 sys.stderr.write(re.sub(rf"(properties for ({names})\n.*frame, )0", r"\g<1>8", result.stderr))
 sys.exit(result.returncode)
