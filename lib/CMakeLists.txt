@@ -60,6 +60,7 @@ subarch_add_layer(Transforms
   Transforms/Record.cpp
   Transforms/Remarks.cpp
   Transforms/Retarget.cpp
+  Transforms/Substitute.cpp
   USES Analysis)
 
 subarch_add_layer(Binary
@@ -69,11 +70,14 @@ subarch_add_layer(Binary
   USES Arch)
 
 subarch_add_layer(Driver
+  Driver/CMakeQuirks.cpp
   Driver/CUDAJobs.cpp
+  Driver/CacheKey.cpp
   Driver/ClangSession.cpp
   Driver/CommandLine.cpp
   Driver/DeviceJobs.cpp
   Driver/Driver.cpp
+  Driver/EditedIR.cpp
   Driver/HostJob.cpp
   Driver/Inference.cpp
   Driver/Inputs.cpp

@@ -2,20 +2,15 @@
 
 #include "subarch/Analysis/DeviceModule.h"
 #include "subarch/Arch/Spelling.h"
+#include "subarch/Arch/Target.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 using namespace subarch;
 
 std::optional<Vendor> subarch::deviceVendor(const Module &M) {
-  Triple T(M.getTargetTriple());
-  if (T.isNVPTX())
-    return Vendor::NVIDIA;
-  if (T.isAMDGCN())
-    return Vendor::AMD;
-  return std::nullopt;
+  return vendorOf(Triple(M.getTargetTriple()));
 }
 
 const Arch *subarch::archOf(const Function &F, Vendor V) {

@@ -2,6 +2,7 @@
 
 #include "CUDAJobs.h"
 #include "JobEditor.h"
+#include "subarch/Facts/Files.h"
 #include "clang/Driver/Driver.h"
 #include "clang/Driver/Tool.h"
 #include "llvm/ADT/StringExtras.h"
@@ -51,11 +52,9 @@ static Error relabelPTX(StringRef From, StringRef To, const Arch &Family) {
     return createFileError(From, File.getError());
   std::string Directive = "\n.target " + withoutF(Family).str();
   auto [Before, After] = (*File)->getBuffer().split(Directive);
-  return writeToOutput(To,
-                       [&, Before = Before, After = After](raw_ostream &OS) {
-                         OS << Before << Directive << 'f' << After;
-                         return Error::success();
-                       });
+  return writeFile(To, [&, Before = Before, After = After](raw_ostream &OS) {
+    OS << Before << Directive << 'f' << After;
+  });
 }
 
 namespace {

@@ -1,6 +1,7 @@
 //===- CommandLine.cpp - The driver's view of its arguments ---------------===//
 
 #include "CommandLine.h"
+#include "EditedIR.h"
 #include "subarch/Arch/Names.h"
 #include "subarch/Arch/Spelling.h"
 #include "subarch/Facts/FactsFile.h"
@@ -70,6 +71,10 @@ static Error addFactsFile(CommandLine &Line, StringRef Path) {
   return FactsFile::read(Path).takeError();
 }
 
+static Error addDeviceIR(CommandLine &Line, StringRef Path) {
+  return readEditedIR(Path).moveInto(Line.Own.DeviceIR.emplace_back());
+}
+
 static Error setProfile(CommandLine &Line, StringRef Path) {
   Line.Own.ProfilePath = Path;
   return Profile::filesIn(Path).moveInto(Line.Own.Profiles);
@@ -105,6 +110,8 @@ static constexpr struct OwnFlag {
     {"--subarch-bounds", "LEVEL", setBounds,
      "off, declared, inferred (the default) or specialized"},
     {"--subarch-facts", "FILE", addFactsFile, "Declare launch facts"},
+    {"--subarch-device-ir", "FILE", addDeviceIR,
+     "Build a target from edited IR in place of the source"},
     {"--subarch-freestanding", "", enable<&DriverOptions::Freestanding>,
      "Use the bundled header, and no CUDA or ROCm"},
     {"--subarch-hardware-bound", "", enable<&DriverOptions::HardwareBound>,
@@ -126,6 +133,18 @@ static constexpr struct OwnFlag {
     {"--subarch-profile-use", "PATH", setProfile,
      "Specialize for the launches in a file or folder"},
 };
+
+std::vector<std::string> DriverOptions::dependencies() const {
+  std::vector<std::string> Paths;
+  if (bounds() != BoundsLevel::Off)
+    Paths = FactsFiles;
+  append_range(Paths, Profiles);
+  if (!ProfilePath.empty() && !is_contained(Profiles, ProfilePath))
+    Paths.push_back(ProfilePath);
+  for (const EditedIR &IR : DeviceIR)
+    Paths.push_back(IR.Path);
+  return Paths;
+}
 
 void CommandLine::printHelp(raw_ostream &OS) {
   OS << "SUBARCH OPTIONS:\n";
@@ -288,6 +307,9 @@ Error CommandLine::resolveTargets(const NameOptions &Options) {
     else
       Targets.add(*Named);
   }
+  if (TargetFlags.empty())
+    for (const EditedIR &IR : Own.DeviceIR)
+      Targets.add(IR.For);
   if (HasOwnTargets && HasClangTargets)
     return createStringError("--offload-arch=native, generic and amdgcnspirv "
                              "cannot be combined with Subarch's target flags");

@@ -15,6 +15,14 @@ namespace options = compat::options;
 
 enum class BoundsLevel { Off, Declared, Inferred, Specialized };
 
+/// Device IR to compile in place of what a source yields.
+struct EditedIR {
+  std::string Path;
+  Target For;
+  /// The name of the source that it came from, without the folder.
+  std::string Source;
+};
+
 /// What Subarch's own flags ask for.
 struct DriverOptions {
   std::optional<BoundsLevel> Level;
@@ -33,7 +41,11 @@ struct DriverOptions {
   std::string ProfilePath;
   /// The files in it.
   std::vector<std::string> Profiles;
+  std::vector<EditedIR> DeviceIR;
 
+  /// The files that the output depends on, besides the source's. A folder of
+  /// profiles is among them, since it can gain files.
+  std::vector<std::string> dependencies() const;
   BoundsLevel bounds() const {
     return Level.value_or(ProfilePath.empty() ? BoundsLevel::Inferred
                                               : BoundsLevel::Specialized);

@@ -1,15 +1,19 @@
 //===- Driver.cpp - subarch-clang -----------------------------------------===//
 
 #include "subarch/Driver/Driver.h"
+#include "CMakeQuirks.h"
 #include "CUDAJobs.h"
+#include "CacheKey.h"
 #include "ClangSession.h"
+#include "EditedIR.h"
 #include "Inference.h"
 #include "JobEditor.h"
 #include "Jobs.h"
 #include "PluginCheck.h"
+#include "ScratchFile.h"
+#include "StepBuilder.h"
 #include "subarch/Arch/Spelling.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Signals.h"
@@ -37,46 +41,20 @@ static Error becomeClang(const std::string &Clang,
   return createFileError(Clang, errnoAsErrorCode());
 }
 
-/// Drops the user's flags that load a Subarch plugin, since the driver loads
-/// its own and two copies cannot share a process.
-static Error checkPlugins(DriverContext &Context) {
-  Expected<bool> IsOurs = checkPlugin(Context.Tree.plugin());
-  if (!IsOurs)
+static Error checkOwnPlugin(const std::string &Path) {
+  Expected<bool> IsOurs = checkPlugin(Path);
+  if (!IsOurs || *IsOurs)
     return IsOurs.takeError();
-  if (!*IsOurs)
-    return createStringError("the plugin " + quote(Context.Tree.plugin()) +
-                             " is missing or damaged; reinstall Subarch");
-  for (ClangArg &A : Context.Line.Arguments) {
-    StringRef Path = A.Words.empty() ? "" : A.Words.back().c_str();
-    if (!Path.consume_front("-fpass-plugin=") &&
-        !Path.consume_front("-fplugin="))
-      continue;
-    IsOurs = checkPlugin(Path);
-    if (!IsOurs)
-      return IsOurs.takeError();
-    if (*IsOurs && !sys::fs::equivalent(Path, Context.Tree.plugin()))
-      A.Words.clear();
-  }
-  return Error::success();
+  return createStringError("the plugin " + quote(Path) +
+                           " is missing or damaged; reinstall Subarch");
 }
 
 /// Every target's job reads the source, and a pipe can be read only once.
-static Expected<std::string> saveStandardInput() {
+static Error saveStandardInput(StringRef Path) {
   auto Text = MemoryBuffer::getSTDIN();
   if (!Text)
     return createFileError("<stdin>", Text.getError());
-  SmallString<128> Path;
-  if (std::error_code EC = sys::fs::createTemporaryFile("stdin", "", Path))
-    return createFileError("a temporary file", EC);
-  sys::RemoveFileOnSignal(Path);
-  if (Error E = writeToOutput(Path, [&](raw_ostream &OS) {
-        OS << (*Text)->getBuffer();
-        return Error::success();
-      })) {
-    consumeError(errorCodeToError(sys::fs::remove(Path)));
-    return E;
-  }
-  return std::string(Path);
+  return appendToFile(Path, (*Text)->getBuffer());
 }
 
 static std::vector<std::string> hostArguments(const DriverContext &Context,
@@ -89,7 +67,8 @@ static std::vector<std::string> hostArguments(const DriverContext &Context,
     for (Command &Job : C->getJobs())
       if (JobEditor Editor(*C, Job);
           Editor.isCompiler() && Editor.words().back() == Input) {
-        editJobs(*C, Context, S);
+        // The device jobs have the same flags, and have reported any error.
+        consumeError(editJobs(*C, Context, S));
         return {Editor.words().begin(), Editor.words().end()};
       }
   return {};
@@ -105,7 +84,8 @@ static Expected<int> runStep(const DriverContext &Context, const Step &S,
 
   if (Error E = editCUDAJobs(*C, Context, S))
     return E;
-  editJobs(*C, Context, S);
+  if (Error E = editJobs(*C, Context, S))
+    return E;
   Inference Proofs(*C, Context, S, Results, [&](StringRef Source) {
     return hostArguments(Context, S, Source);
   });
@@ -122,13 +102,12 @@ static Expected<int> runPlan(const DriverContext &Context,
                              ArrayRef<Step> Plan) {
   const CommandLine &Line = Context.Line;
   bool DryRun = Line.has(options::OPT__HASH_HASH_HASH);
-  std::string Input;
+  std::optional<ScratchFile> Input;
   if (!DryRun && any_of(Line.Arguments, [](const ClangArg &A) {
         return A.is(options::OPT_INPUT) && A.Value == "-";
       }))
-    if (Error E = saveStandardInput().moveInto(Input))
+    if (Error E = saveStandardInput(Input.emplace().path()))
       return E;
-  FileRemover RemoveInput(Input, !Input.empty());
 
   // The outputs of one command come all together or not at all.
   std::vector<StringRef> Written;
@@ -138,7 +117,11 @@ static Expected<int> runPlan(const DriverContext &Context,
       Written.push_back(S.RenamedOutput);
       sys::RemoveFileOnSignal(S.RenamedOutput);
     }
-    if (Expected<int> Status = runStep(Context, S, Input, Results);
+    auto Run = [&](const Step &Part) {
+      return runStep(Context, Part, Input ? Input->path() : "", Results);
+    };
+    if (Expected<int> Status =
+            preprocessesForCache(Line) ? runForCache(Context, S, Run) : Run(S);
         !Status || *Status) {
       for (StringRef Path : Written)
         consumeError(errorCodeToError(sys::fs::remove(Path)));
@@ -149,7 +132,7 @@ static Expected<int> runPlan(const DriverContext &Context,
     sys::DontRemoveFileOnSignal(Path);
     errs() << Context.Program << ": wrote " << Path << '\n';
   }
-  if (Line.Own.Report && !DryRun)
+  if (Line.Own.Report && !DryRun && !stopsBeforeIR(Line))
     if (Error E = writeReport(*Line.Own.Report, Results.Report))
       return E;
   return 0;
@@ -169,6 +152,7 @@ static Expected<int> run(DriverContext &Context, ArrayRef<const char *> Words) {
     return E;
   if (Error E = CommandLine::parse(Expanded).moveInto(Context.Line))
     return E;
+  adaptToCMake(Context.Line);
   const CommandLine &Line = Context.Line;
   // Names such as "all" depend on the toolkit.
   bool NamesTargets = Line.namesTargets();
@@ -180,18 +164,23 @@ static Expected<int> run(DriverContext &Context, ArrayRef<const char *> Words) {
     return E;
   if (Line.has(options::OPT_help, options::OPT__help_hidden))
     CommandLine::printHelp(outs());
-  if (isPlainCommand(Line)) {
+  Expected<std::vector<Input>> Inputs = classifyInputs(Line);
+  if (!Inputs)
+    return Inputs.takeError();
+  if (Error E = checkEditedIR(Line, *Inputs))
+    return E;
+  if (isPlainCommand(Line, *Inputs)) {
     // A response file may be longer than any command line.
     bool HasOwnFlags = Line.HasOwnTargets || !Line.OwnWords.empty();
     return becomeClang(Context.Clang, HasOwnFlags ? Line.words() : AsGiven);
   }
 
-  if (Error E = checkPlugins(Context))
+  if (Error E = checkOwnPlugin(Context.Tree.plugin()))
     return E;
   InitializeAllTargetInfos();
   if (!NamesTargets)
     Context.SDK = findToolkits(Context);
-  Expected<std::vector<Step>> Plan = makePlan(Context);
+  Expected<std::vector<Step>> Plan = makePlan(Context, *Inputs);
   if (!Plan)
     return Plan.takeError();
   return runPlan(Context, *Plan);

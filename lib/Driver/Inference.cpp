@@ -8,7 +8,6 @@
 #include "clang/Driver/Driver.h"
 #include "llvm/Option/Arg.h"
 #include "llvm/Support/Regex.h"
-#include "llvm/Support/Signals.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -48,13 +47,6 @@ static const clang::driver::InputAction *soleInput(const Action &A) {
     Found = Input;
   }
   return Found;
-}
-
-std::string Inference::temporaryFile(StringRef Ending) {
-  std::string Path = C.getDriver().GetTemporaryPath("subarch", Ending);
-  Temporaries.emplace_back(Path);
-  sys::RemoveFileOnSignal(Path);
-  return Path;
 }
 
 void Inference::remark(const Twine &Message) const {
@@ -144,7 +136,7 @@ void Inference::connect(Unit &U, HostArgumentsFunction HostArguments) {
     if (Own.WholeProgram)
       Job.addLLVMOption("-subarch-host-whole-program");
   };
-  std::string Launches = temporaryFile("json");
+  std::string Launches = Temporaries.emplace_back().path().str();
   JobEditor Reader(C, U.OneParse ? *U.Host : *U.ExtraParse);
   Prepare(Reader);
   Reader.addLLVMOption("-subarch-host-out=" + Launches);
@@ -176,7 +168,7 @@ void Inference::connect(Unit &U, HostArgumentsFunction HostArguments) {
     Job.addLLVMOption("-subarch-device-cpu=" + Job.valueOf("-target-cpu"));
     if (!Host)
       continue;
-    std::string Answer = temporaryFile("txt");
+    std::string Answer = Temporaries.emplace_back().path().str();
     Job.addLLVMOption("-subarch-device-confirm=" + Answer);
     Host->addLLVMOption("-subarch-host-confirmed=" + Answer);
   }
@@ -194,26 +186,17 @@ void Inference::separateRecords(const Unit &U) {
     if (Job.valueOf("-opt-record-format") == "bitstream")
       Job.setValue(Flag, withTag(Path, Job.valueOf("-target-cpu")));
     else
-      Job.setValue(Flag,
-                   Records.emplace_back(temporaryFile("yaml"), Path).first);
+      Job.setValue(Flag, Records.emplace_back(&Temporaries.emplace_back(), Path)
+                             .first->path());
   }
 }
 
 Error Inference::mergeRecords() const {
   if (Context.Line.has(options::OPT__HASH_HASH_HASH))
     return Error::success();
-  for (const auto &[From, To] : Records) {
-    int File = -1;
-    std::error_code EC = sys::fs::openFileForWrite(
-        To, File, sys::fs::CD_OpenAlways, sys::fs::OF_Append);
-    if (!EC) {
-      EC = sys::fs::copy_file(From, File);
-      std::error_code Closed = sys::fs::closeFile(File);
-      EC = EC ? EC : Closed;
-    }
-    if (EC)
-      return createFileError(To, EC);
-  }
+  for (const auto &[From, To] : Records)
+    if (Error E = appendToFile(To, From->read()))
+      return E;
   return Error::success();
 }
 

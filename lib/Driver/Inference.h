@@ -4,8 +4,8 @@
 #define SUBARCH_LIB_DRIVER_INFERENCE_H
 
 #include "DeviceJobs.h"
+#include "ScratchFile.h"
 #include "clang/Driver/Compilation.h"
-#include "llvm/Support/FileUtilities.h"
 #include <list>
 
 namespace subarch {
@@ -29,7 +29,6 @@ private:
   struct Unit;
 
   std::string whyDeclaredOnly(const Unit &U) const;
-  std::string temporaryFile(llvm::StringRef Ending);
   void remark(const llvm::Twine &Message) const;
   void connect(Unit &U, HostArgumentsFunction HostArguments);
   void separateRecords(const Unit &U);
@@ -39,9 +38,9 @@ private:
   const DriverContext &Context;
   const Step &S;
   DeviceResults &Results;
-  std::list<llvm::FileRemover> Temporaries;
+  std::list<ScratchFile> Temporaries;
   /// A device job's optimization record, and the file that it belongs in.
-  std::vector<std::pair<std::string, std::string>> Records;
+  std::vector<std::pair<const ScratchFile *, std::string>> Records;
 };
 
 } // namespace subarch

@@ -20,8 +20,6 @@ bool subarch::wantsDeviceOnly(const CommandLine &Line) {
   return Mode && Mode->is(options::OPT_offload_device_only);
 }
 
-static bool isGPU(const Triple &T) { return T.isNVPTX() || T.isAMDGCN(); }
-
 bool subarch::usesOpenMP(const CommandLine &Line) {
   const ClangArg *Flag = Line.last(
       {options::OPT_fopenmp, options::OPT_fopenmp_EQ, options::OPT_fno_openmp});
@@ -43,14 +41,18 @@ static std::optional<Triple> tripleOf(StringRef Path) {
       Text.split("target triple").second.split('"').second.split('"').first);
 }
 
-static Expected<Target> targetOfIR(StringRef Path) {
-  LLVMContext Context;
+Expected<std::unique_ptr<Module>> subarch::readIRHeader(StringRef Path,
+                                                        LLVMContext &Context) {
   SMDiagnostic Problem;
-  std::unique_ptr<Module> M = getLazyIRFileModule(Path, Problem, Context);
-  if (!M)
-    return createStringError(Path + ":" + Twine(Problem.getLineNo()) + ": " +
-                             Problem.getMessage());
-  for (const Function &F : *M) {
+  if (std::unique_ptr<Module> M = getLazyIRFileModule(Path, Problem, Context))
+    return M;
+  int Line = Problem.getLineNo();
+  return createStringError(Path + (Line > 0 ? ":" + std::to_string(Line) : "") +
+                           ": " + Problem.getMessage());
+}
+
+std::optional<Target> subarch::targetOf(const Module &M) {
+  for (const Function &F : M) {
     Target T{findArch(F.getFnAttribute("target-cpu").getValueAsString())};
     if (!T.Processor)
       continue;
@@ -61,6 +63,16 @@ static Expected<Target> targetOfIR(StringRef Path) {
       T.SRAMECC = Features.contains("+sramecc");
     return T;
   }
+  return std::nullopt;
+}
+
+static Expected<Target> targetOfIR(StringRef Path) {
+  LLVMContext Context;
+  Expected<std::unique_ptr<Module>> M = readIRHeader(Path, Context);
+  if (!M)
+    return M.takeError();
+  if (std::optional<Target> T = targetOf(**M))
+    return *T;
   return createStringError(quote(Path) + " names no known GPU; give one with "
                                          "--target-subarchs");
 }
@@ -71,11 +83,11 @@ static InputKind kindOf(const CommandLine &Line, const ClangArg &A) {
   if (!types::isAcceptedByClang(A.Type))
     return InputKind::Host;
   const ClangArg *Explicit = Line.last({options::OPT_target});
-  bool ForGPU = Explicit && isGPU(Triple(Explicit->Value));
+  bool ForGPU = Explicit && vendorOf(Triple(Explicit->Value));
   bool Named = !Line.Targets.empty();
   if (types::isLLVMIR(A.Type)) {
     std::optional<Triple> T = tripleOf(A.Value);
-    return ForGPU || (T && (isGPU(*T) || (T->str().empty() && Named)))
+    return ForGPU || (T && (vendorOf(*T) || (T->str().empty() && Named)))
                ? InputKind::DeviceIR
                : InputKind::Host;
   }
@@ -101,7 +113,7 @@ static Error checkInput(const CommandLine &Line, const Input &In) {
   std::optional<Triple> From =
       In.Kind == InputKind::DeviceIR ? tripleOf(Path) : std::nullopt;
   for (const Target &T : In.Targets)
-    if (From && isGPU(*From) && From->isNVPTX() != T.Processor->isNVIDIA())
+    if (From && vendorOf(*From).value_or(T.vendor()) != T.vendor())
       return createStringError(quote(Path) + " is IR for " + From->str() +
                                ", not for " + T.name() +
                                "; compile its source for that target");

@@ -5,6 +5,11 @@
 
 #include "CommandLine.h"
 
+namespace llvm {
+class LLVMContext;
+class Module;
+} // namespace llvm
+
 namespace subarch {
 
 enum class InputKind {
@@ -29,6 +34,13 @@ struct Input {
 };
 
 llvm::Expected<std::vector<Input>> classifyInputs(const CommandLine &Line);
+
+/// The module in a file; of bitcode, without the functions' bodies.
+llvm::Expected<std::unique_ptr<llvm::Module>>
+readIRHeader(llvm::StringRef Path, llvm::LLVMContext &Context);
+
+/// The target of the first function that names one.
+std::optional<Target> targetOf(const llvm::Module &M);
 
 bool usesOpenMP(const CommandLine &Line);
 

@@ -3,11 +3,10 @@
 #ifndef SUBARCH_LIB_DRIVER_JOBEDITOR_H
 #define SUBARCH_LIB_DRIVER_JOBEDITOR_H
 
-#include "subarch/Arch/Arch.h"
+#include "subarch/Arch/Target.h"
 #include "clang/Driver/Compilation.h"
 #include "clang/Driver/Job.h"
 #include "llvm/Option/ArgList.h"
-#include "llvm/TargetParser/Triple.h"
 
 namespace subarch {
 
@@ -49,8 +48,7 @@ public:
     return !words().empty() && llvm::StringRef(words().front()) == "-cc1";
   }
   bool isDeviceCompiler() const {
-    llvm::Triple T(valueOf("-triple"));
-    return isCompiler() && (T.isNVPTX() || T.isAMDGCN());
+    return isCompiler() && vendorOf(llvm::Triple(valueOf("-triple")));
   }
   bool runsPasses() const {
     return (has("-emit-obj") || has("-S") || has("-emit-llvm") ||

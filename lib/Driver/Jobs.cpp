@@ -1,7 +1,9 @@
 //===- Jobs.cpp - Changes to the jobs that clang builds -------------------===//
 
 #include "Jobs.h"
+#include "EditedIR.h"
 #include "JobEditor.h"
+#include "PluginCheck.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -19,13 +21,32 @@ static void defineWavefrontSize(JobEditor &Job) {
   Job.append("-D" + Macro + (Is32 ? "=32" : "=64"));
 }
 
+/// The user or a --config file may load Subarch too, and it must run once.
+static Error dropOtherCopies(JobEditor &Job, const std::string &Plugin) {
+  Error Problem = Error::success();
+  bool IsLoaded = false, RunsPasses = false;
+  Job.rewrite([&](StringRef Word) -> std::string {
+    StringRef Path = Word;
+    bool IsPassPlugin = Path.consume_front("-fpass-plugin=");
+    if (!(std::exchange(IsLoaded, Word == "-load") || IsPassPlugin) || Problem)
+      return Word.str();
+    bool IsOurs = false;
+    Problem = checkPlugin(Path).moveInto(IsOurs);
+    if (Problem || !IsOurs)
+      return Word.str();
+    if (!IsPassPlugin)
+      return Plugin;
+    return std::exchange(RunsPasses, true) ? "" : "-fpass-plugin=" + Plugin;
+  });
+  return Problem;
+}
+
 static void addPlugin(JobEditor &Job, const DriverContext &Context,
                       const Step &S) {
   const DriverOptions &Own = Context.Line.Own;
   bool Bounds = Own.bounds() != BoundsLevel::Off;
-  if (Bounds && Job.has("-dependency-file"))
-    for (const std::string &Path :
-         concat<const std::string>(Own.FactsFiles, Own.Profiles))
+  if (Job.has("-dependency-file"))
+    for (const std::string &Path : Own.dependencies())
       Job.append("-fdepfile-entry=" + Path);
   if (Own.ProfileGenerate && !Job.isDeviceCompiler() && Job.runsPasses()) {
     Job.loadPlugin(Context.Tree.plugin());
@@ -36,11 +57,15 @@ static void addPlugin(JobEditor &Job, const DriverContext &Context,
   for (StringRef Word : Job.words())
     if (Word.starts_with("+sm_") && Word.ends_with("f"))
       Label = Word.substr(1);
-  if (!Job.isDeviceCompiler() || !Job.runsPasses() ||
-      (!Bounds && Label.empty()))
+  if (!Job.isDeviceCompiler() || !Job.runsPasses())
+    return;
+  StringRef Edited = editedIRFor(Context.Line, Job, Label);
+  if (!Bounds && Label.empty() && Edited.empty())
     return;
 
   Job.loadPlugin(Context.Tree.plugin());
+  if (!Edited.empty())
+    Job.addLLVMOption("-subarch-device-ir=" + Edited);
   if (!Label.empty())
     Job.addLLVMOption("-subarch-retarget=" + Label);
   if (!Bounds)
@@ -53,8 +78,8 @@ static void addPlugin(JobEditor &Job, const DriverContext &Context,
     Job.addLLVMOption("-subarch-check");
 }
 
-void subarch::editJobs(clang::driver::Compilation &C,
-                       const DriverContext &Context, const Step &S) {
+Error subarch::editJobs(clang::driver::Compilation &C,
+                        const DriverContext &Context, const Step &S) {
   for (clang::driver::Command &Command : C.getJobs()) {
     JobEditor Job(C, Command);
     if (!Job.isCompiler())
@@ -65,6 +90,9 @@ void subarch::editJobs(clang::driver::Compilation &C,
     if (!compat::DefinesWavefrontSize && !S.Freestanding &&
         Job.valueOf("-x") == "hip")
       defineWavefrontSize(Job);
+    if (Error E = dropOtherCopies(Job, Context.Tree.plugin()))
+      return E;
     addPlugin(Job, Context, S);
   }
+  return Error::success();
 }

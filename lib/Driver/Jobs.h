@@ -10,8 +10,8 @@ namespace subarch {
 
 /// Loads the plugin into the device jobs of \p C, and makes up for what this
 /// clang does not know about the targets and the toolkit.
-void editJobs(clang::driver::Compilation &C, const DriverContext &Context,
-              const Step &S);
+llvm::Error editJobs(clang::driver::Compilation &C,
+                     const DriverContext &Context, const Step &S);
 
 } // namespace subarch
 

@@ -1,7 +1,6 @@
 //===- Plan.cpp - From one command to those that clang can run ------------===//
 
 #include "Plan.h"
-#include "Inputs.h"
 #include "StepBuilder.h"
 #include "subarch/Arch/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
@@ -158,42 +157,34 @@ Error Planner::add(ArrayRef<Input> Inputs) {
   return Error::success();
 }
 
-bool subarch::isPlainCommand(const CommandLine &Line) {
-  Expected<std::vector<Input>> Inputs = classifyInputs(Line);
-  if (!Inputs) {
-    consumeError(Inputs.takeError());
-    return false;
-  }
+bool subarch::isPlainCommand(const CommandLine &Line, ArrayRef<Input> Inputs) {
   bool LinksRuntime =
       isLinking(Line) && (!Line.Targets.empty() || Line.Own.ProfileGenerate);
-  return Inputs->empty() ||
-         (!LinksRuntime && all_of(*Inputs, [](const Input &In) {
+  return Inputs.empty() ||
+         (!LinksRuntime && all_of(Inputs, [](const Input &In) {
            return In.Kind == InputKind::Host;
          }));
 }
 
-Expected<std::vector<Step>> subarch::makePlan(const DriverContext &Context) {
+Expected<std::vector<Step>> subarch::makePlan(const DriverContext &Context,
+                                              ArrayRef<Input> Inputs) {
   const CommandLine &Line = Context.Line;
-  Expected<std::vector<Input>> Inputs = classifyInputs(Line);
-  if (!Inputs)
-    return Inputs.takeError();
-
   Planner Whole(Context);
-  bool Together = isLinking(Line) || Inputs->size() == 1 ||
-                  none_of(*Inputs, [&](const Input &In) {
+  bool Together = isLinking(Line) || Inputs.size() == 1 ||
+                  none_of(Inputs, [&](const Input &In) {
                     return In.isDeviceOnly() ||
                            (In.Targets.size() > 1 &&
                             (In.Targets.isMixed() || wantsDeviceOnly(Line)));
                   });
   if (Together) {
-    if (Error E = Whole.add(*Inputs))
+    if (Error E = Whole.add(Inputs))
       return E;
     return std::move(Whole.Steps);
   }
   if (Line.has(options::OPT_o))
     return createStringError(
         "cannot specify -o when generating multiple output files");
-  for (const Input &In : *Inputs)
+  for (const Input &In : Inputs)
     if (Error E = Whole.add(In))
       return E;
   return std::move(Whole.Steps);

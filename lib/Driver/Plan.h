@@ -8,9 +8,10 @@
 #ifndef SUBARCH_LIB_DRIVER_PLAN_H
 #define SUBARCH_LIB_DRIVER_PLAN_H
 
-#include "CommandLine.h"
+#include "Inputs.h"
 #include "subarch/Arch/Installation.h"
 #include "subarch/Arch/Toolchain.h"
+#include "subarch/Facts/Files.h"
 
 namespace subarch {
 
@@ -30,9 +31,6 @@ struct DriverContext {
 /// Obeys -w.
 void warn(const DriverContext &Context, const llvm::Twine &Message);
 
-/// Whether \p Path is standard output, a device or a pipe.
-bool isStream(llvm::StringRef Path);
-
 struct Step {
   /// Arguments for clang, without the program name.
   std::vector<std::string> Words;
@@ -43,14 +41,17 @@ struct Step {
   /// Whether the input is device IR, whose functions name a processor too.
   bool Retarget = false;
   bool Freestanding = false;
+  /// Whether the input is compiled as CUDA.
+  bool IsCUDA = false;
   /// The header that CUDA and HIP inputs, and no others, get unasked.
   std::string ImplicitHeader;
 };
 
 /// Whether clang alone would do all that the command asks for.
-bool isPlainCommand(const CommandLine &Line);
+bool isPlainCommand(const CommandLine &Line, llvm::ArrayRef<Input> Inputs);
 
-llvm::Expected<std::vector<Step>> makePlan(const DriverContext &Context);
+llvm::Expected<std::vector<Step>> makePlan(const DriverContext &Context,
+                                           llvm::ArrayRef<Input> Inputs);
 
 } // namespace subarch
 

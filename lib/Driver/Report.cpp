@@ -3,6 +3,7 @@
 #include "Report.h"
 #include "subarch/Arch/Occupancy.h"
 #include "subarch/Facts/FactsFile.h"
+#include "subarch/Facts/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -124,26 +125,17 @@ static void printText(raw_ostream &OS, const KernelReport &K) {
 }
 
 Error subarch::writeReport(StringRef Path, ArrayRef<KernelReport> Kernels) {
-  Error Problem =
-      writeToOutput(Path.empty() ? "-" : Path, [&](raw_ostream &OS) {
-        if (Path.ends_with_insensitive(".json")) {
-          OS << asJSON(Kernels) << '\n';
-        } else if (Path.ends_with_insensitive(".html")) {
-          // Without a '<', no name can end the script element.
-          std::string Data = formatv("{0}", asJSON(Kernels));
-          auto [Before, After] = Page.split("@DATA@");
-          OS << Before << join(split(Data, '<'), "\\u003c") << After;
-        } else {
-          interleave(
-              Kernels, OS, [&](const KernelReport &K) { printText(OS, K); },
-              "\n");
-        }
-        return Error::success();
-      });
-  outs().flush();
-  std::error_code Full = outs().error();
-  outs().clear_error();
-  return Full
-             ? joinErrors(std::move(Problem), createFileError("<stdout>", Full))
-             : std::move(Problem);
+  return writeFile(Path.empty() ? "-" : Path, [&](raw_ostream &OS) {
+    if (Path.ends_with_insensitive(".json")) {
+      OS << asJSON(Kernels) << '\n';
+    } else if (Path.ends_with_insensitive(".html")) {
+      // Without a '<', no name can end the script element.
+      std::string Data = formatv("{0}", asJSON(Kernels));
+      auto [Before, After] = Page.split("@DATA@");
+      OS << Before << join(split(Data, '<'), "\\u003c") << After;
+    } else {
+      interleave(
+          Kernels, OS, [&](const KernelReport &K) { printText(OS, K); }, "\n");
+    }
+  });
 }

@@ -31,11 +31,6 @@ bool subarch::namesTargets(const ClangArg &A) {
          A.is(options::OPT_no_offload_arch_EQ);
 }
 
-bool subarch::isStream(StringRef Path) {
-  sys::fs::file_status Status;
-  return Path == "-" || (!status(Path, Status) && is_other(Status));
-}
-
 std::string subarch::withTag(StringRef Path, StringRef Tag) {
   if (isStream(Path))
     return Path.str();
@@ -96,6 +91,7 @@ StepBuilder::StepBuilder(const DriverContext &Context,
     V = Request.Targets.front().vendor();
   else
     V = types::isHIP(Request.Leader->Arg->Type) ? Vendor::AMD : Vendor::NVIDIA;
+  Result.IsCUDA = Kind == InputKind::Offload && V == Vendor::NVIDIA;
 }
 
 Error StepBuilder::checkTargets() const {

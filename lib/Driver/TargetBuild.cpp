@@ -1,36 +1,15 @@
 //===- TargetBuild.cpp - The device jobs of one input and target ----------===//
 
 #include "TargetBuild.h"
+#include "ScratchFile.h"
 #include "clang/Driver/Tool.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Signals.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace subarch;
 using clang::driver::Command;
-
-namespace {
-
-/// If it cannot be made, the job that is to write it says so.
-struct ScratchFile {
-  ScratchFile() {
-    if (sys::fs::createTemporaryFile("subarch", "", Path))
-      return;
-    sys::RemoveFileOnSignal(Path);
-    Remover.setFile(Path);
-  }
-  std::string read() const {
-    auto File = MemoryBuffer::getFile(Path);
-    return File ? (*File)->getBuffer().str() : "";
-  }
-
-  SmallString<128> Path;
-  FileRemover Remover;
-};
-
-} // namespace
 
 bool TargetBuild::execute(const Command &Job, ArrayRef<std::string> Extra,
                           std::string &Output) {
@@ -47,14 +26,19 @@ bool TargetBuild::execute(const Command &Job, ArrayRef<std::string> Extra,
   ScratchFile Errors;
   std::string Message;
   bool NotStarted = false;
-  Status = Job.Execute({Input, std::nullopt, Errors.Path.str()}, &Message,
-                       &NotStarted);
+  Status =
+      Job.Execute({Input, std::nullopt, Errors.path()}, &Message, &NotStarted);
   Changed.replaceArguments(Original);
 
   Output = Errors.read();
   if (!Message.empty())
     Output += Context.Program +
               ": error: unable to execute command: " + Message + "\n";
+  else if (Status && Output.empty())
+    Output = (Context.Program + ": error: " + Job.getCreator().getShortName() +
+              " failed without a message; is the disk of " +
+              sys::path::parent_path(Errors.path()) + " full?\n")
+                 .str();
   Status = NotStarted ? 1 : Status;
   Failed = Status ? &Job : nullptr;
   return !Status;
@@ -84,7 +68,7 @@ TargetBuild::Outcome TargetBuild::attempt(ArrayRef<std::string> PluginOptions) {
       Extra = {"-v"};
     if (Reader.isDeviceCompiler() &&
         Reader.valueOf("-load") == Context.Tree.plugin()) {
-      Extra = {"-mllvm", ("-subarch-device-summary=" + Summary.Path).str()};
+      Extra = {"-mllvm", ("-subarch-device-summary=" + Summary.path()).str()};
       for (const std::string &Option : PluginOptions)
         Extra.insert(Extra.end(), {"-mllvm", Option});
     }
@@ -103,7 +87,7 @@ TargetBuild::Outcome TargetBuild::attempt(ArrayRef<std::string> PluginOptions) {
               expectedToOptional(readResources(**File, *Processor, Output)))
         Result.Kernels = std::move(*Kernels);
   }
-  Result.Summaries = readSummaries(Summary.Path);
+  Result.Summaries = readSummaries(Summary.path());
   return Result;
 }
 
@@ -162,8 +146,8 @@ void TargetBuild::run(Redirections Redirects) {
     Summaries[K.Name] = &K;
   if (Ours.Kernels.empty() && !Summaries.empty())
     Log += Context.Program + ": warning: nothing to report for " + TargetName +
-           ", as this command writes no machine code for it; use -c, without "
-           "-fgpu-rdc or LTO\n";
+           ", as its compiler writes no machine code in this command; use -c, "
+           "without -fgpu-rdc, LTO or --offload-new-driver\n";
   StringRef File = JobEditor(C, *Jobs.front()).valueOf("-main-file-name");
   for (const auto &[Name, R] : Ours.Kernels) {
     // A cubin lists the device functions too.

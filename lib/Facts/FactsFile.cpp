@@ -2,6 +2,7 @@
 
 #include "subarch/Facts/FactsFile.h"
 #include "JSONReader.h"
+#include "subarch/Facts/Files.h"
 
 using namespace llvm;
 using namespace subarch;
@@ -197,7 +198,7 @@ static void writeHost(json::OStream &JSON, const KernelEntry &Entry) {
 }
 
 Error FactsFile::write(StringRef Path) const {
-  return writeToOutput(Path, [&](raw_ostream &OS) {
+  return writeFile(Path, [&](raw_ostream &OS) {
     json::OStream JSON(OS, 2);
     JSON.object([&] {
       JSON.attribute("version", Version);
@@ -210,6 +211,5 @@ Error FactsFile::write(StringRef Path) const {
       });
     });
     OS << '\n';
-    return Error::success();
   });
 }

@@ -4,25 +4,11 @@
 #include "subarch/Arch/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 using namespace subarch;
 
-static constexpr uint64_t MaxFileMiB = 256;
 static constexpr size_t MaxNesting = 32;
-
-Expected<std::unique_ptr<MemoryBuffer>> subarch::readInputFile(StringRef Path) {
-  uint64_t Size = 0;
-  if (!sys::fs::file_size(Path, Size) && Size > MaxFileMiB << 20)
-    return createStringError(Path + ": the file is larger than the limit of " +
-                             Twine(MaxFileMiB) + " MiB");
-  auto Buffer = MemoryBuffer::getFile(Path);
-  if (!Buffer)
-    return createStringError("cannot read " + quote(Path) + ": " +
-                             Buffer.getError().message());
-  return std::move(*Buffer);
-}
 
 /// json::parse keeps the last of two equal keys, and recurses without limit.
 static Error checkStructure(StringRef Text) {

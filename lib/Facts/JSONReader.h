@@ -5,13 +5,8 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/JSON.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 namespace subarch {
-
-/// Refuses a file of more than 256 MiB.
-llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
-readInputFile(llvm::StringRef Path);
 
 /// A value with the path that leads to it. The first problem is kept and
 /// later ones are dropped, so a reader need not check each step.

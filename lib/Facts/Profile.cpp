@@ -3,6 +3,7 @@
 #include "subarch/Facts/Profile.h"
 #include "JSONReader.h"
 #include "subarch/Arch/Spelling.h"
+#include "subarch/Facts/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MathExtras.h"
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "subarch/Facts/Summary.h"
+#include "subarch/Facts/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -12,14 +13,13 @@ using namespace llvm;
 using namespace subarch;
 
 Error subarch::writeSummaries(StringRef Path, ArrayRef<KernelSummary> Kernels) {
-  return writeToOutput(Path, [&](raw_ostream &OS) {
+  return writeFile(Path, [&](raw_ostream &OS) {
     for (const KernelSummary &K : Kernels)
       for (const std::string &Field :
            {K.Name, formatShape(K.Facts.Block), K.Facts.Threads.str(),
             formatOrigins(K.Facts.Origins), K.Detail, utostr(K.LaunchedThreads),
             K.Original})
         OS << Field << '\0';
-    return Error::success();
   });
 }
 

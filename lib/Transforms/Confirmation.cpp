@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "subarch/Transforms/Confirmation.h"
+#include "subarch/Facts/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -12,12 +13,11 @@ using namespace llvm;
 using namespace subarch;
 
 Error Confirmation::write(StringRef Path) const {
-  return writeToOutput(Path, [&](raw_ostream &OS) {
+  return writeFile(Path, [&](raw_ostream &OS) {
     for (StringRef Name : PrivateStubs.keys())
       OS << Name << '\n';
     for (const auto &Copy : Copies)
       OS << Copy.first() << ' ' << Copy.second << '\n';
-    return Error::success();
   });
 }
 

@@ -3,6 +3,7 @@
 #include "DriverLink.h"
 #include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Transforms/Host.h"
+#include "subarch/Transforms/Substitute.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DiagnosticHandler.h"
 #include "llvm/Support/CommandLine.h"
@@ -40,6 +41,7 @@ static cl::opt<std::string> ConfirmationOut("subarch-device-confirm",
 static cl::opt<std::string> Processor("subarch-device-cpu", cl::ReallyHidden);
 static cl::opt<std::string> SummaryOut("subarch-device-summary",
                                        cl::ReallyHidden);
+static cl::opt<std::string> EditedIR("subarch-device-ir", cl::ReallyHidden);
 static cl::list<std::string> Forgone("subarch-device-forgo", cl::ReallyHidden);
 
 /// Ends the job without output, and without clang's report of a crash.
@@ -112,6 +114,11 @@ void subarch::addHostJobPasses(ModulePassManager &Passes) {
   if (!Confirmations.empty())
     Passes.addPass(
         FinishStubsPass(LaunchesAgain, *&Confirmations, WholeProgram));
+}
+
+void subarch::addDeviceJobPasses(ModulePassManager &Passes) {
+  if (!EditedIR.empty())
+    Passes.addPass(SubstitutePass(EditedIR));
 }
 
 BoundsOptions subarch::deviceJobOptions() {

@@ -16,6 +16,9 @@ namespace subarch {
 /// Adds the passes that the driver's options ask of a host job, if any.
 void addHostJobPasses(llvm::ModulePassManager &Passes);
 
+/// Likewise for a device job; these go before all others.
+void addDeviceJobPasses(llvm::ModulePassManager &Passes);
+
 /// What the driver has told a device job.
 BoundsOptions deviceJobOptions();
 

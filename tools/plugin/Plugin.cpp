@@ -118,6 +118,7 @@ static bool parsePass(StringRef Text, ModulePassManager &Passes,
 }
 
 static void addFirstPhase(ModulePassManager &Passes) {
+  addDeviceJobPasses(Passes);
   if (!Retarget.empty())
     addOrDefer(Passes, Retarget.ArgStr, addRetarget(Passes, Retarget));
   if (!Automatic)

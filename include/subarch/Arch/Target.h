@@ -5,6 +5,7 @@
 
 #include "subarch/Arch/Arch.h"
 #include "llvm/Support/Error.h"
+#include "llvm/TargetParser/Triple.h"
 #include <optional>
 #include <string>
 #include <vector>
@@ -42,6 +43,13 @@ struct Target {
            XNACK == Other.XNACK;
   }
 };
+
+/// The vendor whose GPUs \p T is for, or nothing for any other triple.
+inline std::optional<Vendor> vendorOf(const llvm::Triple &T) {
+  if (T.isNVPTX())
+    return Vendor::NVIDIA;
+  return T.isAMDGCN() ? std::optional(Vendor::AMD) : std::nullopt;
+}
 
 /// Distinct targets in the order in which they were first named.
 class TargetList {

@@ -1,0 +1,53 @@
+//===- CMakeQuirks.cpp - What CMake takes for granted ---------------------===//
+
+#include "CMakeQuirks.h"
+#include "StepBuilder.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace subarch;
+
+/// To identify the compiler, CMake asks for sm_52 whatever the project wants,
+/// and CUDA 13 has no such target. It takes what is built as its default.
+static void letProbeUseDefault(CommandLine &Line) {
+  if (none_of(Line.Arguments, [](const ClangArg &A) {
+        return A.is(options::OPT_INPUT) &&
+               sys::path::filename(A.Value) == "CMakeCUDACompilerId.cu";
+      }))
+    return;
+  erase_if(Line.TargetFlags, [](const CommandLine::TargetFlag &Flag) {
+    return Flag.Names == "sm_52";
+  });
+  erase_if(Line.Arguments, [](const ClangArg &A) {
+    return namesTargets(A) && A.Value == "sm_52";
+  });
+}
+
+/// CMake's rule ends in "-x cuda -c SOURCE -o OBJECT" unless the target is
+/// separable. A launcher may reorder it, and then we cannot tell.
+static bool mayBeSeparable(const CommandLine &Line) {
+  const ClangArg *Output = Line.last({options::OPT_o});
+  const ClangArg *Language = Line.last({options::OPT_x});
+  if (!Output || !StringRef(Output->Value).contains("CMakeFiles/") ||
+      !Language || Language->Value != "cuda" || !Line.has(options::OPT_c) ||
+      !Line.has(options::OPT_fgpu_rdc))
+    return false;
+  return Output - Language != 3 || !Language[1].is(options::OPT_c) ||
+         !Language[2].is(options::OPT_INPUT);
+}
+
+/// CMake links device code with nvlink, which finds none in the objects of the
+/// new offload driver, and says nothing.
+static void compileForNVLink(CommandLine &Line) {
+  if (!mayBeSeparable(Line) || Line.has(options::OPT_offload_new_driver,
+                                        options::OPT_no_offload_new_driver))
+    return;
+  opt::Option Flag =
+      compat::getDriverOptTable().getOption(options::OPT_no_offload_new_driver);
+  Line.Arguments.push_back({Flag, "", {Flag.getPrefixedName().str()}});
+}
+
+void subarch::adaptToCMake(CommandLine &Line) {
+  letProbeUseDefault(Line);
+  compileForNVLink(Line);
+}

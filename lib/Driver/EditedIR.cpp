@@ -1,0 +1,94 @@
+//===- EditedIR.cpp - Finds the job for each --subarch-device-ir ----------===//
+
+#include "EditedIR.h"
+#include "JobEditor.h"
+#include "subarch/Arch/Spelling.h"
+#include "subarch/Facts/Files.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace subarch;
+
+Expected<EditedIR> subarch::readEditedIR(StringRef Path) {
+  if (isStream(Path))
+    return createStringError(quote(Path) + " is not a file");
+  LLVMContext Context;
+  Expected<std::unique_ptr<Module>> M = readIRHeader(Path, Context);
+  if (!M)
+    return M.takeError();
+  std::optional<Target> For = targetOf(**M);
+  if (!For)
+    return createStringError(quote(Path) +
+                             " has no function for a known GPU; write it with "
+                             "--cuda-device-only -emit-llvm -c");
+  return EditedIR{Path.str(), *For,
+                  sys::path::filename((*M)->getSourceFileName()).str()};
+}
+
+/// What \p T's source is compiled for.
+static std::string sourceTarget(Target T) {
+  T.Processor = &T.source();
+  return T.name();
+}
+
+static const EditedIR *findFile(const CommandLine &Line, StringRef Source,
+                                StringRef TargetName) {
+  for (const EditedIR &IR : Line.Own.DeviceIR)
+    if (IR.Source == Source && IR.For.name() == TargetName)
+      return &IR;
+  return nullptr;
+}
+
+static Error checkFile(const CommandLine &Line, ArrayRef<Input> Inputs,
+                       const EditedIR &IR) {
+  auto IsSource = [&](const Input &In) {
+    return In.Kind == InputKind::Offload &&
+           sys::path::filename(In.Arg->Value) == IR.Source;
+  };
+  if (auto Count = count_if(Inputs, IsSource); Count != 1)
+    return createStringError(
+        "it comes from " + quote(IR.Source) + ", and this command has " +
+        (Count ? "several sources of that name; compile them apart"
+               : "no CUDA or HIP source of that name; add it, or correct the "
+                 "IR's source_filename"));
+  if (Line.HasClangTargets)
+    return createStringError("its target must be named, not detected");
+  if (none_of(Line.Targets, [&](const Target &T) {
+        return sourceTarget(T) == IR.For.name();
+      }))
+    return createStringError("it is for " + IR.For.name() +
+                             ", which is not among the targets");
+  if (const EditedIR *First = findFile(Line, IR.Source, IR.For.name());
+      First->Path != IR.Path)
+    return createStringError(quote(First->Path) +
+                             " has the same source and target; keep one");
+  for (const Target &T : Line.Targets)
+    if (!findFile(Line, IR.Source, sourceTarget(T)))
+      return createStringError(quote(IR.Source) + " needs such a file for " +
+                               sourceTarget(T) + " too");
+  return Error::success();
+}
+
+Error subarch::checkEditedIR(const CommandLine &Line, ArrayRef<Input> Inputs) {
+  for (const EditedIR &IR : Line.Own.DeviceIR)
+    if (Error E = checkFile(Line, Inputs, IR))
+      return createStringError("--subarch-device-ir=" + IR.Path + ": " +
+                               toString(std::move(E)));
+  return Error::success();
+}
+
+StringRef subarch::editedIRFor(const CommandLine &Line, const JobEditor &Job,
+                               StringRef Label) {
+  Target T{Job.processor()};
+  if (!T.Processor)
+    return "";
+  if (Job.has("+xnack") || Job.has("-xnack"))
+    T.XNACK = Job.has("+xnack");
+  if (Job.has("+sramecc") || Job.has("-sramecc"))
+    T.SRAMECC = Job.has("+sramecc");
+  const EditedIR *IR = findFile(Line, Job.valueOf("-main-file-name"),
+                                Label.empty() ? T.name() : Label.str());
+  return IR ? StringRef(IR->Path) : "";
+}

@@ -1,0 +1,70 @@
+//===- Files.cpp - Reading and writing whole files ------------------------===//
+
+#include "subarch/Facts/Files.h"
+#include "subarch/Arch/Spelling.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+using namespace subarch;
+
+static constexpr uint64_t MaxFileMiB = 256;
+
+Expected<std::unique_ptr<MemoryBuffer>> subarch::readInputFile(StringRef Path) {
+  sys::fs::file_status Status;
+  if (!sys::fs::status(Path, Status) && Status.getSize() > MaxFileMiB << 20)
+    return createStringError(Path + ": the file is larger than the limit of " +
+                             Twine(MaxFileMiB) + " MiB");
+  if (is_contained(
+          {sys::fs::file_type::character_file, sys::fs::file_type::block_file},
+          Status.type()))
+    return createStringError(quote(Path) + " is a device; give a file");
+  auto Buffer = MemoryBuffer::getFile(Path);
+  if (!Buffer)
+    return createStringError("cannot read " + quote(Path) + ": " +
+                             Buffer.getError().message());
+  return std::move(*Buffer);
+}
+
+bool subarch::isStream(StringRef Path) {
+  sys::fs::file_status Status;
+  return Path == "-" || (!status(Path, Status) && is_other(Status));
+}
+
+static Error flush(raw_fd_ostream &OS, StringRef Path) {
+  OS.flush();
+  std::error_code EC = OS.error();
+  OS.clear_error();
+  return EC ? createFileError(Path == "-" ? "<stdout>" : Path, EC)
+            : Error::success();
+}
+
+Error subarch::appendToFile(StringRef Path, StringRef Text) {
+  std::error_code EC;
+  raw_fd_ostream OS(Path, EC, sys::fs::OF_Append);
+  if (EC)
+    return createFileError(Path, EC);
+  OS << Text;
+  return flush(OS, Path);
+}
+
+Error subarch::writeFile(StringRef Path,
+                         function_ref<void(raw_ostream &)> Write) {
+  // /dev/stdout is a link even where it leads to a file.
+  if (isStream(Path) || Path.starts_with("/dev/std")) {
+    std::string Text;
+    raw_string_ostream OS(Text);
+    Write(OS);
+    return appendToFile(Path, Text);
+  }
+  Expected<sys::fs::TempFile> File =
+      sys::fs::TempFile::create(Path + ".%%%%%%.tmp");
+  if (!File)
+    return createFileError(Path, File.takeError());
+  raw_fd_ostream OS(File->FD, false);
+  Write(OS);
+  if (Error E = flush(OS, Path))
+    return joinErrors(std::move(E), File->discard());
+  if (Error E = File->keep(Path))
+    return createFileError(Path, std::move(E));
+  return Error::success();
+}
