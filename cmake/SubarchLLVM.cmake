@@ -1,13 +1,18 @@
 # Finds LLVM and Clang, and holds them to the releases in the manifest.
 
-find_package(LLVM REQUIRED CONFIG)
-
 set(_manifest_file "${PROJECT_SOURCE_DIR}/llvm-plugin.json")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
   "${_manifest_file}")
 file(READ "${_manifest_file}" _manifest)
 string(JSON _releases GET "${_manifest}" llvm_releases)
 string(REGEX MATCHALL "[0-9]+" _releases "${_releases}")
+
+# Unless told otherwise, take the newest one that the distribution has.
+set(_prefixes ${_releases})
+list(REVERSE _prefixes)
+list(TRANSFORM _prefixes PREPEND /usr/lib/llvm-)
+find_package(LLVM REQUIRED CONFIG HINTS ${_prefixes})
+
 if(NOT LLVM_VERSION_MAJOR IN_LIST _releases)
   list(JOIN _releases ", " _releases)
   message(FATAL_ERROR

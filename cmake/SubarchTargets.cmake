@@ -1,11 +1,5 @@
 # Settings that Subarch's own targets share.
 
-# The build tree has the layout of an installed one, so programs find the
-# plugin and the headers relative to themselves.
-file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include")
-file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include/subarch"
-  "${PROJECT_BINARY_DIR}/include/subarch" SYMBOLIC)
-
 function(subarch_configure target)
   set_target_properties(${target} PROPERTIES
     CXX_STANDARD 17
@@ -14,11 +8,15 @@ function(subarch_configure target)
     POSITION_INDEPENDENT_CODE ON
     VISIBILITY_INLINES_HIDDEN ON
     EXPORT_COMPILE_COMMANDS ON
-    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin"
-    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
-    ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+    INSTALL_RPATH_USE_LINK_PATH ON
+    # "$<0:>" keeps a generator from adding a folder for the configuration.
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${SUBARCH_BINDIR}$<0:>"
+    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${SUBARCH_LIBDIR}$<0:>"
+    ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${SUBARCH_LIBDIR}$<0:>")
   target_include_directories(${target} PUBLIC
-    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+    "$<INSTALL_INTERFACE:${SUBARCH_INCLUDEDIR}>")
+  target_compile_features(${target} PUBLIC cxx_std_17)
   target_include_directories(${target} SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
@@ -26,6 +24,14 @@ function(subarch_configure target)
     $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
   target_compile_definitions(${target} PRIVATE
     SUBARCH_VERSION="${PROJECT_VERSION}")
+  if(SUBARCH_SANITIZE)
+    # The plugin runs in programs that lack the runtime, so it is a shared one.
+    set(flags -fsanitize=address,undefined -fno-sanitize=vptr
+      -fno-sanitize-recover=all)
+    target_compile_options(${target} PRIVATE ${flags})
+    target_link_options(${target} PRIVATE ${flags}
+      $<$<CXX_COMPILER_ID:Clang>:-shared-libasan>)
+  endif()
 endfunction()
 
 # subarch_add_layer(<Name> <source>... [USES <Name>...])

@@ -13,11 +13,17 @@ subarch_add_layer(Arch
   Arch/Target.cpp
   Arch/Toolchain.cpp
   Arch/Words.cpp)
+set(_paths "SUBARCH_LLVM_BINDIR=\"${LLVM_TOOLS_BINARY_DIR}\"")
+foreach(dir LIBDIR INCLUDEDIR DATADIR)
+  subarch_relative_path(_path "${SUBARCH_BINDIR}" "${SUBARCH_${dir}}")
+  list(APPEND _paths "SUBARCH_${dir}=\"${_path}\"")
+endforeach()
 set_source_files_properties(Arch/Installation.cpp PROPERTIES
-  COMPILE_DEFINITIONS "SUBARCH_LLVM_BINDIR=\"${LLVM_TOOLS_BINARY_DIR}\"")
+  COMPILE_DEFINITIONS "${_paths}")
 
 subarch_add_layer(Facts
   Facts/FactsFile.cpp
+  Facts/Files.cpp
   Facts/JSONReader.cpp
   Facts/LaunchFacts.cpp
   Facts/Profile.cpp

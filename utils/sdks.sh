@@ -23,11 +23,13 @@ conda_install() {
 # install_cuda NAME VERSION: clang needs NVIDIA's layout, not conda's.
 install_cuda() {
   local toolkit=$sdks/$1 packages=$sdks/$1-packages
-  [ ! -e "$toolkit/lib64" ] || return 0
   # Clang's own wrapper includes a header from cuRAND.
-  conda_install "$1" "cuda-version=$2" cuda-cccl cuda-cudart-dev \
-    cuda-cuobjdump cuda-nvcc-impl cuda-nvdisasm libcurand-dev || return 0
-  mkdir -p "$toolkit"
+  [ -e "$toolkit/lib64" ] ||
+    conda_install "$1" "cuda-version=$2" cuda-cccl cuda-cudart-dev \
+      cuda-cuobjdump cuda-nvcc-impl cuda-nvdisasm libcurand-dev || return 0
+  mkdir -p "$toolkit/targets"
+  # This nvcc tells CMake that the toolkit is in there.
+  ln -sfn .. "$toolkit/targets/$(basename "$packages"/targets/*)"
   ln -sfn "$packages/bin" "$packages/nvvm" "$packages"/targets/*/include \
     "$toolkit"
   ln -sfn "$packages"/targets/*/lib "$toolkit/lib64"

@@ -10,7 +10,15 @@ using namespace subarch;
 Installation::Installation(const char *Argv0) {
   static char Anchor;
   std::string Program = sys::fs::getMainExecutable(Argv0, &Anchor);
-  Prefix = sys::path::parent_path(sys::path::parent_path(Program));
+  auto Beside = [&](StringRef Relative) {
+    SmallString<128> Path = sys::path::parent_path(Program);
+    sys::path::append(Path, Relative);
+    sys::path::remove_dots(Path, true);
+    return std::string(Path);
+  };
+  LibDir = Beside(SUBARCH_LIBDIR);
+  IncludeDir = Beside(SUBARCH_INCLUDEDIR);
+  DataDir = Beside(SUBARCH_DATADIR);
 }
 
 std::string Installation::llvmBinDir() { return SUBARCH_LLVM_BINDIR; }

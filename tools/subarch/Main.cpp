@@ -72,7 +72,9 @@ static std::vector<Command> allCommands() {
        runConfig,
        {{"--plugin", "", "the pass plugin"},
         {"--llvm-bindir", "", "the opt and clang that can load it"},
-        {"--include", "", "the public headers"}}}};
+        {"--include", "", "the public headers"},
+        {"--clang-config", "", "the file for stock clang's --config"},
+        {"--cmake-dir", "", "the CMake package"}}}};
 }
 
 static Expected<Answer> runCommand(Command C, ArrayRef<const char *> Words,

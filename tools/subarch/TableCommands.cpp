@@ -150,14 +150,16 @@ Expected<Answer> subarch::runLimits(const Arguments &Args, raw_ostream &OS) {
 Expected<Answer> subarch::runConfig(const Arguments &Args, raw_ostream &OS) {
   if (!Args.Operands.empty())
     return createStringError("unexpected " + quote(Args.Operands.front()) +
-                             "; give --plugin, --llvm-bindir or --include");
+                             "; give --plugin, or see 'subarch config --help'");
   Installation Tree(Args.Argv0);
   const struct {
     StringRef Flag, Key;
     std::string Path;
   } Paths[] = {{"--plugin", "plugin", Tree.plugin()},
                {"--llvm-bindir", "llvm_bindir", Installation::llvmBinDir()},
-               {"--include", "include", Tree.includeDir()}};
+               {"--include", "include", Tree.includeDir()},
+               {"--clang-config", "clang_config", Tree.clangConfig()},
+               {"--cmake-dir", "cmake_dir", Tree.cmakeDir()}};
   bool All = none_of(Paths, [&](const auto &P) { return Args.has(P.Flag); });
 
   if (Args.wantsJSON()) {

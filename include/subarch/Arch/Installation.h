@@ -12,9 +12,11 @@ class Installation {
 public:
   explicit Installation(const char *Argv0);
 
-  std::string plugin() const { return Prefix + "/lib/libSubarch.so"; }
-  std::string recorder() const { return Prefix + "/lib/libSubarchRuntime.a"; }
-  std::string includeDir() const { return Prefix + "/include"; }
+  std::string plugin() const { return LibDir + "/libSubarch.so"; }
+  std::string recorder() const { return LibDir + "/libSubarchRuntime.a"; }
+  std::string cmakeDir() const { return LibDir + "/cmake/Subarch"; }
+  std::string clangConfig() const { return DataDir + "/subarch/subarch.cfg"; }
+  std::string includeDir() const { return IncludeDir; }
   std::string freestandingDir() const {
     return includeDir() + "/subarch/freestanding";
   }
@@ -22,7 +24,7 @@ public:
   static std::string llvmBinDir();
 
 private:
-  std::string Prefix;
+  std::string LibDir, IncludeDir, DataDir;
 };
 
 } // namespace subarch

@@ -1,0 +1,33 @@
+# The rules of `cmake --install`.
+
+install(TARGETS ${_targets} EXPORT Subarch
+  RUNTIME DESTINATION "${SUBARCH_BINDIR}"
+  LIBRARY DESTINATION "${SUBARCH_LIBDIR}"
+  ARCHIVE DESTINATION "${SUBARCH_LIBDIR}")
+install(TARGETS SubarchRuntime ARCHIVE DESTINATION "${SUBARCH_LIBDIR}")
+install(FILES "$<TARGET_FILE_DIR:subarch-clang>/subarch-clang++"
+  DESTINATION "${SUBARCH_BINDIR}")
+install(DIRECTORY ../include/subarch DESTINATION "${SUBARCH_INCLUDEDIR}")
+
+install(EXPORT Subarch NAMESPACE Subarch:: FILE SubarchExports.cmake
+  DESTINATION "${SUBARCH_CMAKEDIR}")
+foreach(file ${_copied} SubarchConfigVersion.cmake UseDriver.cmake)
+  install(FILES "${_package}/${file}" DESTINATION "${SUBARCH_CMAKEDIR}")
+endforeach()
+install(DIRECTORY "${_data}" DESTINATION "${SUBARCH_DATADIR}")
+
+set(_docs "${SUBARCH_DATADIR}/doc/subarch")
+install(FILES ../README.md ../LICENSE.txt DESTINATION "${_docs}")
+install(FILES ../LICENSE.txt DESTINATION "${_docs}" RENAME copyright)
+install(DIRECTORY ../docs ../examples DESTINATION "${_docs}"
+  PATTERN CMakeLists.txt EXCLUDE)
+
+# Bash and man look a program up by its name.
+foreach(program subarch subarch-clang subarch-clang++)
+  install(FILES completion.bash RENAME ${program}
+    DESTINATION "${SUBARCH_DATADIR}/bash-completion/completions")
+  string(REPLACE "++" "" page ${program})
+  configure_file(man/${page}.1.in ${program}.1 @ONLY)
+  install(FILES "${CMAKE_CURRENT_BINARY_DIR}/${program}.1"
+    DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+endforeach()

@@ -1,0 +1,14 @@
+# Mends CMake's rules for separable compilation with Clang.
+
+if(NOT CMAKE_CUDA_COMPILER_ID STREQUAL "Clang")
+  return()
+endif()
+
+# nvlink finds no device code in the objects of the new offload driver.
+set(_CMAKE_CUDA_RDC_FLAG "-fgpu-rdc --no-offload-new-driver")
+
+# CMake puts this into a command line as it stands.
+if(CMAKE_CUDA_FATBINARY MATCHES "/fatbinary$")
+  set(CMAKE_CUDA_FATBINARY
+    "sh \"${CMAKE_CURRENT_LIST_DIR}/fatbinary.sh\" \"${CMAKE_CUDA_FATBINARY}\"")
+endif()
