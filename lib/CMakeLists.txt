@@ -91,6 +91,7 @@ subarch_add_layer(Driver
   Driver/Plan.cpp
   Driver/PluginCheck.cpp
   Driver/Report.cpp
+  Driver/ScratchFolder.cpp
   Driver/StepBuilder.cpp
   Driver/TargetBuild.cpp
   USES Binary Facts)

@@ -11,6 +11,7 @@ find_program(SUBARCH_LIT NAMES lit lit.py llvm-lit
   PATH_SUFFIXES bin build/utils/lit REQUIRED)
 
 subarch_add_layer(MockRuntime tools/MockRuntime.cpp)
+target_compile_options(SubarchMockRuntime PRIVATE -fno-sanitize=all)
 add_executable(run-kernels tools/LowerToCPU.cpp tools/RunKernels.cpp)
 subarch_configure(run-kernels)
 set_target_properties(run-kernels PROPERTIES
@@ -27,6 +28,15 @@ foreach(name Images Names)
     target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
   endif()
 endforeach()
+
+if(SUBARCH_SANITIZE)
+  set(_runtime libasan.so)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    set(_runtime libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so)
+  endif()
+  execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=${_runtime}
+    OUTPUT_VARIABLE SUBARCH_SANITIZER_RUNTIME OUTPUT_STRIP_TRAILING_WHITESPACE)
+endif()
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 

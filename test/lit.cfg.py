@@ -17,7 +17,7 @@ config.test_exec_root = os.path.join(config.subarch_build, "test")
 # conda-forge keeps FileCheck and its relatives in libexec.
 config.environment["PATH"] = os.pathsep.join(
     [
-        os.path.join(config.subarch_build, "bin"),
+        config.subarch_bindir,
         os.path.join(config.subarch_build, "test-bin"),
         config.llvm_bindir,
         os.path.join(config.llvm_bindir, "..", "libexec", "llvm"),
@@ -31,10 +31,34 @@ for release in range(19, config.llvm_release + 1):
 if shutil.which("nvidia-smi") and not subprocess.run(["nvidia-smi", "-L"], capture_output=True).returncode:
     config.available_features.add("gpu")
 
+if shutil.which("unshare") and not subprocess.run(
+        ["unshare", "-rm", "mount", "-t", "tmpfs", "none", config.subarch_build],
+        capture_output=True).returncode:
+    config.available_features.add("tmpfs")
+
+if config.llvm_bindir == f"/usr/lib/llvm-{config.llvm_release}/bin":
+    config.available_features.add("debian-llvm")
+
+# clang and opt lack the sanitizers' runtime, which must be loaded first.
+if config.sanitizer_runtime:
+    config.available_features.add("sanitized")
+    config.environment["LD_PRELOAD"] = config.sanitizer_runtime
+    # Clang leaves its memory to the system, and so do the other tools.
+    config.environment["ASAN_OPTIONS"] = "detect_leaks=0:exitcode=99"
+    config.environment["UBSAN_OPTIONS"] = "exitcode=99"
+
 substitutions = {
-    "%plugin": f"{config.subarch_build}/lib/libSubarch.so",
-    "%mock-runtime": f"{config.subarch_build}/lib/libSubarchMockRuntime.a",
+    "%plugin": f"{config.subarch_libdir}/libSubarch.so",
+    "%mock-runtime": f"{config.subarch_libdir}/libSubarchMockRuntime.a",
+    "%libdir": config.subarch_libdir,
+    "%bindir": config.subarch_bindir,
     "%build": config.subarch_build,
+    "%cmake": config.cmake,
+    "%cpack": config.cpack,
+    "%host-cxx": config.host_cxx,
+    "%lit": config.lit,
+    "%llvm-cmake": config.llvm_cmake,
+    "%llvm-bindir": config.llvm_bindir,
     "%root": config.subarch_root,
     "%python": sys.executable,
     "%release": str(config.llvm_release),
@@ -47,6 +71,11 @@ others = [
     if 19 <= int(path.split("/")[3][5:]) != config.llvm_release
 ]
 optional = {**config.toolkits, "other-opt": others[0] if others else ""}
+for tool in ["bash", "ccache", "dpkg-shlibdeps", "git", "groff", "make", "ninja"]:
+    optional[tool] = shutil.which(tool)
+optional["compiler-rt"] = subprocess.check_output(
+    [os.path.join(config.llvm_bindir, "clang"), "--rtlib=compiler-rt", "-print-libgcc-file-name"],
+    text=True).strip()
 for feature, path in optional.items():
     if path and os.path.exists(path):
         config.available_features.add(feature)

@@ -2,8 +2,8 @@
 //
 // Prints how many warps a block of each kernel can have.
 //
-//   opt -load-pass-plugin=libWarpCount.so -passes=warp-count -disable-output
-//   k.bc subarch-clang++ -fpass-plugin=libWarpCount.so -c k.cu
+//   opt -load-pass-plugin=libWarpCount.so -passes=warp-count k.bc -o /dev/null
+//   subarch-clang++ -fpass-plugin=libWarpCount.so -c k.cu
 //
 //===----------------------------------------------------------------------===//
 

@@ -4,6 +4,8 @@
 #include "clang/Driver/ToolChain.h"
 #include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/TargetParser/Host.h"
 
@@ -43,10 +45,42 @@ ClangSession::ClangSession(const DriverContext &Context,
   Jobs.reset(Driver.BuildCompilation(Argv));
 }
 
+void subarch::discard(const Twine &Path) {
+  if (sys::fs::get_file_type(Path, false) == sys::fs::file_type::regular_file)
+    consumeError(errorCodeToError(sys::fs::remove(Path)));
+}
+
+/// Clang writes k.o as k-0123abcd.o.tmp, and leaves that if the disk is full.
+static void discardDrafts(StringRef Output) {
+  StringRef Folder = sys::path::parent_path(Output);
+  Regex Draft("^" + Regex::escape(sys::path::stem(Output)) + "-[0-9a-f]{8}" +
+              Regex::escape(sys::path::extension(Output)) + "\\.tmp$");
+  std::error_code EC;
+  for (sys::fs::directory_iterator File(Folder.empty() ? "." : Folder, EC), End;
+       !EC && File != End; File.increment(EC))
+    if (Draft.match(sys::path::filename(File->path())))
+      discard(File->path());
+}
+
+std::vector<std::string> ClangSession::outputs() const {
+  std::vector<std::string> Paths;
+  append_range(Paths, make_second_range(Jobs->getResultFiles()));
+  return Paths;
+}
+
 int ClangSession::run() {
-  if (!Driver.isSaveTempsEnabled())
-    for (const char *Path : Jobs->getTempFiles())
-      sys::RemoveFileOnSignal(Path);
+  if (Jobs->getArgs().hasArg(options::OPT__HASH_HASH_HASH))
+    return execute();
+  std::vector<std::string> Outputs = outputs();
+  for (const std::string &Path : Outputs)
+    sys::RemoveFileOnSignal(Path);
+  int Status = execute();
+  if (Status)
+    for_each(Outputs, discardDrafts);
+  return Status;
+}
+
+int ClangSession::execute() {
   SmallVector<std::pair<int, const clang::driver::Command *>, 4> Failures;
   int Status = Driver.ExecuteCompilation(*Jobs, Failures);
   return Status || Failures.empty() ? Status : Failures.front().first;

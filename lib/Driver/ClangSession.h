@@ -12,6 +12,9 @@ namespace subarch {
 std::vector<const char *> argumentVector(const std::string &Program,
                                          llvm::ArrayRef<std::string> Words);
 
+/// Removes \p Path if it is a regular file.
+void discard(const llvm::Twine &Path);
+
 /// Asks clang's own search, so that the answer is the one that it will use.
 Toolkits findToolkits(const DriverContext &Context);
 
@@ -30,8 +33,11 @@ public:
   }
   /// Runs the jobs, or prints them under -###, and returns clang's status.
   int run();
+  std::vector<std::string> outputs() const;
 
 private:
+  int execute();
+
   std::vector<const char *> Argv;
   compat::DiagnosticOptionsOwner Options;
   clang::DiagnosticsEngine Engine;

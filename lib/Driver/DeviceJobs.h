@@ -12,6 +12,8 @@ struct DeviceResults {
   /// Of a job that failed inside another, or 0.
   int Status = 0;
   std::vector<KernelReport> Report;
+  /// The files of the steps that have succeeded.
+  std::vector<std::string> Outputs;
 };
 
 /// Replaces each run of device jobs with one job that runs them, as many at a

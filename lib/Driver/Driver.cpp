@@ -11,6 +11,7 @@
 #include "Jobs.h"
 #include "PluginCheck.h"
 #include "ScratchFile.h"
+#include "ScratchFolder.h"
 #include "StepBuilder.h"
 #include "subarch/Arch/Spelling.h"
 #include "llvm/Support/CommandLine.h"
@@ -86,13 +87,22 @@ static Expected<int> runStep(const DriverContext &Context, const Step &S,
     return E;
   if (Error E = editJobs(*C, Context, S))
     return E;
+  std::vector<std::string> DependencyFiles;
+  for (Command &Job : C->getJobs())
+    DependencyFiles.emplace_back(
+        JobEditor(*C, Job).valueOf("-dependency-file"));
   Inference Proofs(*C, Context, S, Results, [&](StringRef Source) {
     return hostArguments(Context, S, Source);
   });
   if (!Input.empty())
     C->Redirect({Input, std::nullopt, std::nullopt});
-  if (int Status = Session.run())
+  if (int Status = Session.run()) {
+    // Such a file may be cut short, and has no object to describe.
+    if (Session.outputs().size() == 1)
+      for_each(DependencyFiles, discard);
     return Results.Status ? Results.Status : Status;
+  }
+  append_range(Results.Outputs, Session.outputs());
   if (Error E = Proofs.mergeRecords())
     return E;
   return 0;
@@ -102,6 +112,9 @@ static Expected<int> runPlan(const DriverContext &Context,
                              ArrayRef<Step> Plan) {
   const CommandLine &Line = Context.Line;
   bool DryRun = Line.has(options::OPT__HASH_HASH_HASH);
+  ScratchFolder Scratch;
+  if (Error E = DryRun ? Error::success() : Scratch.enter())
+    return E;
   std::optional<ScratchFile> Input;
   if (!DryRun && any_of(Line.Arguments, [](const ClangArg &A) {
         return A.is(options::OPT_INPUT) && A.Value == "-";
@@ -113,28 +126,25 @@ static Expected<int> runPlan(const DriverContext &Context,
   std::vector<StringRef> Written;
   DeviceResults Results;
   for (const Step &S : Plan) {
-    if (!DryRun && !S.RenamedOutput.empty()) {
+    if (!DryRun && !S.RenamedOutput.empty())
       Written.push_back(S.RenamedOutput);
-      sys::RemoveFileOnSignal(S.RenamedOutput);
-    }
     auto Run = [&](const Step &Part) {
       return runStep(Context, Part, Input ? Input->path() : "", Results);
     };
     if (Expected<int> Status =
             preprocessesForCache(Line) ? runForCache(Context, S, Run) : Run(S);
         !Status || *Status) {
-      for (StringRef Path : Written)
-        consumeError(errorCodeToError(sys::fs::remove(Path)));
+      for_each(Written, discard);
       return Status;
     }
   }
-  for (StringRef Path : Written) {
-    sys::DontRemoveFileOnSignal(Path);
-    errs() << Context.Program << ": wrote " << Path << '\n';
-  }
   if (Line.Own.Report && !DryRun && !stopsBeforeIR(Line))
-    if (Error E = writeReport(*Line.Own.Report, Results.Report))
+    if (Error E = writeReport(*Line.Own.Report, Results.Report)) {
+      for_each(Results.Outputs, discard);
       return E;
+    }
+  for (StringRef Path : Written)
+    errs() << Context.Program << ": wrote " << Path << '\n';
   return 0;
 }
 
@@ -193,8 +203,9 @@ int subarch::runDriver(ArrayRef<const char *> Argv) {
                             (Program.contains("++") ? "/clang++" : "/clang"),
                         Installation(Argv.front())};
   Expected<int> Status = run(Context, Argv.drop_front());
+  // As in clang, a job's crash must not look like the driver's own.
   if (Status)
-    return *Status;
+    return *Status < 0 || *Status > 128 ? 1 : *Status;
   WithColor::error(errs(), Program) << toString(Status.takeError()) << '\n';
   return 1;
 }

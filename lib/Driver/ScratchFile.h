@@ -5,19 +5,16 @@
 
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Signals.h"
 
 namespace subarch {
 
-/// Removed with the object, or on a signal. If it cannot be made, the job that
-/// is to write it says so.
+/// Removed with the object. If it cannot be made, the job that is to write it
+/// says so.
 class ScratchFile {
 public:
   ScratchFile() {
-    if (llvm::sys::fs::createTemporaryFile("subarch", "", Path))
-      return;
-    llvm::sys::RemoveFileOnSignal(Path);
-    Remover.setFile(Path);
+    if (!llvm::sys::fs::createTemporaryFile("subarch", "", Path))
+      Remover.setFile(Path);
   }
 
   llvm::StringRef path() const { return Path; }

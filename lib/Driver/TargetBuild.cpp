@@ -5,7 +5,6 @@
 #include "clang/Driver/Tool.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace subarch;
@@ -35,10 +34,8 @@ bool TargetBuild::execute(const Command &Job, ArrayRef<std::string> Extra,
     Output += Context.Program +
               ": error: unable to execute command: " + Message + "\n";
   else if (Status && Output.empty())
-    Output = (Context.Program + ": error: " + Job.getCreator().getShortName() +
-              " failed without a message; is the disk of " +
-              sys::path::parent_path(Errors.path()) + " full?\n")
-                 .str();
+    Output = Context.Program + ": error: " + Job.getCreator().getShortName() +
+             " failed without a message; is TMPDIR's disk full?\n";
   Status = NotStarted ? 1 : Status;
   Failed = Status ? &Job : nullptr;
   return !Status;

@@ -10,5 +10,5 @@ set(_CMAKE_CUDA_RDC_FLAG "-fgpu-rdc --no-offload-new-driver")
 # CMake puts this into a command line as it stands.
 if(CMAKE_CUDA_FATBINARY MATCHES "/fatbinary$")
   set(CMAKE_CUDA_FATBINARY
-    "sh \"${CMAKE_CURRENT_LIST_DIR}/fatbinary.sh\" \"${CMAKE_CUDA_FATBINARY}\"")
+    "sh '${CMAKE_CURRENT_LIST_DIR}/fatbinary.sh' '${CMAKE_CUDA_FATBINARY}'")
 endif()

@@ -10,11 +10,11 @@
 ; CHECK-NEXT:   block: 1..96,1..96,1..64
 
 ; The example plugin works alone, and before or after Subarch's.
-; DEFINE: %{example} = -load-pass-plugin=%build/lib/libWarpCount.so -disable-output %s
+; DEFINE: %{example} = -load-pass-plugin=%libdir/libWarpCount.so -disable-output %s
 ; RUN: opt %{example} -passes=warp-count 2>&1 | FileCheck %s -DN=3 --check-prefix=WARPS
 ; RUN: %opt %{example} -passes='subarch-bounds<block=64>,warp-count' 2>&1 | FileCheck %s -DN=2 --check-prefix=WARPS
 ; RUN: opt %{example} -load-pass-plugin=%plugin -passes='subarch-bounds<block=8>,warp-count' 2>&1 | FileCheck %s -DN=1 --check-prefix=WARPS
-; RUN: subarch-clang -fpass-plugin=%build/lib/libWarpCount.so -O1 -S %s -o %t.s 2>&1 | FileCheck %s -DN=3 --check-prefix=WARPS
+; RUN: subarch-clang -fpass-plugin=%libdir/libWarpCount.so -O1 -S %s -o %t.s 2>&1 | FileCheck %s -DN=3 --check-prefix=WARPS
 ; WARPS: k: at most [[N]] warps on sm_86
 
 target triple = "nvptx64-nvidia-cuda"

@@ -1,0 +1,1 @@
+__device__ int twice(int N) { return 2 * N; }

@@ -1,0 +1,1 @@
+constexpr int Threads = 128;
