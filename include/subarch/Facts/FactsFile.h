@@ -1,6 +1,6 @@
 //===- FactsFile.h - Launch facts as JSON -----------------------*- C++ -*-===//
 //
-// docs/facts-file.md describes the format.
+// docs/formats.md describes the format.
 //
 //===----------------------------------------------------------------------===//
 

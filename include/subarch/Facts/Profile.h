@@ -1,6 +1,6 @@
 //===- Profile.h - Recorded launches ----------------------------*- C++ -*-===//
 //
-// docs/specialization.md describes the format, which lib/Runtime writes.
+// docs/formats.md describes the format, which lib/Runtime writes.
 //
 //===----------------------------------------------------------------------===//
 
