@@ -39,7 +39,10 @@ export(TARGETS ${_targets} NAMESPACE Subarch::
 configure_file(subarch.cfg.in "${_data}/subarch.cfg" @ONLY)
 configure_file(../llvm-plugin.json "${_data}/llvm-plugin.json" COPYONLY)
 
-# For a project that adds this one as a subdirectory.
+# For a project that adds this one as a subdirectory. Ninja would compile its
+# sources without waiting for a library to be linked, but waits for this.
+add_custom_target(subarch-plugin)
+add_dependencies(subarch-plugin Subarch)
 set_target_properties(subarch PROPERTIES
   SUBARCH_SOURCE_DIR "${PROJECT_SOURCE_DIR}"
   SUBARCH_LLVM_DIR "${LLVM_DIR}")

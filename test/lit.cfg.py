@@ -38,6 +38,9 @@ if shutil.which("unshare") and not subprocess.run(
 
 if config.llvm_bindir == f"/usr/lib/llvm-{config.llvm_release}/bin":
     config.available_features.add("debian-llvm")
+else:
+    # Its clang may have a sysroot of its own, which the system's compiler cannot link.
+    config.environment["CXX"] = os.path.join(config.llvm_bindir, "clang++")
 
 # clang and opt lack the sanitizers' runtime, which must be loaded first.
 if config.sanitizer_runtime:

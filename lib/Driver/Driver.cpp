@@ -203,9 +203,8 @@ int subarch::runDriver(ArrayRef<const char *> Argv) {
                             (Program.contains("++") ? "/clang++" : "/clang"),
                         Installation(Argv.front())};
   Expected<int> Status = run(Context, Argv.drop_front());
-  // As in clang, a job's crash must not look like the driver's own.
   if (Status)
-    return *Status < 0 || *Status > 128 ? 1 : *Status;
+    return *Status;
   WithColor::error(errs(), Program) << toString(Status.takeError()) << '\n';
   return 1;
 }

@@ -12,7 +12,8 @@ function(subarch_enable_plugin target)
   _subarch_languages(languages)
 
   set(plugin "$<TARGET_FILE:Subarch::Plugin>")
-  set(flags "-fplugin=${plugin}" "-fpass-plugin=${plugin}")
+  set(flags "-fplugin=${plugin}" "-fpass-plugin=${plugin}"
+    "SHELL:-Xclang \"-fdepfile-entry=${plugin}\"")
   set(options "")
   foreach(file IN LISTS ARG_FACTS)
     get_filename_component(file "${file}" ABSOLUTE)
@@ -44,7 +45,9 @@ function(subarch_enable_plugin target)
     target_compile_options(${target} PRIVATE
       "$<$<COMPILE_LANGUAGE:${languages}>:${flag}>")
   endforeach()
-  add_dependencies(${target} Subarch::Plugin)
+  if(TARGET subarch-plugin)
+    add_dependencies(${target} subarch-plugin)
+  endif()
 endfunction()
 
 # The enabled languages whose compiler can load the plugin, between commas.

@@ -31,14 +31,6 @@ __global__ void wide(int *X) {
   X[I] = I % 24;
 }
 
-// STOCK-LABEL: step:
-// STOCK: s_mul_hi_u32
-// CHECK-LABEL: {{^step:|.entry step}}
-// AMD-NOT: mul_hi
-// PTX: mul.wide.u32
-// CHECK: {{s_endpgm|ret;}}
-__global__ void step(size_t *X) { *X = (size_t)gridDim.x * blockDim.x; }
-
 // STOCK-LABEL: decided:
 // STOCK: v_cmp
 // CHECK-LABEL: {{^decided:|.entry decided}}

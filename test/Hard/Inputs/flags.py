@@ -14,7 +14,7 @@ from pathlib import Path
 
 root, runtime, group, *common = sys.argv[1:]
 common += ["-nogpuinc", "-nogpulib", "-Wno-unknown-cuda-version", "-O2", "-cuid=same",
-           "-include", f"{root}/include/subarch/freestanding/subarch_gpu.h"]
+           "-fno-crash-diagnostics", "-include", f"{root}/include/subarch/freestanding/subarch_gpu.h"]
 if "cuda" in common:
     common += ["-Xclang", "-target-sdk-version=12.0"]
 CASES = {
