@@ -88,6 +88,9 @@ subarch_add_layer(Driver
   Driver/Inference.cpp
   Driver/Inputs.cpp
   Driver/Jobs.cpp
+  Driver/Modes.cpp
+  Driver/OptimizationRecords.cpp
+  Driver/OwnFlags.cpp
   Driver/Plan.cpp
   Driver/PluginCheck.cpp
   Driver/Report.cpp

@@ -1,7 +1,7 @@
 //===- CMakeQuirks.cpp - What CMake takes for granted ---------------------===//
 
 #include "CMakeQuirks.h"
-#include "StepBuilder.h"
+#include "Modes.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;

@@ -71,7 +71,6 @@ class CommandLine {
 public:
   /// \p Words has no program name, and its response files are expanded.
   static llvm::Expected<CommandLine> parse(llvm::ArrayRef<const char *> Words);
-  static void printHelp(llvm::raw_ostream &OS);
 
   bool namesTargets() const { return !TargetFlags.empty(); }
   /// Fills Targets.

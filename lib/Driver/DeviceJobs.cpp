@@ -2,7 +2,6 @@
 
 #include "DeviceJobs.h"
 #include "CUDAJobs.h"
-#include "StepBuilder.h"
 #include "clang/Driver/Driver.h"
 #include "clang/Driver/DriverDiagnostic.h"
 #include "clang/Driver/Tool.h"

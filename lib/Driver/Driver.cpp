@@ -9,10 +9,10 @@
 #include "Inference.h"
 #include "JobEditor.h"
 #include "Jobs.h"
+#include "OwnFlags.h"
 #include "PluginCheck.h"
 #include "ScratchFile.h"
 #include "ScratchFolder.h"
-#include "StepBuilder.h"
 #include "subarch/Arch/Spelling.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -173,7 +173,7 @@ static Expected<int> run(DriverContext &Context, ArrayRef<const char *> Words) {
            [&](const Twine &Message) { warn(Context, Message); }}))
     return E;
   if (Line.has(options::OPT_help, options::OPT__help_hidden))
-    CommandLine::printHelp(outs());
+    printOwnFlags(outs());
   Expected<std::vector<Input>> Inputs = classifyInputs(Line);
   if (!Inputs)
     return Inputs.takeError();

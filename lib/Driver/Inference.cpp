@@ -3,7 +3,6 @@
 #include "Inference.h"
 #include "HostJob.h"
 #include "JobEditor.h"
-#include "StepBuilder.h"
 #include "clang/Driver/Action.h"
 #include "clang/Driver/Driver.h"
 #include "llvm/Option/Arg.h"
@@ -174,32 +173,6 @@ void Inference::connect(Unit &U, HostArgumentsFunction HostArguments) {
   }
 }
 
-/// With -o, clang gives all of an input's jobs one record file, and the host's
-/// would overwrite the devices'.
-void Inference::separateRecords(const Unit &U) {
-  constexpr StringLiteral Flag = "-opt-record-file";
-  for (Command *Device : U.Device) {
-    JobEditor Job(C, *Device);
-    std::string Path = Job.valueOf(Flag).str();
-    if (Path.empty() || !U.Host || JobEditor(C, *U.Host).valueOf(Flag) != Path)
-      continue;
-    if (Job.valueOf("-opt-record-format") == "bitstream")
-      Job.setValue(Flag, withTag(Path, Job.valueOf("-target-cpu")));
-    else
-      Job.setValue(Flag, Records.emplace_back(&Temporaries.emplace_back(), Path)
-                             .first->path());
-  }
-}
-
-Error Inference::mergeRecords() const {
-  if (Context.Line.has(options::OPT__HASH_HASH_HASH))
-    return Error::success();
-  for (const auto &[From, To] : Records)
-    if (Error E = appendToFile(To, From->read()))
-      return E;
-  return Error::success();
-}
-
 void Inference::rebuildJobs(std::vector<Unit> &Units) {
   // -### shows the jobs as they are, and in clang's order.
   bool DryRun = Context.Line.has(options::OPT__HASH_HASH_HASH);
@@ -259,7 +232,10 @@ Inference::Inference(Compilation &C, const DriverContext &Context,
   });
   for (Unit &U : Units) {
     connect(U, HostArguments);
-    separateRecords(U);
+    if (!U.Host || Context.Line.has(options::OPT__HASH_HASH_HASH))
+      continue;
+    for (Command *Device : U.Device)
+      Records.separate(JobEditor(C, *Device), JobEditor(C, *U.Host));
   }
   rebuildJobs(Units);
 }

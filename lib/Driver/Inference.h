@@ -4,6 +4,7 @@
 #define SUBARCH_LIB_DRIVER_INFERENCE_H
 
 #include "DeviceJobs.h"
+#include "OptimizationRecords.h"
 #include "ScratchFile.h"
 #include "clang/Driver/Compilation.h"
 #include <list>
@@ -23,7 +24,7 @@ public:
             HostArgumentsFunction HostArguments);
 
   /// Call this once the jobs have succeeded.
-  llvm::Error mergeRecords() const;
+  llvm::Error mergeRecords() const { return Records.merge(); }
 
 private:
   struct Unit;
@@ -31,7 +32,6 @@ private:
   std::string whyDeclaredOnly(const Unit &U) const;
   void remark(const llvm::Twine &Message) const;
   void connect(Unit &U, HostArgumentsFunction HostArguments);
-  void separateRecords(const Unit &U);
   void rebuildJobs(std::vector<Unit> &Units);
 
   clang::driver::Compilation &C;
@@ -39,8 +39,7 @@ private:
   const Step &S;
   DeviceResults &Results;
   std::list<ScratchFile> Temporaries;
-  /// A device job's optimization record, and the file that it belongs in.
-  std::vector<std::pair<const ScratchFile *, std::string>> Records;
+  OptimizationRecords Records;
 };
 
 } // namespace subarch

@@ -13,19 +13,6 @@ using namespace llvm;
 using namespace subarch;
 namespace types = clang::driver::types;
 
-bool subarch::wantsDeviceOnly(const CommandLine &Line) {
-  const ClangArg *Mode = Line.last({options::OPT_offload_device_only,
-                                    options::OPT_offload_host_only,
-                                    options::OPT_offload_host_device});
-  return Mode && Mode->is(options::OPT_offload_device_only);
-}
-
-bool subarch::usesOpenMP(const CommandLine &Line) {
-  const ClangArg *Flag = Line.last(
-      {options::OPT_fopenmp, options::OPT_fopenmp_EQ, options::OPT_fno_openmp});
-  return Flag && !Flag->is(options::OPT_fno_openmp);
-}
-
 /// Reads no more than it must: most IR inputs are for the host.
 static std::optional<Triple> tripleOf(StringRef Path) {
   if (Path == "-" || isPipe(Path))

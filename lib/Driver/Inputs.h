@@ -3,7 +3,7 @@
 #ifndef SUBARCH_LIB_DRIVER_INPUTS_H
 #define SUBARCH_LIB_DRIVER_INPUTS_H
 
-#include "CommandLine.h"
+#include "Modes.h"
 
 namespace llvm {
 class LLVMContext;
@@ -41,11 +41,6 @@ readIRHeader(llvm::StringRef Path, llvm::LLVMContext &Context);
 
 /// The target of the first function that names one.
 std::optional<Target> targetOf(const llvm::Module &M);
-
-bool usesOpenMP(const CommandLine &Line);
-
-/// Whether CUDA, HIP and OpenMP inputs are compiled for the device alone.
-bool wantsDeviceOnly(const CommandLine &Line);
 
 } // namespace subarch
 

@@ -15,35 +15,11 @@ namespace types = clang::driver::types;
 static constexpr unsigned NewestTestedCUDA = 130;
 static constexpr unsigned CUDA13 = 130;
 
-bool subarch::stopsBeforeIR(const CommandLine &Line) {
-  return Line.has(options::OPT_E, options::OPT_M, options::OPT_MM,
-                  options::OPT_fsyntax_only);
-}
-
-bool subarch::isLinking(const CommandLine &Line) {
-  return !wantsDeviceOnly(Line) && !stopsBeforeIR(Line) &&
-         !Line.has(options::OPT_c, options::OPT_S, options::OPT__precompile,
-                   options::OPT_emit_ast, options::OPT__analyze);
-}
-
-bool subarch::namesTargets(const ClangArg &A) {
-  return A.is(options::OPT_offload_arch_EQ) ||
-         A.is(options::OPT_no_offload_arch_EQ);
-}
-
 std::string subarch::withTag(StringRef Path, StringRef Tag) {
   if (isStream(Path))
     return Path.str();
   StringRef Ending = sys::path::extension(Path);
   return (Path.drop_back(Ending.size()) + "-" + Tag + Ending).str();
-}
-
-std::string subarch::shellWord(StringRef Word) {
-  if (!Word.empty() && all_of(Word, [](char C) {
-        return isAlnum(C) || StringRef("+,-./:=@_").contains(C);
-      }))
-    return Word.str();
-  return "'" + join(split(Word, '\''), "'\\''") + "'";
 }
 
 namespace {

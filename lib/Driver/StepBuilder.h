@@ -22,15 +22,8 @@ struct StepRequest {
 llvm::Expected<Step> buildStep(const DriverContext &Context,
                                const StepRequest &Request);
 
-/// Whether the command only preprocesses or parses.
-bool stopsBeforeIR(const CommandLine &Line);
-bool isLinking(const CommandLine &Line);
-/// Whether \p A is one of clang's flags that add or remove targets.
-bool namesTargets(const ClangArg &A);
 /// k-sm_50.s for k.s. A stream keeps its name.
 std::string withTag(llvm::StringRef Path, llvm::StringRef Tag);
-/// \p Word, quoted if a shell would not take it as it is.
-std::string shellWord(llvm::StringRef Word);
 
 } // namespace subarch
 
