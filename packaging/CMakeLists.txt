@@ -37,6 +37,7 @@ write_basic_package_version_file("${_package}/SubarchConfigVersion.cmake"
 export(TARGETS ${_targets} NAMESPACE Subarch::
   FILE "${_package}/SubarchExports.cmake")
 configure_file(subarch.cfg.in "${_data}/subarch.cfg" @ONLY)
+configure_file(always-preprocess.txt "${_data}" COPYONLY)
 configure_file(../llvm-plugin.json "${_data}/llvm-plugin.json" COPYONLY)
 
 # For a project that adds this one as a subdirectory. Ninja would compile its

@@ -51,3 +51,17 @@ void subarch::adaptToCMake(CommandLine &Line) {
   letProbeUseDefault(Line);
   compileForNVLink(Line);
 }
+
+void subarch::warnOfUnlinkedTargets(const DriverContext &Context) {
+  const CommandLine &Line = Context.Line;
+  if (!mayBeSeparable(Line) || Line.has(options::OPT_offload_new_driver) ||
+      none_of(Line.Arguments, namesTargets))
+    return;
+  for (const Target &T : Line.Targets)
+    if (none_of(Line.Arguments, [&](const ClangArg &A) {
+          return namesTargets(A) && StringRef(A.Value).contains(T.cpu());
+        }))
+      warn(Context, "CMake will not link " + T.name() +
+                        " into a separable target; add it to "
+                        "CMAKE_CUDA_ARCHITECTURES");
+}

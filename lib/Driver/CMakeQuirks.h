@@ -3,13 +3,16 @@
 #ifndef SUBARCH_LIB_DRIVER_CMAKEQUIRKS_H
 #define SUBARCH_LIB_DRIVER_CMAKEQUIRKS_H
 
-#include "CommandLine.h"
+#include "Plan.h"
 
 namespace subarch {
 
 /// Changes those of CMake's commands that would fail, or link no device code,
 /// with a newer clang or toolkit than CMake knows.
 void adaptToCMake(CommandLine &Line);
+
+/// CMake's device link keeps only the targets that CMake itself named.
+void warnOfUnlinkedTargets(const DriverContext &Context);
 
 } // namespace subarch
 

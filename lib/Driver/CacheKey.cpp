@@ -56,11 +56,6 @@ void Trailer::addPreprocessed(StringRef Text) {
 }
 
 Error Trailer::addFile(StringRef Path) {
-  // ccache cannot watch a folder, but a device makes it run -E every time.
-  if (sys::fs::is_directory(Path)) {
-    watch("\"/dev/null\"");
-    return Error::success();
-  }
   auto File = MemoryBuffer::getFile(Path);
   if (!File)
     return createFileError(Path, File.getError());
@@ -117,7 +112,9 @@ subarch::runForCache(const DriverContext &Context, const Step &S,
     Main.Words.emplace_back("--offload-host-only");
   }
   for (const std::string &Path : Line.Own.dependencies())
-    if (Error E = Rest.addFile(Path))
+    if (Error E = Rest.addFile(sys::fs::is_directory(Path)
+                                   ? Context.Tree.alwaysPreprocess()
+                                   : Path))
       return E;
 
   if (Expected<int> Status = Run(Main); !Status || *Status)

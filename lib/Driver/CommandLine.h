@@ -19,7 +19,7 @@ enum class BoundsLevel { Off, Declared, Inferred, Specialized };
 struct EditedIR {
   std::string Path;
   Target For;
-  /// The name of the source that it came from, without the folder.
+  /// The source that it came from, as that command named it.
   std::string Source;
 };
 

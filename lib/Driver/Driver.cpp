@@ -187,6 +187,7 @@ static Expected<int> run(DriverContext &Context, ArrayRef<const char *> Words) {
 
   if (Error E = checkOwnPlugin(Context.Tree.plugin()))
     return E;
+  warnOfUnlinkedTargets(Context);
   InitializeAllTargetInfos();
   if (!NamesTargets)
     Context.SDK = findToolkits(Context);

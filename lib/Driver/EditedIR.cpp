@@ -6,6 +6,7 @@
 #include "subarch/Facts/Files.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -23,8 +24,7 @@ Expected<EditedIR> subarch::readEditedIR(StringRef Path) {
     return createStringError(quote(Path) +
                              " has no function for a known GPU; write it with "
                              "--cuda-device-only -emit-llvm -c");
-  return EditedIR{Path.str(), *For,
-                  sys::path::filename((*M)->getSourceFileName()).str()};
+  return EditedIR{Path.str(), *For, (*M)->getSourceFileName()};
 }
 
 /// What \p T's source is compiled for.
@@ -33,26 +33,48 @@ static std::string sourceTarget(Target T) {
   return T.name();
 }
 
+/// The two commands may have run in different folders.
+static bool isSameSource(StringRef Then, StringRef Now) {
+  if (sys::fs::exists(Then))
+    return sys::fs::equivalent(Then, Now);
+  SmallString<128> Whole = Now, Tail = Then;
+  sys::path::remove_dots(Tail, true);
+  StringRef Rest = Tail;
+  while (Rest.consume_front("../")) {
+  }
+  return Then == Now || (!sys::fs::real_path(Now, Whole) &&
+                         Whole.ends_with(("/" + Rest).str()));
+}
+
+/// A job knows its source's name, but not its folder.
 static const EditedIR *findFile(const CommandLine &Line, StringRef Source,
                                 StringRef TargetName) {
   for (const EditedIR &IR : Line.Own.DeviceIR)
-    if (IR.Source == Source && IR.For.name() == TargetName)
+    if (sys::path::filename(IR.Source) == sys::path::filename(Source) &&
+        IR.For.name() == TargetName)
       return &IR;
   return nullptr;
 }
 
 static Error checkFile(const CommandLine &Line, ArrayRef<Input> Inputs,
                        const EditedIR &IR) {
-  auto IsSource = [&](const Input &In) {
-    return In.Kind == InputKind::Offload &&
-           sys::path::filename(In.Arg->Value) == IR.Source;
-  };
-  if (auto Count = count_if(Inputs, IsSource); Count != 1)
+  SmallVector<StringRef> Namesakes;
+  for (const Input &In : Inputs)
+    if (In.Kind == InputKind::Offload &&
+        sys::path::filename(In.Arg->Value) == sys::path::filename(IR.Source))
+      Namesakes.push_back(In.Arg->Value);
+  if (Namesakes.size() > 1)
+    return createStringError("several sources have the name of " +
+                             quote(IR.Source) + "; compile them apart");
+  if (Namesakes.empty() || !isSameSource(IR.Source, Namesakes.front()))
     return createStringError(
-        "it comes from " + quote(IR.Source) + ", and this command has " +
-        (Count ? "several sources of that name; compile them apart"
-               : "no CUDA or HIP source of that name; add it, or correct the "
-                 "IR's source_filename"));
+        "it comes from " + quote(IR.Source) +
+        ", which is no CUDA or HIP source of this command; "
+        "add it, or correct the IR's source_filename");
+  for (const ClangArg &A : Line.Arguments)
+    if (A.is(options::OPT_Xclang) &&
+        is_contained({"-disable-llvm-passes", "-disable-llvm-optzns"}, A.Value))
+      return createStringError("a pass puts it in place; remove " + A.Value);
   if (Line.HasClangTargets)
     return createStringError("its target must be named, not detected");
   if (none_of(Line.Targets, [&](const Target &T) {

@@ -53,8 +53,9 @@ static Error checkInterface(Module &Fresh, Module &Edited, Vendor V) {
         Variable.isDiscardableIfUnused())
       continue;
     const GlobalVariable *Same = Edited.getGlobalVariable(Variable.getName());
-    if (!Same || Layout.getTypeAllocSize(Same->getValueType()) !=
-                     Layout.getTypeAllocSize(Variable.getValueType()))
+    if (!Same || Same->getAddressSpace() != Variable.getAddressSpace() ||
+        Layout.getTypeAllocSize(Same->getValueType()) !=
+            Layout.getTypeAllocSize(Variable.getValueType()))
       return Differs(Variable);
   }
   return Error::success();

@@ -32,7 +32,12 @@
 // RUN: cp a.bc twin.bc && %{back} k.cu --subarch-device-ir=twin.bc 2>&1 | FileCheck %s --check-prefix=TWIN
 // TWIN: 'a.bc' has the same source and target; keep one
 // RUN: %{back} %s 2>&1 | FileCheck %s --check-prefix=SOURCE
-// SOURCE: it comes from 'k.cu', and this command has no CUDA or HIP source of that name
+// RUN: mkdir other && cp k.cu other && %{back} other/k.cu 2>&1 | FileCheck %s --check-prefix=SOURCE
+// SOURCE: it comes from 'k.cu', which is no CUDA or HIP source of this command
+// RUN: mkdir far && cd far && %{cxx} --subarch-device-ir=../a.bc -c %t/k.cu && cd ..
+// RUN: %{back} k.cu -Xclang -disable-llvm-passes 2>&1 | FileCheck %s --check-prefix=PASSES
+// PASSES: a pass puts it in place; remove -disable-llvm-passes
+// RUN: %{back} k.cu -DCONSTANT 2>&1 | FileCheck %s --check-prefix=STALE
 // RUN: %{back} k.cu -DWIDE 2>&1 | FileCheck %s --check-prefix=STALE
 // STALE: it lacks 'Table' as the source defines it; write it again
 // RUN: %{back} k.cu -DMORE 2>&1 | FileCheck %s --check-prefix=MORE
@@ -46,6 +51,8 @@
 
 #ifdef WIDE
 __device__ long Table[4];
+#elif defined(CONSTANT)
+__constant__ int Table[4];
 #else
 __device__ int Table[4];
 #endif
@@ -55,7 +62,7 @@ __global__ void more() {}
 
 static __global__ void mark(int *X) {
   X[blockDim.x] = 1234567;
-  Table[0] = 1;
+  X[0] = Table[0];
 }
 template <int N> __global__ void other(int *X) { *X = N + blockDim.x; }
 

@@ -16,6 +16,10 @@ public:
   std::string recorder() const { return LibDir + "/libSubarchRuntime.a"; }
   std::string cmakeDir() const { return LibDir + "/cmake/Subarch"; }
   std::string clangConfig() const { return DataDir + "/subarch/subarch.cfg"; }
+  /// Stands for a folder, which ccache cannot watch.
+  std::string alwaysPreprocess() const {
+    return DataDir + "/subarch/always-preprocess.txt";
+  }
   std::string includeDir() const { return IncludeDir; }
   std::string freestandingDir() const {
     return includeDir() + "/subarch/freestanding";

@@ -10,11 +10,11 @@ else()
   find_package(Subarch 0.1 REQUIRED)
 endif()
 
-set(GPUS "RTX 4090" MI250X 8.0+PTX compute_90 gfx1100 CACHE STRING "")
-subarch_set_architectures(${GPUS} EXCLUDE gfx1100)
+set(GPUS "RTX 4090 # the desk" MI250X 8.0+PTX compute_90 gfx1100)
+subarch_set_architectures(${GPUS} ${MORE} EXCLUDE gfx1100)
 message(STATUS
   "CUDA: ${CMAKE_CUDA_ARCHITECTURES}, HIP: ${CMAKE_HIP_ARCHITECTURES}")
-# With Clang, CMake takes no target without machine code.
+# The PTX below is for one target.
 subarch_set_architectures(A100)
 enable_language(CUDA)
 
