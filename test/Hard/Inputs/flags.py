@@ -52,7 +52,7 @@ def observe(compiler, flags, *own):
     seen["files"] = sorted(path.name for path in folder.iterdir())
     # A template's stub becomes private, and leaves its own section.
     seen["sections"] = sorted(set(re.findall(
-        r"\] (\.[a-z_]+)", run(folder, "llvm-readelf", "-S", name + ".o").stdout)) - {".group", ".debug_rnglists"})
+        r"\] (\.(?:rela|[a-z_]+))", run(folder, "llvm-readelf", "-S", name + ".o").stdout)) - {".group", ".debug_rnglists"})
     symbols = run(folder, "llvm-nm", "-jg", "--defined-only", name + ".o").stdout.split()
     seen["symbols"] = [symbol for symbol in symbols if "generic" not in symbol]
 

@@ -34,6 +34,9 @@ def check_llc(row, release):
     name = row["name"]
     known = run("llc", "-mtriple=" + query("resolve", name)[0]["triple"],
                 "-mcpu=" + name).stderr.find("not a recognized") < 0
+    if known and name.startswith("sm_"):
+        known = not run("clang", "--target=nvptx64-nvidia-cuda", "-march=" + name.rstrip("f"),
+                        "-xc", "-fsyntax-only", "-").returncode
     assert known == (row["first_llvm"] <= release)
     if not known:
         return
@@ -44,6 +47,8 @@ def check_llc(row, release):
         default = re.search(r"\.version (\S+)", llc(row, "").stdout)[1]
         assert default == version or name == "sm_30", default
         return
+    if (name, release) == ("gfx1250", 21):
+        return  # It has the name, but not yet the limits.
     result = llc(row, amd_kernel(row["shared_per_block"]))
     assert not result.stderr, result.stderr
     assert f".wavefront_size: {row['warp_size']}\n" in result.stdout
