@@ -1,5 +1,17 @@
 # Settings that Subarch's own targets share.
 
+# The plugin runs in programs that lack the runtime, so it is a shared one.
+if(SUBARCH_SANITIZE)
+  set(_runtime libasan.so)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    set(_runtime libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so)
+  endif()
+  execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=${_runtime}
+    OUTPUT_VARIABLE SUBARCH_SANITIZER_RUNTIME OUTPUT_STRIP_TRAILING_WHITESPACE)
+  get_filename_component(SUBARCH_SANITIZER_DIR "${SUBARCH_SANITIZER_RUNTIME}"
+    DIRECTORY)
+endif()
+
 function(subarch_configure target)
   set_target_properties(${target} PROPERTIES
     CXX_STANDARD 17
@@ -25,12 +37,13 @@ function(subarch_configure target)
   target_compile_definitions(${target} PRIVATE
     SUBARCH_VERSION="${PROJECT_VERSION}")
   if(SUBARCH_SANITIZE)
-    # The plugin runs in programs that lack the runtime, so it is a shared one.
     set(flags -fsanitize=address,undefined -fno-sanitize=vptr
       -fno-sanitize-recover=all)
     target_compile_options(${target} PRIVATE ${flags})
     target_link_options(${target} PRIVATE ${flags}
       $<$<CXX_COMPILER_ID:Clang>:-shared-libasan>)
+    set_property(TARGET ${target} PROPERTY BUILD_RPATH
+      "${SUBARCH_SANITIZER_DIR}")
   endif()
 endfunction()
 

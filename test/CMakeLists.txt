@@ -29,15 +29,6 @@ foreach(name Images Names)
   endif()
 endforeach()
 
-if(SUBARCH_SANITIZE)
-  set(_runtime libasan.so)
-  if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
-    set(_runtime libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so)
-  endif()
-  execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=${_runtime}
-    OUTPUT_VARIABLE SUBARCH_SANITIZER_RUNTIME OUTPUT_STRIP_TRAILING_WHITESPACE)
-endif()
-
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
 add_custom_target(check-subarch

@@ -47,8 +47,8 @@ if config.sanitizer_runtime:
     config.available_features.add("sanitized")
     config.environment["LD_PRELOAD"] = config.sanitizer_runtime
     # Clang leaves its memory to the system, and so do the other tools.
-    config.environment["ASAN_OPTIONS"] = "detect_leaks=0:exitcode=99"
-    config.environment["UBSAN_OPTIONS"] = "exitcode=99"
+    config.environment["ASAN_OPTIONS"] = "detect_leaks=0:abort_on_error=1"
+    config.environment["UBSAN_OPTIONS"] = "abort_on_error=1"
 
 substitutions = {
     "%plugin": f"{config.subarch_libdir}/libSubarch.so",
@@ -95,6 +95,8 @@ config.substitutions += [
         "FileCheck --implicit-check-not=warning: --implicit-check-not=error: "
         "--implicit-check-not=remark:",
     ),
+    # For other projects' programs that the sanitizers' runtime breaks.
+    ("%unsanitized", "env LD_PRELOAD="),
     ("%status", "%python %root/test/Inputs/status.py"),
     *((name, shlex.quote(value)) for name, value in substitutions.items()),
 ]
