@@ -16,7 +16,8 @@ foreach(file ${_copied} SubarchConfigVersion.cmake UseDriver.cmake)
 endforeach()
 install(DIRECTORY "${_data}" DESTINATION "${SUBARCH_DATADIR}")
 
-set(_docs "${SUBARCH_DATADIR}/doc/subarch")
+string(REGEX REPLACE "/${CMAKE_PROJECT_NAME}$" /subarch _docs
+  "${CMAKE_INSTALL_DOCDIR}")
 install(FILES ../README.md ../LICENSE.txt DESTINATION "${_docs}")
 install(FILES ../LICENSE.txt DESTINATION "${_docs}" RENAME copyright)
 install(DIRECTORY ../docs ../examples DESTINATION "${_docs}"

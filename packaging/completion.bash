@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Completion for subarch, subarch-clang and subarch-clang++. It asks the
-# programs, so that it cannot fall behind them.
+# programs for their flags and names.
 
 # Sets $word to the last word, which bash has split at '=' and ':'.
 _subarch_word() {

@@ -46,7 +46,8 @@ install_hip() {
   conda_install hip hip-runtime-amd=6.3.3 rocm-device-libs=6.4.3 || return 0
   say "Unpacking the headers of libamdhip64-dev into $toolkit"
   scratch=$(mktemp -d)
-  chmod 777 "$scratch"
+  # As root, apt downloads as its own user.
+  [ "$(id -u)" -ne 0 ] || chown _apt "$scratch"
   (cd "$scratch" && apt-get download -qq libamdhip64-dev && dpkg -x ./*.deb .)
   mkdir -p "$toolkit/include" "$toolkit/share"
   cp -r "$scratch/usr/include/hip" "$toolkit/include"

@@ -1,6 +1,6 @@
 //===- Compat.h - Differences between LLVM releases -------------*- C++ -*-===//
 //
-// No other file tests the release number.
+// Other files compare the release only with the table or with a plugin's.
 //
 //===----------------------------------------------------------------------===//
 

@@ -3,7 +3,6 @@
 #include "LaunchSlice.h"
 #include "subarch/Analysis/HostKernels.h"
 #include "llvm/Analysis/InlineCost.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 

@@ -7,6 +7,10 @@
 using namespace llvm;
 using namespace subarch;
 
+static bool isCMakesFlagFor(const ClangArg &A, StringRef CPU) {
+  return A.Words.front() == "--cuda-gpu-arch=" + CPU.str();
+}
+
 /// To identify the compiler, CMake asks for sm_52 whatever the project wants,
 /// and CUDA 13 has no such target. It takes what is built as its default.
 static void letProbeUseDefault(CommandLine &Line) {
@@ -15,12 +19,16 @@ static void letProbeUseDefault(CommandLine &Line) {
                sys::path::filename(A.Value) == "CMakeCUDACompilerId.cu";
       }))
     return;
-  erase_if(Line.TargetFlags, [](const CommandLine::TargetFlag &Flag) {
-    return Flag.Names == "sm_52";
+  // The user's flags come before CMake's.
+  auto Probe = find_if(reverse(Line.Arguments), [](const ClangArg &A) {
+    return isCMakesFlagFor(A, "sm_52");
   });
-  erase_if(Line.Arguments, [](const ClangArg &A) {
-    return namesTargets(A) && A.Value == "sm_52";
-  });
+  if (Probe == Line.Arguments.rend())
+    return;
+  Line.Arguments.erase(std::prev(Probe.base()));
+  auto Flag = find_if(reverse(Line.TargetFlags),
+                      [](const auto &F) { return F.Names == "sm_52"; });
+  Line.TargetFlags.erase(std::prev(Flag.base()));
 }
 
 /// CMake's rule ends in "-x cuda -c SOURCE -o OBJECT" unless the target is
@@ -55,12 +63,12 @@ void subarch::adaptToCMake(CommandLine &Line) {
 void subarch::warnOfUnlinkedTargets(const DriverContext &Context) {
   const CommandLine &Line = Context.Line;
   if (!mayBeSeparable(Line) || Line.has(options::OPT_offload_new_driver) ||
-      none_of(Line.Arguments, namesTargets))
+      none_of(Line.Arguments,
+              [](const ClangArg &A) { return isCMakesFlagFor(A, A.Value); }))
     return;
   for (const Target &T : Line.Targets)
-    if (none_of(Line.Arguments, [&](const ClangArg &A) {
-          return namesTargets(A) && StringRef(A.Value).contains(T.cpu());
-        }))
+    if (none_of(Line.Arguments,
+                [&](const ClangArg &A) { return isCMakesFlagFor(A, T.cpu()); }))
       warn(Context, "CMake will not link " + T.name() +
                         " into a separable target; add it to "
                         "CMAKE_CUDA_ARCHITECTURES");

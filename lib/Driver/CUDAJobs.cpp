@@ -144,7 +144,7 @@ static void editImages(JobEditor &Job, const StringMap<const Target *> &Named,
       return "";
     if (T)
       Number = T->cpu().substr(3);
-    if (Word.starts_with("--image3") || Context.SDK.CUDAVersion >= 130)
+    if (Word.starts_with("--image3") || Context.SDK.CUDAVersion >= CUDA13)
       return ("--image3=kind=" + Twine(IsPTX ? "ptx" : "elf") +
               ",sm=" + Number + "," + File)
           .str();

@@ -13,6 +13,9 @@
 
 namespace subarch {
 
+/// As Toolkits::CUDAVersion counts.
+inline constexpr unsigned CUDA13 = 130;
+
 /// The name under which clang is to build \p T, one of \p Targets.
 std::string nameForClang(const Target &T, const TargetList &Targets,
                          const Toolchain &Tools);

@@ -74,7 +74,7 @@ std::string Trailer::str() {
 
 static bool omitsDeviceSide(const CommandLine &Line, const Step &S) {
   return S.IsCUDA && isUnderCCache() && !wantsDeviceOnly(Line) &&
-         !Line.has(options::OPT_offload_host_only) && !Line.HasClangTargets &&
+         !Line.has(options::OPT_offload_host_only) &&
          count_if(Line.Arguments, [](const ClangArg &A) {
            return A.is(options::OPT_INPUT);
          }) == 1;

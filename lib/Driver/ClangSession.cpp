@@ -45,11 +45,6 @@ ClangSession::ClangSession(const DriverContext &Context,
   Jobs.reset(Driver.BuildCompilation(Argv));
 }
 
-void subarch::discard(const Twine &Path) {
-  if (sys::fs::get_file_type(Path, false) == sys::fs::file_type::regular_file)
-    consumeError(errorCodeToError(sys::fs::remove(Path)));
-}
-
 /// Clang writes k.o as k-0123abcd.o.tmp, and leaves that if the disk is full.
 static void discardDrafts(StringRef Output) {
   StringRef Folder = sys::path::parent_path(Output);

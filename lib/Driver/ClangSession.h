@@ -12,9 +12,6 @@ namespace subarch {
 std::vector<const char *> argumentVector(const std::string &Program,
                                          llvm::ArrayRef<std::string> Words);
 
-/// Removes \p Path if it is a regular file.
-void discard(const llvm::Twine &Path);
-
 /// Asks clang's own search, so that the answer is the one that it will use.
 Toolkits findToolkits(const DriverContext &Context);
 

@@ -16,10 +16,6 @@ namespace types = clang::driver::types;
 
 using TargetFlag = CommandLine::TargetFlag;
 
-bool subarch::isPipe(StringRef Path) {
-  return sys::fs::get_file_type(Path) == sys::fs::file_type::fifo_file;
-}
-
 std::vector<std::string> DriverOptions::dependencies() const {
   std::vector<std::string> Paths;
   if (bounds() != BoundsLevel::Off)
@@ -65,6 +61,24 @@ static void addInput(CommandLine &Line, StringRef Path, types::ID Explicit) {
   Line.Arguments.push_back(std::move(Input));
 }
 
+static Error checkReportPath(const CommandLine &Line) {
+  std::string Report = Line.Own.Report.value_or("");
+  if (Report.empty() || isStream(Report))
+    return Error::success();
+  std::vector<std::string> Paths = Line.Own.dependencies();
+  append_range(Paths, Line.Own.FactsFiles);
+  for (const ClangArg &A : Line.Arguments)
+    if (A.is(options::OPT_o) || A.is(options::OPT_INPUT))
+      Paths.push_back(A.Value);
+  for (const std::string &Path : Paths)
+    if (sys::fs::equivalent(Path, Report) ||
+        sys::path::remove_leading_dotslash(Path) ==
+            sys::path::remove_leading_dotslash(Report))
+      return createStringError("the report would overwrite " + quote(Path) +
+                               "; give it another name");
+  return Error::success();
+}
+
 Expected<CommandLine> CommandLine::parse(ArrayRef<const char *> Words) {
   CommandLine Line;
   opt::InputArgList List(Words.begin(), Words.end());
@@ -101,11 +115,8 @@ Expected<CommandLine> CommandLine::parse(ArrayRef<const char *> Words) {
                               {Words.begin() + First, Words.begin() + Index}});
   }
 
-  for (const ClangArg &A : Line.Arguments)
-    if ((A.is(options::OPT_o) || A.is(options::OPT_INPUT)) &&
-        Line.Own.Report == A.Value && A.Value != "-")
-      return createStringError("the report would overwrite " + quote(A.Value) +
-                               "; give it another name");
+  if (Error E = checkReportPath(Line))
+    return E;
   if (!Line.Own.ProfilePath.empty() &&
       Line.Own.bounds() != BoundsLevel::Specialized)
     return createStringError(

@@ -6,6 +6,7 @@
 #include "subarch/Arch/NVCCFlags.h"
 #include "subarch/Arch/Names.h"
 #include "subarch/Compat.h"
+#include "subarch/Facts/Files.h"
 #include "clang/Driver/Types.h"
 #include "llvm/Option/Option.h"
 
@@ -63,9 +64,6 @@ struct ClangArg {
 
   bool is(options::ID ID) const { return Option.matches(ID); }
 };
-
-/// Whether \p Path can be read only once.
-bool isPipe(llvm::StringRef Path);
 
 class CommandLine {
 public:

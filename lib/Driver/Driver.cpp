@@ -27,11 +27,6 @@ using namespace subarch;
 using clang::driver::Command;
 using clang::driver::Compilation;
 
-void subarch::warn(const DriverContext &Context, const Twine &Message) {
-  if (!Context.Line.has(options::OPT_w))
-    WithColor::warning(errs(), Context.Program) << Message << '\n';
-}
-
 static Error becomeClang(const std::string &Clang,
                          ArrayRef<std::string> Words) {
   std::vector<const char *> Argv = argumentVector(Clang, Words);
@@ -182,7 +177,13 @@ static Expected<int> run(DriverContext &Context, ArrayRef<const char *> Words) {
   if (isPlainCommand(Line, *Inputs)) {
     // A response file may be longer than any command line.
     bool HasOwnFlags = Line.HasOwnTargets || !Line.OwnWords.empty();
-    return becomeClang(Context.Clang, HasOwnFlags ? Line.words() : AsGiven);
+    std::vector<std::string> Plain = HasOwnFlags ? Line.words() : AsGiven;
+    if (compat::HasOffloadJobs && Line.Own.Jobs > 1 && isLinking(Line))
+      Plain.insert(Plain.begin(),
+                   {"--start-no-unused-arguments",
+                    "--offload-jobs=" + std::to_string(Line.Own.Jobs),
+                    "--end-no-unused-arguments"});
+    return becomeClang(Context.Clang, Plain);
   }
 
   if (Error E = checkOwnPlugin(Context.Tree.plugin()))

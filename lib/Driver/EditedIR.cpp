@@ -101,8 +101,9 @@ Error subarch::checkEditedIR(const CommandLine &Line, ArrayRef<Input> Inputs) {
   return Error::success();
 }
 
-StringRef subarch::editedIRFor(const CommandLine &Line, const JobEditor &Job,
-                               StringRef Label) {
+Expected<StringRef> subarch::editedIRFor(const CommandLine &Line,
+                                         const JobEditor &Job,
+                                         StringRef Label) {
   Target T{Job.processor()};
   if (!T.Processor)
     return "";
@@ -110,7 +111,15 @@ StringRef subarch::editedIRFor(const CommandLine &Line, const JobEditor &Job,
     T.XNACK = Job.has("+xnack");
   if (Job.has("+sramecc") || Job.has("-sramecc"))
     T.SRAMECC = Job.has("+sramecc");
-  const EditedIR *IR = findFile(Line, Job.valueOf("-main-file-name"),
-                                Label.empty() ? T.name() : Label.str());
-  return IR ? StringRef(IR->Path) : "";
+  std::string Name = Label.empty() ? T.name() : Label.str();
+  StringRef Source = Job.valueOf("-main-file-name");
+  if (const EditedIR *IR = findFile(Line, Source, Name))
+    return IR->Path;
+  // The toolkit may have another name for the target.
+  for (const EditedIR &IR : Line.Own.DeviceIR)
+    if (sys::path::filename(IR.Source) == Source)
+      return createStringError("--subarch-device-ir: " + quote(Source) +
+                               " is compiled for " + Name +
+                               "; write its IR for that target");
+  return "";
 }

@@ -18,8 +18,9 @@ llvm::Error checkEditedIR(const CommandLine &Line,
 
 /// The file for a device compiler, or "". \p Label is the job's target if clang
 /// cannot name it.
-llvm::StringRef editedIRFor(const CommandLine &Line, const JobEditor &Job,
-                            llvm::StringRef Label);
+llvm::Expected<llvm::StringRef> editedIRFor(const CommandLine &Line,
+                                            const JobEditor &Job,
+                                            llvm::StringRef Label);
 
 } // namespace subarch
 

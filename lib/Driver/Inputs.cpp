@@ -93,7 +93,8 @@ static Error checkInput(const CommandLine &Line, const Input &In) {
   const std::string &Path = In.Arg->Value;
   bool IsReadOnce =
       In.Kind == InputKind::Host ||
-      (In.Targets.size() < 2 && (In.isDeviceOnly() || wantsDeviceOnly(Line)));
+      (In.Targets.size() < 2 && !Line.Own.Report && !Line.Own.WholeProgram &&
+       (In.isDeviceOnly() || wantsDeviceOnly(Line)));
   if (!IsReadOnce && isPipe(Path))
     return createStringError(quote(Path) + " is a pipe, but several jobs must "
                                            "read it; use a file, or '-'");

@@ -41,8 +41,8 @@ static Error dropOtherCopies(JobEditor &Job, const std::string &Plugin) {
   return Problem;
 }
 
-static void addPlugin(JobEditor &Job, const DriverContext &Context,
-                      const Step &S) {
+static Error addPlugin(JobEditor &Job, const DriverContext &Context,
+                       const Step &S) {
   const DriverOptions &Own = Context.Line.Own;
   bool Bounds = Own.bounds() != BoundsLevel::Off;
   if (Job.has("-dependency-file"))
@@ -58,24 +58,29 @@ static void addPlugin(JobEditor &Job, const DriverContext &Context,
     if (Word.starts_with("+sm_") && Word.ends_with("f"))
       Label = Word.substr(1);
   if (!Job.isDeviceCompiler() || !Job.runsPasses())
-    return;
-  StringRef Edited = editedIRFor(Context.Line, Job, Label);
+    return Error::success();
+  StringRef Edited;
+  if (Error E = editedIRFor(Context.Line, Job, Label).moveInto(Edited))
+    return E;
   if (!Bounds && Label.empty() && Edited.empty())
-    return;
+    return Error::success();
 
   Job.loadPlugin(Context.Tree.plugin());
   if (!Edited.empty())
     Job.addLLVMOption("-subarch-device-ir=" + Edited);
   if (!Label.empty())
     Job.addLLVMOption("-subarch-retarget=" + Label);
-  if (!Bounds)
-    return Job.addLLVMOption("-subarch-automatic=false");
+  if (!Bounds) {
+    Job.addLLVMOption("-subarch-automatic=false");
+    return Error::success();
+  }
   for (const std::string &Path : Own.FactsFiles)
     Job.addLLVMOption("-subarch-facts=" + Path);
   if (Own.HardwareBound)
     Job.addLLVMOption("-subarch-hardware-bound");
   if (Own.Check)
     Job.addLLVMOption("-subarch-check");
+  return Error::success();
 }
 
 Error subarch::editJobs(clang::driver::Compilation &C,
@@ -92,7 +97,8 @@ Error subarch::editJobs(clang::driver::Compilation &C,
       defineWavefrontSize(Job);
     if (Error E = dropOtherCopies(Job, Context.Tree.plugin()))
       return E;
-    addPlugin(Job, Context, S);
+    if (Error E = addPlugin(Job, Context, S))
+      return E;
   }
   return Error::success();
 }

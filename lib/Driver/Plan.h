@@ -8,28 +8,10 @@
 #ifndef SUBARCH_LIB_DRIVER_PLAN_H
 #define SUBARCH_LIB_DRIVER_PLAN_H
 
+#include "DriverContext.h"
 #include "Inputs.h"
-#include "subarch/Arch/Installation.h"
-#include "subarch/Arch/Toolchain.h"
-#include "subarch/Facts/Files.h"
 
 namespace subarch {
-
-/// What every part of the driver needs to know.
-struct DriverContext {
-  /// The name to use in messages, such as "subarch-clang++".
-  std::string Program;
-  /// The real clang or clang++.
-  std::string Clang;
-  Installation Tree;
-  CommandLine Line;
-  Toolkits SDK;
-
-  Toolchain toolchain() const { return {SDK.CUDAVersion, compat::Release}; }
-};
-
-/// Obeys -w.
-void warn(const DriverContext &Context, const llvm::Twine &Message);
 
 struct Step {
   /// Arguments for clang, without the program name.

@@ -13,11 +13,11 @@ namespace types = clang::driver::types;
 
 /// The newest toolkit that the tests cover, times ten.
 static constexpr unsigned NewestTestedCUDA = 130;
-static constexpr unsigned CUDA13 = 130;
 
 std::string subarch::withTag(StringRef Path, StringRef Tag) {
+  // If that link leads to a file, clang would rename its output over the link.
   if (isStream(Path))
-    return Path.str();
+    return Path == "/dev/stdout" ? "-" : Path.str();
   StringRef Ending = sys::path::extension(Path);
   return (Path.drop_back(Ending.size()) + "-" + Tag + Ending).str();
 }
@@ -249,9 +249,10 @@ void StepBuilder::addRuntime() {
       break;
     }
   if (none_of(Line.Arguments, [](const ClangArg &A) {
+        if (A.is(options::OPT_INPUT))
+          return sys::path::filename(A.Value).starts_with("libcudart");
         return StringRef(A.Value).contains("cudart") &&
-               (A.is(options::OPT_l) || A.is(options::OPT_INPUT) ||
-                A.is(options::OPT_Wl_COMMA));
+               (A.is(options::OPT_l) || A.is(options::OPT_Wl_COMMA));
       }))
     add({"-lcudart_static", "-ldl", "-lrt", "-lpthread"});
 }

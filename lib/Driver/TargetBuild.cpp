@@ -99,6 +99,8 @@ TargetBuild::Outcome TargetBuild::attemptWithout(ArrayRef<std::string> Names) {
 /// registers. A kernel that spills less without its proof goes without, and a
 /// copy that spills more than its original is not made.
 TargetBuild::Outcome TargetBuild::avoidSpills(Outcome First) {
+  if (First.Kernels.empty())
+    return First;
   std::vector<std::string> Forgone;
   StringMap<uint32_t> Threads;
   for (const KernelSummary &K : First.Summaries)
@@ -131,7 +133,14 @@ void TargetBuild::run(Redirections Redirects) {
   Input = Redirects.empty() ? std::nullopt : Redirects.front();
   Processor = findArch(StringRef(TargetName).split(':').first);
   bool Reports = Context.Line.Own.Report.has_value();
-  Outcome Stock = Reports ? attempt({"-subarch-automatic=false"}) : Outcome();
+  // A stream would get both builds, and cannot be read back.
+  bool IsStreamed = any_of(Jobs, [&](const std::unique_ptr<Command> &Job) {
+    JobEditor Reader(C, *Job);
+    return isStream(Reader.valueOf("-o")) ||
+           isStream(Reader.valueOf("--output-file"));
+  });
+  Outcome Stock = Reports && !IsStreamed ? attempt({"-subarch-automatic=false"})
+                                         : Outcome();
   Outcome Ours = attempt({});
   if (!Status)
     Ours = avoidSpills(std::move(Ours));
@@ -141,7 +150,8 @@ void TargetBuild::run(Redirections Redirects) {
   StringMap<const KernelSummary *> Summaries;
   for (const KernelSummary &K : Ours.Summaries)
     Summaries[K.Name] = &K;
-  if (Ours.Kernels.empty() && !Summaries.empty())
+  if (Ours.Kernels.empty() && !Summaries.empty() &&
+      !Context.Line.has(options::OPT_w))
     Log += Context.Program + ": warning: nothing to report for " + TargetName +
            ", as its compiler writes no machine code in this command; use -c, "
            "without -fgpu-rdc, LTO or --offload-new-driver\n";

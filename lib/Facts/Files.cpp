@@ -27,7 +27,19 @@ Expected<std::unique_ptr<MemoryBuffer>> subarch::readInputFile(StringRef Path) {
 
 bool subarch::isStream(StringRef Path) {
   sys::fs::file_status Status;
-  return Path == "-" || (!status(Path, Status) && is_other(Status));
+  // These are links, even where they lead to a file.
+  return Path == "-" || Path.starts_with("/dev/std") ||
+         Path.starts_with("/dev/fd/") ||
+         (!status(Path, Status) && is_other(Status));
+}
+
+bool subarch::isPipe(StringRef Path) {
+  return sys::fs::get_file_type(Path) == sys::fs::file_type::fifo_file;
+}
+
+void subarch::discard(const Twine &Path) {
+  if (sys::fs::get_file_type(Path, false) == sys::fs::file_type::regular_file)
+    consumeError(errorCodeToError(sys::fs::remove(Path)));
 }
 
 static Error flush(raw_fd_ostream &OS, StringRef Path) {
@@ -49,8 +61,7 @@ Error subarch::appendToFile(StringRef Path, StringRef Text) {
 
 Error subarch::writeFile(StringRef Path,
                          function_ref<void(raw_ostream &)> Write) {
-  // /dev/stdout is a link even where it leads to a file.
-  if (isStream(Path) || Path.starts_with("/dev/std")) {
+  if (isStream(Path)) {
     std::string Text;
     raw_string_ostream OS(Text);
     Write(OS);

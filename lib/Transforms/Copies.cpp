@@ -2,7 +2,6 @@
 
 #include "Copies.h"
 #include "Proofs.h"
-#include "subarch/Analysis/DeviceModule.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
@@ -94,7 +93,7 @@ Expected<LaunchFacts> subarch::factsForCopy(const KernelFacts &K,
            !(T->isIntegerTy(1) && isUInt<1>(A.Value));
   });
   // AMDGPU unrolls nearly any loop over a private array whose trip count it
-  // knows. For nested loops that has meant a hundred times the code.
+  // knows. For nested loops that can be a hundred times the code.
   if (!K.Processor.isNVIDIA() && reaches(Kernel, isLargePrivateArray))
     Guarded.Arguments.clear();
   Facts.intersect(Guarded);

@@ -1,7 +1,7 @@
 //===- GlobalIndices.cpp - 64-bit indices that fit 32 bits ----------------===//
 //
-// The limit ties the grid to the block, which no range on either can say unless
-// the block is exact.
+// A limit on work-items ties the grid to the block, which no range on either
+// can say unless the block is exact.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,7 +1,6 @@
 //===- KernelFacts.cpp - Combines the facts about one kernel --------------===//
 
 #include "KernelFacts.h"
-#include "subarch/Analysis/DeviceModule.h"
 #include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Analysis/RecordedFacts.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -2,7 +2,6 @@
 
 #include "Remarks.h"
 #include "subarch/Analysis/Diagnostics.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 
 using namespace llvm;

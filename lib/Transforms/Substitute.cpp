@@ -43,8 +43,9 @@ static Error checkInterface(Module &Fresh, Module &Edited, Vendor V) {
   DeviceModule Before(Fresh, V), After(Edited, V);
   for (const Function *Kernel : Before.kernels()) {
     const Function *Same = Edited.getFunction(Kernel->getName());
-    if (!Same || Same->isDeclaration() || !After.isKernel(*Same) ||
-        !haveSameParameters(*Kernel, *Same))
+    if (!Same || Same->isDeclaration() ||
+        (Same->hasLocalLinkage() && !Kernel->hasLocalLinkage()) ||
+        !After.isKernel(*Same) || !haveSameParameters(*Kernel, *Same))
       return Differs(*Kernel);
   }
   const DataLayout &Layout = Fresh.getDataLayout();
@@ -53,7 +54,8 @@ static Error checkInterface(Module &Fresh, Module &Edited, Vendor V) {
         Variable.isDiscardableIfUnused())
       continue;
     const GlobalVariable *Same = Edited.getGlobalVariable(Variable.getName());
-    if (!Same || Same->getAddressSpace() != Variable.getAddressSpace() ||
+    if (!Same || Same->isDeclaration() ||
+        Same->getAddressSpace() != Variable.getAddressSpace() ||
         Layout.getTypeAllocSize(Same->getValueType()) !=
             Layout.getTypeAllocSize(Variable.getValueType()))
       return Differs(Variable);

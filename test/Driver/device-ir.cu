@@ -42,6 +42,10 @@
 // STALE: it lacks 'Table' as the source defines it; write it again
 // RUN: %{back} k.cu -DMORE 2>&1 | FileCheck %s --check-prefix=MORE
 // MORE: it lacks 'more()' as the source defines it
+// RUN: sed -E 's/define [a-z ]*(amdgpu_kernel void @_ZL4mark)/define internal \1/' b.ll > hidden.ll
+// RUN: not %{cxx} -c -o bad.o --subarch-device-ir=hidden.ll k.cu 2>&1 | grep "it lacks 'mark(int.)'"
+// RUN: %if llvm-22+ %{ %if cuda13 %{ %{out} --target-subarchs=sm_101 -o old.ll && not %{cxx} --cuda-path=%cuda13 \
+// RUN:   -c -o bad.o --subarch-device-ir=old.ll k.cu 2>&1 | grep "is compiled for sm_110; write its IR" %} %}
 // RUN: %{out} --target-subarchs=gfx90a --subarch-whole-program -o a.bc
 // RUN: %{back} k.cu 2>&1 | FileCheck %s --check-prefix=PROVED
 // PROVED: it already has facts from launches; write it with --subarch-bounds=declared

@@ -59,7 +59,20 @@
 // RUN: grep -q k-sm_80.s db-sm_80.json && grep -q k-sm_90.s k-sm_90.dep
 // RUN: mkfifo pipe.cu && not %device --target-subarchs=sm_80,sm_90 -S pipe.cu 2>&1 | FileCheck %s --check-prefix=PIPE
 // RUN: not %device --subarch-facts=pipe.cu -S k.cu 2>&1 | FileCheck %s --check-prefix=PIPE
+// RUN: not %device --target-subarchs=sm_80 --subarch-whole-program -S pipe.cu 2>&1 | FileCheck %s --check-prefix=PIPE
 // PIPE: 'pipe.cu' is a pipe
+
+// RUN: %device --target-subarchs=sm_80,sm_90 -S k.cu -o /dev/stdout -### > none 2> jobs
+// RUN: grep -c '"-o" "-"' jobs | grep -x 2
+// RUN: %device --target-subarchs=gfx90a -S k.cu -o - --subarch-report=r.json -w | grep -c amdgcn_target | grep -x 1
+// RUN: not %device --target-subarchs=gfx90a -c k.cu --subarch-report=./k.cu 2>&1 | FileCheck %s --check-prefix=OVER
+// RUN: cp %root/examples/reduce.json f.json
+// RUN: not %device -c k.cu --subarch-facts=f.json --subarch-report=%t/f.json 2>&1 | FileCheck %s --check-prefix=OVER
+// OVER: error: the report would overwrite
+// RUN: subarch-clang++ --subarch-freestanding --target-subarchs=gfx90a --offload-new-driver -foffload-lto -c \
+// RUN:   %root/examples/rows.cu --subarch-report 2>&1 | FileCheck %s --check-prefix=NO-CODE --implicit-check-not=registers
+// NO-CODE: warning: nothing to report for gfx90a
+// RUN: %if llvm-21+ %{ touch a.o && subarch-clang++ --offload-link --offload-jobs=3 a.o -### 2>&1 | grep -q jobs=3 %}
 
 #include <cuda_runtime.h>
 

@@ -1,4 +1,4 @@
-//===- DriverLink.cpp - The plugin's side of a host job -------------------===//
+//===- DriverLink.cpp - The plugin's side of the driver's jobs ------------===//
 
 #include "DriverLink.h"
 #include "subarch/Analysis/Diagnostics.h"

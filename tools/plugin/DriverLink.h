@@ -1,4 +1,4 @@
-//===- DriverLink.h - The plugin's side of a host job -----------*- C++ -*-===//
+//===- DriverLink.h - The plugin's side of the driver's jobs ----*- C++ -*-===//
 //
 // Device jobs need the host's launches, and the host object needs the device
 // jobs' image. So that the source is parsed once, the host job starts first,

@@ -1,7 +1,6 @@
 //===- Output.cpp - Tables and JSON documents -----------------------------===//
 
 #include "Output.h"
-#include "llvm/Support/Format.h"
 
 using namespace llvm;
 

@@ -15,6 +15,12 @@ readInputFile(llvm::StringRef Path);
 /// Whether \p Path is standard output, a device or a pipe.
 bool isStream(llvm::StringRef Path);
 
+/// Whether \p Path can be read only once.
+bool isPipe(llvm::StringRef Path);
+
+/// Removes \p Path if it is a regular file.
+void discard(const llvm::Twine &Path);
+
 /// Replaces a file whole or not at all. Unlike llvm::writeToOutput, this treats
 /// a full disk as an error and leaves a stream in its place.
 llvm::Error writeFile(llvm::StringRef Path,

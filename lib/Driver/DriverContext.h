@@ -1,0 +1,34 @@
+//===- DriverContext.h - The state of one command ---------------*- C++ -*-===//
+
+#ifndef SUBARCH_LIB_DRIVER_DRIVERCONTEXT_H
+#define SUBARCH_LIB_DRIVER_DRIVERCONTEXT_H
+
+#include "CommandLine.h"
+#include "subarch/Arch/Installation.h"
+#include "subarch/Arch/Toolchain.h"
+#include "llvm/Support/WithColor.h"
+
+namespace subarch {
+
+/// What every part of the driver needs to know.
+struct DriverContext {
+  /// The name to use in messages, such as "subarch-clang++".
+  std::string Program;
+  /// The real clang or clang++.
+  std::string Clang;
+  Installation Tree;
+  CommandLine Line;
+  Toolkits SDK;
+
+  Toolchain toolchain() const { return {SDK.CUDAVersion, compat::Release}; }
+};
+
+/// Obeys -w.
+inline void warn(const DriverContext &Context, const llvm::Twine &Message) {
+  if (!Context.Line.has(options::OPT_w))
+    llvm::WithColor::warning(llvm::errs(), Context.Program) << Message << '\n';
+}
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_DRIVER_DRIVERCONTEXT_H
