@@ -60,6 +60,7 @@ static void discardDrafts(StringRef Output) {
 std::vector<std::string> ClangSession::outputs() const {
   std::vector<std::string> Paths;
   append_range(Paths, make_second_range(Jobs->getResultFiles()));
+  erase_if(Paths, isStream);
   return Paths;
 }
 

@@ -30,6 +30,7 @@ public:
   }
   /// Runs the jobs, or prints them under -###, and returns clang's status.
   int run();
+  /// The files that it writes, without any stream.
   std::vector<std::string> outputs() const;
 
 private:
