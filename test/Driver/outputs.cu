@@ -69,9 +69,9 @@
 // RUN: cp %root/examples/reduce.json f.json
 // RUN: not %device -c k.cu --subarch-facts=f.json --subarch-report=%t/f.json 2>&1 | FileCheck %s --check-prefix=OVER
 // OVER: error: the report would overwrite
-// RUN: subarch-clang++ --subarch-freestanding --target-subarchs=gfx90a --offload-new-driver -foffload-lto -c \
+// RUN: %device --subarch-whole-program --target-subarchs=sm_90 -S \
 // RUN:   %root/examples/rows.cu --subarch-report 2>&1 | FileCheck %s --check-prefix=NO-CODE --implicit-check-not=registers
-// NO-CODE: warning: nothing to report for gfx90a
+// NO-CODE: warning: nothing to report for sm_90
 // RUN: %if llvm-21+ %{ touch a.o && subarch-clang++ --offload-link --offload-jobs=3 a.o -### 2>&1 | grep -q jobs=3 %}
 
 #include <cuda_runtime.h>
