@@ -26,9 +26,10 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_RELEASE llvm${_llvm})
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# The programs that the driver runs.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS
-  "clang-${_llvm}, clang-tools-${_llvm}, lld-${_llvm}")
+# The programs that the driver runs, and the libraries that dpkg-shlibdeps finds
+# only some of the time.
+string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS clang-${_llvm}
+  clang-tools-${_llvm} lld-${_llvm} libllvm${_llvm} libclang-cpp${_llvm})
 # opt, and the headers that Subarch's own include.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS llvm-${_llvm})
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS llvm-${_llvm}-dev)
