@@ -54,7 +54,8 @@ def observe(compiler, flags, *own):
     seen["sections"] = sorted(set(re.findall(
         r"\] (\.(?:rela|[a-z_]+))", run(folder, "llvm-readelf", "-S", name + ".o").stdout)) - {".group", ".debug_rnglists"})
     symbols = run(folder, "llvm-nm", "-jg", "--defined-only", name + ".o").stdout.split()
-    seen["symbols"] = [symbol for symbol in symbols if "generic" not in symbol]
+    # Clang 19 ends a static kernel's name with the source's inode.
+    seen["symbols"] = [re.split(r"__intern__|\.intern\.", symbol)[0] for symbol in symbols if "generic" not in symbol]
 
     # With one -cuid for two sources, their symbols would clash.
     result = run(folder, compiler, *own, *(flag for flag in common if flag != "-cuid=same"), *flags,
