@@ -65,21 +65,18 @@ std::vector<std::string> ClangSession::outputs() const {
 }
 
 int ClangSession::run() {
-  if (Jobs->getArgs().hasArg(options::OPT__HASH_HASH_HASH))
-    return execute();
-  std::vector<std::string> Outputs = outputs();
+  std::vector<std::string> Outputs;
+  if (!Jobs->getArgs().hasArg(options::OPT__HASH_HASH_HASH))
+    Outputs = outputs();
   for (const std::string &Path : Outputs)
     sys::RemoveFileOnSignal(Path);
-  int Status = execute();
+  SmallVector<std::pair<int, const clang::driver::Command *>, 4> Failures;
+  int Status = Driver.ExecuteCompilation(*Jobs, Failures);
+  if (!Status && !Failures.empty())
+    Status = Failures.front().first;
   if (Status)
     for_each(Outputs, discardDrafts);
   return Status;
-}
-
-int ClangSession::execute() {
-  SmallVector<std::pair<int, const clang::driver::Command *>, 4> Failures;
-  int Status = Driver.ExecuteCompilation(*Jobs, Failures);
-  return Status || Failures.empty() ? Status : Failures.front().first;
 }
 
 Toolkits subarch::findToolkits(const DriverContext &Context) {

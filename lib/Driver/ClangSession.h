@@ -34,8 +34,6 @@ public:
   std::vector<std::string> outputs() const;
 
 private:
-  int execute();
-
   std::vector<const char *> Argv;
   compat::DiagnosticOptionsOwner Options;
   clang::DiagnosticsEngine Engine;

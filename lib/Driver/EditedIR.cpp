@@ -4,8 +4,6 @@
 #include "JobEditor.h"
 #include "subarch/Arch/Spelling.h"
 #include "subarch/Facts/Files.h"
-#include "llvm/IR/LLVMContext.h"
-#include "llvm/IR/Module.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -15,16 +13,14 @@ using namespace subarch;
 Expected<EditedIR> subarch::readEditedIR(StringRef Path) {
   if (isStream(Path))
     return createStringError(quote(Path) + " is not a file");
-  LLVMContext Context;
-  Expected<std::unique_ptr<Module>> M = readIRHeader(Path, Context);
-  if (!M)
-    return M.takeError();
-  std::optional<Target> For = targetOf(**M);
-  if (!For)
+  Expected<IROrigin> Origin = readIROrigin(Path);
+  if (!Origin)
+    return Origin.takeError();
+  if (!Origin->For)
     return createStringError(quote(Path) +
                              " has no function for a known GPU; write it with "
                              "--cuda-device-only -emit-llvm -c");
-  return EditedIR{Path.str(), *For, (*M)->getSourceFileName()};
+  return EditedIR{Path.str(), *Origin->For, Origin->Source};
 }
 
 /// What \p T's source is compiled for.

@@ -28,17 +28,7 @@ static std::optional<Triple> tripleOf(StringRef Path) {
       Text.split("target triple").second.split('"').second.split('"').first);
 }
 
-Expected<std::unique_ptr<Module>> subarch::readIRHeader(StringRef Path,
-                                                        LLVMContext &Context) {
-  SMDiagnostic Problem;
-  if (std::unique_ptr<Module> M = getLazyIRFileModule(Path, Problem, Context))
-    return M;
-  int Line = Problem.getLineNo();
-  return createStringError(Path + (Line > 0 ? ":" + std::to_string(Line) : "") +
-                           ": " + Problem.getMessage());
-}
-
-std::optional<Target> subarch::targetOf(const Module &M) {
+static std::optional<Target> targetOf(const Module &M) {
   for (const Function &F : M) {
     Target T{findArch(F.getFnAttribute("target-cpu").getValueAsString())};
     if (!T.Processor)
@@ -53,13 +43,22 @@ std::optional<Target> subarch::targetOf(const Module &M) {
   return std::nullopt;
 }
 
-static Expected<Target> targetOfIR(StringRef Path) {
+Expected<IROrigin> subarch::readIROrigin(StringRef Path) {
   LLVMContext Context;
-  Expected<std::unique_ptr<Module>> M = readIRHeader(Path, Context);
-  if (!M)
-    return M.takeError();
-  if (std::optional<Target> T = targetOf(**M))
-    return *T;
+  SMDiagnostic Problem;
+  if (std::unique_ptr<Module> M = getLazyIRFileModule(Path, Problem, Context))
+    return IROrigin{targetOf(*M), M->getSourceFileName()};
+  int Line = Problem.getLineNo();
+  return createStringError(Path + (Line > 0 ? ":" + std::to_string(Line) : "") +
+                           ": " + Problem.getMessage());
+}
+
+static Expected<Target> targetOfIR(StringRef Path) {
+  Expected<IROrigin> Origin = readIROrigin(Path);
+  if (!Origin)
+    return Origin.takeError();
+  if (Origin->For)
+    return *Origin->For;
   return createStringError(quote(Path) + " names no known GPU; give one with "
                                          "--target-subarchs");
 }

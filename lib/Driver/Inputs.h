@@ -5,11 +5,6 @@
 
 #include "Modes.h"
 
-namespace llvm {
-class LLVMContext;
-class Module;
-} // namespace llvm
-
 namespace subarch {
 
 enum class InputKind {
@@ -35,12 +30,14 @@ struct Input {
 
 llvm::Expected<std::vector<Input>> classifyInputs(const CommandLine &Line);
 
-/// The module in a file; of bitcode, without the functions' bodies.
-llvm::Expected<std::unique_ptr<llvm::Module>>
-readIRHeader(llvm::StringRef Path, llvm::LLVMContext &Context);
+/// What an IR file was compiled from, and for.
+struct IROrigin {
+  /// The target of the first function that names one.
+  std::optional<Target> For;
+  std::string Source;
+};
 
-/// The target of the first function that names one.
-std::optional<Target> targetOf(const llvm::Module &M);
+llvm::Expected<IROrigin> readIROrigin(llvm::StringRef Path);
 
 } // namespace subarch
 

@@ -51,13 +51,22 @@ static std::string withoutStatistics(StringRef Log) {
   return Rest;
 }
 
+static bool isPTXAssembler(const Command &Job) {
+  return StringRef(Job.getCreator().getShortName()) == "ptxas";
+}
+
+static StringRef outputOf(clang::driver::Compilation &C, Command &Job) {
+  return JobEditor(C, Job).valueOf(isPTXAssembler(Job) ? "--output-file"
+                                                       : "-o");
+}
+
 TargetBuild::Outcome TargetBuild::attempt(ArrayRef<std::string> PluginOptions) {
   Log.clear();
   ScratchFile Summary;
   Outcome Result;
   for (const std::unique_ptr<Command> &Job : Jobs) {
     JobEditor Reader(C, *Job);
-    bool IsAssembler = StringRef(Job->getCreator().getShortName()) == "ptxas";
+    bool IsAssembler = isPTXAssembler(*Job);
     bool IsVerbose = Reader.has("-v") || Reader.has("--verbose") ||
                      Reader.has("-res-usage") || Reader.has("--resource-usage");
     std::vector<std::string> Extra;
@@ -76,7 +85,7 @@ TargetBuild::Outcome TargetBuild::attempt(ArrayRef<std::string> PluginOptions) {
       return {};
 
     // The last job that writes machine code has the final word.
-    StringRef Path = Reader.valueOf(IsAssembler ? "--output-file" : "-o");
+    StringRef Path = outputOf(C, *Job);
     if (!Processor || isStream(Path))
       continue;
     if (auto File = MemoryBuffer::getFile(Path))
@@ -134,13 +143,12 @@ void TargetBuild::run(Redirections Redirects) {
   Processor = findArch(StringRef(TargetName).split(':').first);
   bool Reports = Context.Line.Own.Report.has_value();
   // A stream would get both builds, and cannot be read back.
-  bool IsStreamed = any_of(Jobs, [&](const std::unique_ptr<Command> &Job) {
-    JobEditor Reader(C, *Job);
-    return isStream(Reader.valueOf("-o")) ||
-           isStream(Reader.valueOf("--output-file"));
-  });
-  Outcome Stock = Reports && !IsStreamed ? attempt({"-subarch-automatic=false"})
-                                         : Outcome();
+  auto IsStreamed = [&](const std::unique_ptr<Command> &Job) {
+    return isStream(outputOf(C, *Job));
+  };
+  Outcome Stock;
+  if (Reports && none_of(Jobs, IsStreamed))
+    Stock = attempt({"-subarch-automatic=false"});
   Outcome Ours = attempt({});
   if (!Status)
     Ours = avoidSpills(std::move(Ours));
