@@ -29,6 +29,13 @@ subarch_add_layer(Facts
   Facts/Profile.cpp
   Facts/Summary.cpp
   USES Arch)
+find_path(SUBARCH_RAPIDJSON_DIR rapidjson/reader.h)
+if(NOT SUBARCH_RAPIDJSON_DIR)
+  message(FATAL_ERROR "Subarch needs RapidJSON's headers. On Debian and Ubuntu, "
+    "install rapidjson-dev; or name their folder with -DSUBARCH_RAPIDJSON_DIR.")
+endif()
+target_include_directories(SubarchFacts SYSTEM PRIVATE
+  "${SUBARCH_RAPIDJSON_DIR}")
 
 subarch_add_layer(Analysis
   Analysis/CallerFacts.cpp

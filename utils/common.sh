@@ -72,7 +72,8 @@ find_newest_release() {
 # Sets $llvm to the prefix of the LLVM that $1 names: a release to install from
 # the distribution, a prefix, or an llvm-config.
 use_llvm() {
-  install_packages ca-certificates cmake g++ libzstd-dev ninja-build zlib1g-dev
+  install_packages ca-certificates cmake g++ libzstd-dev ninja-build \
+    rapidjson-dev zlib1g-dev
   if [[ $1 =~ ^[0-9]+$ ]]; then
     grep -qx "$1" <<<"$(supported_releases)" ||
       die "Subarch supports LLVM $(supported_releases | xargs), not $1"

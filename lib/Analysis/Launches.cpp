@@ -4,6 +4,7 @@
 #include "LaunchSites.h"
 #include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Arch/Spelling.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 
@@ -69,15 +70,7 @@ public:
   CopyProposer(const ProofOptions &Options, LLVMContext &Context)
       : Options(Options), Context(Context) {}
 
-  Error loadProfile() {
-    if (Options.ProfilePath.empty())
-      return Error::success();
-    return Profile::read(Options.ProfilePath,
-                         [&](const Twine &Message) {
-                           diagnose(Context, DS_Warning, Message);
-                         })
-        .moveInto(Recorded);
-  }
+  Error loadProfile(ArrayRef<HostKernel> Kernels);
   void propose(const HostKernel &K, ArrayRef<LaunchHint> Hints,
                KernelEntry &Entry);
   void warnIfStale() const;
@@ -90,6 +83,19 @@ private:
 };
 
 } // namespace
+
+Error CopyProposer::loadProfile(ArrayRef<HostKernel> Kernels) {
+  if (Options.ProfilePath.empty())
+    return Error::success();
+  StringSet<> Names;
+  for (const HostKernel &K : Kernels)
+    Names.insert(K.DeviceName);
+  return Profile::read(
+             Options.ProfilePath,
+             [&](const Twine &Text) { diagnose(Context, DS_Warning, Text); },
+             [&](StringRef Name) { return Names.contains(Name); })
+      .moveInto(Recorded);
+}
 
 void CopyProposer::propose(const HostKernel &K, ArrayRef<LaunchHint> Hints,
                            KernelEntry &Entry) {
@@ -114,7 +120,7 @@ void CopyProposer::propose(const HostKernel &K, ArrayRef<LaunchHint> Hints,
 }
 
 void CopyProposer::warnIfStale() const {
-  if (!Recorded.Kernels.empty() && !Unknown.empty())
+  if (!Recorded.IsEmpty && !Unknown.empty())
     diagnose(Context, DS_Warning,
              "the profile " + quote(Options.ProfilePath) +
                  " is stale or another program's: it lacks " +
@@ -125,11 +131,12 @@ void CopyProposer::warnIfStale() const {
 Expected<FactsFile> subarch::findLaunches(const Module &M,
                                           const ProofOptions &Options) {
   FactsFile File;
-  if (findHostKernels(const_cast<Module &>(M)).empty())
+  std::vector<HostKernel> Kernels = findHostKernels(const_cast<Module &>(M));
+  if (Kernels.empty())
     return File;
 
   CopyProposer Copies(Options, M.getContext());
-  if (Error E = Copies.loadProfile())
+  if (Error E = Copies.loadProfile(Kernels))
     return E;
 
   // A context of its own keeps the copy out of the user's remarks.
@@ -143,7 +150,7 @@ Expected<FactsFile> subarch::findLaunches(const Module &M,
   if (!Copy)
     return Copy.takeError();
 
-  std::vector<HostKernel> Kernels = findHostKernels(**Copy);
+  Kernels = findHostKernels(**Copy);
   const Function *GraphEdit = findGraphEdit(M);
   HostSimplifier Simplifier(**Copy, Kernels, Options.MaxCopies);
   Simplifier.run();

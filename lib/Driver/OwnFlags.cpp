@@ -58,7 +58,7 @@ static Error addFactsFile(CommandLine &Line, StringRef Path) {
                                            "it; use a file");
   Line.Own.FactsFiles.push_back(Path.str());
   // One error now is better than one from each target.
-  return FactsFile::read(Path).takeError();
+  return FactsFile::readEach(Path, [](KernelEntry &&) {});
 }
 
 static Error addDeviceIR(CommandLine &Line, StringRef Path) {

@@ -3,6 +3,7 @@
 #include "subarch/Facts/FactsFile.h"
 #include "JSONReader.h"
 #include "subarch/Facts/Files.h"
+#include "llvm/Support/JSON.h"
 
 using namespace llvm;
 using namespace subarch;
@@ -15,7 +16,7 @@ static Interval readInterval(const JSONNode &Node, uint32_t Least) {
   auto Read = [&](const JSONNode &Number) {
     return Number.integer(Least, Interval::Unbounded);
   };
-  if (!Node.value().getAsObject())
+  if (!Node.isObject())
     return Interval::exactly(Read(Node));
   Node.allowKeys({"min", "max"});
   Interval I;
@@ -31,11 +32,13 @@ static Interval readInterval(const JSONNode &Node, uint32_t Least) {
 /// As in dim3, axes that are left out are 1.
 static Shape readShape(const JSONNode &Node, uint32_t Least = 1) {
   Shape S = exactShape({1, 1, 1});
-  std::vector<JSONNode> Axes =
-      Node.value().getAsArray() ? Node.elements() : std::vector{Node};
-  if (Axes.empty() || Axes.size() > S.size())
+  if (!Node.isArray()) {
+    S[0] = readInterval(Node, Least);
+    return S;
+  }
+  if (size_t Axes = range_size(Node.elements()); !Axes || Axes > S.size())
     Node.fail("expected one to three axes");
-  for (auto [Axis, Size] : zip(S, Axes))
+  for (auto [Axis, Size] : zip(S, Node.elements()))
     Axis = readInterval(Size, Least);
   return S;
 }
@@ -120,16 +123,27 @@ static KernelEntry readKernel(const JSONNode &Node) {
   return Entry;
 }
 
+static Error parseEach(StringRef Text, StringRef Path,
+                       function_ref<void(KernelEntry &&)> Take) {
+  return JSONNode::readDocument(Text, Path, FactsFile::Version, "kernels",
+                                [&](JSONNode Node) { Take(readKernel(Node)); });
+}
+
 Expected<FactsFile> FactsFile::parse(StringRef Text, StringRef Path) {
   FactsFile File;
-  auto Read = [&](const JSONNode &Root) {
-    Root.allowKeys({"version", "kernels"});
-    for (const JSONNode &Kernel : Root.require("kernels").elements())
-      File.Kernels.push_back(readKernel(Kernel));
-  };
-  if (Error E = JSONNode::readDocument(Text, Path, Version, Read))
+  if (Error E = parseEach(Text, Path, [&](KernelEntry &&Entry) {
+        File.Kernels.push_back(std::move(Entry));
+      }))
     return E;
   return File;
+}
+
+Error FactsFile::readEach(StringRef Path,
+                          function_ref<void(KernelEntry &&)> Take) {
+  auto Buffer = readInputFile(Path);
+  if (!Buffer)
+    return Buffer.takeError();
+  return parseEach((*Buffer)->getBuffer(), Path, Take);
 }
 
 Expected<FactsFile> FactsFile::read(StringRef Path) {

@@ -2,97 +2,249 @@
 
 #include "JSONReader.h"
 #include "subarch/Arch/Spelling.h"
+#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+#include <cmath>
+#include <rapidjson/error/en.h>
+#include <rapidjson/memorystream.h>
+#include <rapidjson/reader.h>
 
 using namespace llvm;
 using namespace subarch;
 
-static constexpr size_t MaxNesting = 32;
+namespace {
 
-/// json::parse keeps the last of two equal keys, and recurses without limit.
-static Error checkStructure(StringRef Text) {
-  SmallVector<StringSet<>, 8> Open;
-  StringRef LastString;
-  for (size_t I = 0; I < Text.size(); ++I) {
-    auto Fail = [&](const Twine &Message) {
-      return createStringError(
-          "line " + Twine(Text.take_front(I).count('\n') + 1) + ": " + Message);
-    };
-    char C = Text[I];
-    if (C == '"') {
-      size_t Start = ++I;
-      while (I < Text.size() && Text[I] != '"')
-        I += Text[I] == '\\' ? 2 : 1;
-      LastString = Text.slice(Start, I);
-    } else if (C == '{' || C == '[') {
-      if (Open.size() == MaxNesting)
-        return Fail("nesting is deeper than the limit of " + Twine(MaxNesting));
-      Open.emplace_back();
-    } else if (Open.empty()) {
-      continue;
-    } else if (C == '}' || C == ']') {
-      Open.pop_back();
-    } else if (C == ':' && !LastString.empty() &&
-               !Open.back().insert(LastString).second) {
-      return Fail("the key " + quote(LastString) + " is repeated; keep one");
-    } else if (C == ',' || C == ':') {
-      LastString = "";
-    }
+/// A piece of JSONDocument::Strings.
+struct Span {
+  uint32_t Offset, Size;
+};
+
+/// One value. Those inside it follow it directly.
+struct Token {
+  enum Type : uint8_t { Other, Boolean, Integer, String, Array, Object } Kind;
+  /// The index after the last value inside this one.
+  uint32_t End;
+  Span Key;
+  union {
+    int64_t Number;
+    Span Text;
+  };
+};
+
+} // namespace
+
+/// Receives RapidJSON's events.
+class subarch::JSONDocument
+    : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JSONDocument> {
+public:
+  JSONDocument(StringRef List, function_ref<void(JSONNode)> Read)
+      : List(List), Read(Read) {}
+
+  // NOLINTBEGIN(readability-identifier-naming,bugprone-derived-method-*)
+  bool Default() { return add(Token::Other, 0); }
+  bool Bool(bool Value) { return add(Token::Boolean, Value); }
+  bool Int(int N) { return Int64(N); }
+  bool Uint(unsigned N) { return Int64(N); }
+  bool Int64(int64_t N) { return add(Token::Integer, N); }
+  bool Uint64(uint64_t N) { return N > INT64_MAX ? Default() : Int64(N); }
+  bool Double(double N) {
+    return N == std::trunc(N) && std::abs(N) < 0x1p63 ? Int64(N) : Default();
   }
-  return Error::success();
+  bool String(const char *Data, unsigned Size, bool) {
+    Span Text = save({Data, Size});
+    start(Token::String).Text = Text;
+    return finish();
+  }
+  bool Key(const char *Data, unsigned Size, bool);
+  bool StartObject() { return open(Token::Object); }
+  bool StartArray() { return open(Token::Array); }
+  bool EndObject(unsigned) { return close(); }
+  bool EndArray(unsigned) { return close(); }
+  // NOLINTEND(readability-identifier-naming,bugprone-derived-method-*)
+
+  StringRef text(Span S) const { return {Strings.data() + S.Offset, S.Size}; }
+  std::string pathTo(uint32_t Index) const;
+
+  SmallVector<Token, 0> Tokens;
+  std::string Problem;
+  /// Why parsing was stopped, if it was.
+  std::string Refusal;
+
+private:
+  Span save(StringRef Text) {
+    Strings += Text;
+    return {uint32_t(Strings.size() - Text.size()), uint32_t(Text.size())};
+  }
+  Token &start(Token::Type Kind) {
+    Tokens.push_back({Kind, uint32_t(Tokens.size() + 1), NextKey, {}});
+    return Tokens.back();
+  }
+  bool add(Token::Type Kind, int64_t Number) {
+    start(Kind).Number = Number;
+    return finish();
+  }
+  bool open(Token::Type Kind);
+  bool close() {
+    Tokens[Open.pop_back_val()].End = Tokens.size();
+    return finish();
+  }
+  bool finish();
+
+  StringRef List;
+  function_ref<void(JSONNode)> Read;
+  SmallString<0> Strings;
+  Span NextKey = {};
+  /// The objects and arrays that have not ended.
+  SmallVector<uint32_t> Open;
+  /// Entries of the list that have been read and forgotten.
+  size_t Forgotten = 0;
+};
+
+bool JSONDocument::open(Token::Type Kind) {
+  constexpr size_t MaxNesting = 32;
+  if (Open.size() == MaxNesting) {
+    Refusal = "nesting is deeper than the limit of " + utostr(MaxNesting);
+    return false;
+  }
+  Open.push_back(Tokens.size());
+  start(Kind).End = UINT32_MAX;
+  return true;
+}
+
+bool JSONDocument::Key(const char *Data, unsigned Size, bool) {
+  // An object with more members has unknown ones, which are refused later.
+  unsigned Members = 32;
+  StringRef Name(Data, Size);
+  for (size_t I = Open.back() + 1; I < Tokens.size() && Members--;
+       I = Tokens[I].End)
+    if (text(Tokens[I].Key) == Name) {
+      Refusal = "the key " + quote(Name) + " is repeated; keep one";
+      return false;
+    }
+  NextKey = save(Name);
+  return true;
+}
+
+/// Follows each value. An entry of the list is read, and then makes room.
+bool JSONDocument::finish() {
+  if (Open.size() != 2)
+    return true;
+  const Token &Parent = Tokens[Open.back()];
+  if (Parent.Kind != Token::Array || text(Parent.Key) != List)
+    return true;
+  if (Problem.empty())
+    Read(JSONNode(*this, Open.back() + 1));
+  ++Forgotten;
+  Strings.truncate(Parent.Key.Offset + Parent.Key.Size);
+  Tokens.truncate(Open.back() + 1);
+  return true;
+}
+
+std::string JSONDocument::pathTo(uint32_t Index) const {
+  std::string Path;
+  for (uint32_t At = 0; At != Index;) {
+    size_t Position = Path == List ? Forgotten : 0;
+    uint32_t Child = At + 1;
+    for (; Tokens[Child].End <= Index; Child = Tokens[Child].End)
+      ++Position;
+    if (Tokens[At].Kind == Token::Array)
+      Path += "[" + utostr(Position) + "]";
+    else
+      Path += (At ? "." : "") + text(Tokens[Child].Key).str();
+    At = Child;
+  }
+  return Index ? Path : "top level";
+}
+
+/// Returns what is wrong with \p Text, or "".
+static std::string parse(StringRef Text, JSONDocument &Document) {
+  size_t Offset = 0;
+  StringRef Cause = "Invalid UTF-8.";
+  if (json::isUTF8(Text, &Offset)) {
+    rapidjson::MemoryStream Stream(Text.data(), Text.size());
+    rapidjson::ParseResult Result = rapidjson::Reader().Parse(Stream, Document);
+    // The parser takes a null byte for the end.
+    if (Result && Stream.Tell() == Text.size())
+      return "";
+    Offset = Result ? Stream.Tell() : Result.Offset();
+    Cause = Result ? "Null byte." : GetParseError_En(Result.Code());
+  }
+  StringRef Before = Text.take_front(Offset);
+  size_t Line = Before.count('\n') + 1;
+  if (!Document.Refusal.empty())
+    return formatv("line {0}: {1}", Line, Document.Refusal);
+  return formatv("not JSON in UTF-8: [{0}:{1}, byte={2}]: {3}", Line,
+                 Offset - Before.rfind('\n'), Offset, Cause.rtrim('.'));
 }
 
 Error JSONNode::readDocument(StringRef Text, StringRef Path, int Version,
+                             StringRef List,
                              function_ref<void(JSONNode)> Read) {
   auto Fail = [&](const Twine &Message) {
     return createStringError(Path + ": " + Message);
   };
   Text.consume_front("\xEF\xBB\xBF");
-  if (Error E = checkStructure(Text))
-    return Fail(toString(std::move(E)));
-  Expected<json::Value> Value = json::parse(Text);
-  if (!Value)
-    return Fail("not JSON in UTF-8: " + toString(Value.takeError()));
+  JSONDocument Document(List, Read);
+  if (std::string Problem = parse(Text, Document); !Problem.empty())
+    return Fail(Problem);
 
-  std::string Problem;
-  JSONNode Root(*Value, "", Problem);
+  // Another version explains any problem with an entry.
+  std::string InEntry = std::exchange(Document.Problem, "");
+  JSONNode Root(Document, 0);
   JSONNode Stated = Root.require("version");
   if (int64_t N = Stated.integer(1, INT32_MAX); N != Version)
     Stated.fail("this release reads version " + Twine(Version) + ", not " +
                 Twine(N) + "; upgrade Subarch");
-  if (Problem.empty())
-    Read(Root);
-  return Problem.empty() ? Error::success() : Fail(Problem);
+  Root.allowKeys({"version", List});
+  Root.require(List).elements();
+  if (!Document.Problem.empty())
+    return Fail(Document.Problem);
+  return InEntry.empty() ? Error::success() : Fail(InEntry);
+}
+
+JSONNode::Iterator &JSONNode::Iterator::operator++() {
+  Node.Index = Node.Document->Tokens[Node.Index].End;
+  return *this;
+}
+
+iterator_range<JSONNode::Iterator> JSONNode::children() const {
+  return {Iterator({*Document, Index + 1}), ++Iterator(*this)};
+}
+
+bool JSONNode::isObject() const {
+  return Document->Tokens[Index].Kind == Token::Object;
+}
+
+bool JSONNode::isArray() const {
+  return Document->Tokens[Index].Kind == Token::Array;
 }
 
 void JSONNode::fail(const Twine &Message) const {
-  if (Problem->empty())
-    *Problem = ((Where.empty() ? "top level" : Where) + ": " + Message).str();
+  if (Document->Problem.empty())
+    Document->Problem = Document->pathTo(Index) + ": " + Message.str();
 }
 
 void JSONNode::allowKeys(ArrayRef<StringRef> Keys) const {
-  const json::Object *Object = Value->getAsObject();
-  if (!Object)
+  if (!isObject())
     return fail("expected an object");
-  std::optional<StringRef> Unknown;
-  for (const auto &Member : *Object)
-    if (StringRef Key = Member.first; !is_contained(Keys, Key))
-      Unknown = std::min(Key, Unknown.value_or(Key));
-  if (!Unknown)
-    return;
-  std::string Hint = didYouMean(*Unknown, Keys);
-  fail("unknown key " + quote(*Unknown) +
-       (Hint.empty() ? "; the keys are " + join(Keys, ", ") : Hint));
+  for (const JSONNode &Member : children()) {
+    StringRef Key = Document->text(Document->Tokens[Member.Index].Key);
+    if (is_contained(Keys, Key))
+      continue;
+    std::string Hint = didYouMean(Key, Keys);
+    return fail("unknown key " + quote(Key) +
+                (Hint.empty() ? "; the keys are " + join(Keys, ", ") : Hint));
+  }
 }
 
 std::optional<JSONNode> JSONNode::find(StringRef Key) const {
-  const json::Object *Object = Value->getAsObject();
-  const json::Value *Member = Object ? Object->get(Key) : nullptr;
-  if (!Member)
-    return std::nullopt;
-  return JSONNode(*Member, (Where.empty() ? "" : Where + ".") + Key.str(),
-                  *Problem);
+  if (isObject())
+    for (const JSONNode &Member : children())
+      if (Document->text(Document->Tokens[Member.Index].Key) == Key)
+        return Member;
+  return std::nullopt;
 }
 
 JSONNode JSONNode::require(StringRef Key) const {
@@ -102,36 +254,32 @@ JSONNode JSONNode::require(StringRef Key) const {
   return *this;
 }
 
-std::vector<JSONNode> JSONNode::elements() const {
-  std::vector<JSONNode> Elements;
-  const json::Array *Array = Value->getAsArray();
-  if (!Array) {
-    fail("expected an array");
-    return Elements;
-  }
-  for (auto [Index, Element] : enumerate(*Array))
-    Elements.push_back(
-        JSONNode(Element, Where + "[" + utostr(Index) + "]", *Problem));
-  return Elements;
+iterator_range<JSONNode::Iterator> JSONNode::elements() const {
+  if (isArray())
+    return children();
+  fail("expected an array");
+  return {Iterator(*this), Iterator(*this)};
 }
 
 int64_t JSONNode::integer(int64_t Min, int64_t Max) const {
-  std::optional<int64_t> N = Value->getAsInteger();
-  if (N && Min <= *N && *N <= Max)
-    return *N;
+  const Token &T = Document->Tokens[Index];
+  if (T.Kind == Token::Integer && Min <= T.Number && T.Number <= Max)
+    return T.Number;
   fail("expected a whole number from " + Twine(Min) + " to " + Twine(Max) +
-       (Value->getAsString() ? ", without quotes" : ""));
+       (T.Kind == Token::String ? ", without quotes" : ""));
   return Min;
 }
 
 bool JSONNode::boolean() const {
-  if (!Value->getAsBoolean())
+  const Token &T = Document->Tokens[Index];
+  if (T.Kind != Token::Boolean)
     fail("expected true or false");
-  return Value->getAsBoolean().value_or(false);
+  return T.Kind == Token::Boolean && T.Number;
 }
 
 std::string JSONNode::string() const {
-  StringRef Text = Value->getAsString().value_or("");
+  const Token &T = Document->Tokens[Index];
+  StringRef Text = T.Kind == Token::String ? Document->text(T.Text) : "";
   if (Text.empty())
     fail("expected a string that is not empty");
   return Text.str();

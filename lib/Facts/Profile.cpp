@@ -26,46 +26,48 @@ static void merge(BlockProfile &Into, const BlockProfile &From) {
     A.merge(B);
 }
 
-static void readBlock(const JSONNode &Node,
-                      std::map<Dim3, BlockProfile> &Blocks) {
+/// Fills \p P, whose memory serves again, and returns the block.
+static Dim3 readBlock(const JSONNode &Node, BlockProfile &P) {
   Node.allowKeys({"block", "launches", "grid", "arguments"});
-  std::vector<JSONNode> Axes = Node.require("block").elements();
-  std::vector<JSONNode> Fields = Node.require("grid").elements();
+  auto Axes = Node.require("block").elements();
+  auto Grid = Node.require("grid").elements();
   Dim3 Block = {};
-  if (Axes.size() != Block.size() || Fields.size() != Block.size())
-    return Node.fail("expected three axes of block and of grid");
+  if (range_size(Axes) != Block.size() || range_size(Grid) != Block.size())
+    Node.fail("expected three axes of block and of grid");
   for (auto [Size, Axis] : zip(Block, Axes))
     Size = Axis.integer(0, UINT32_MAX);
 
-  BlockProfile P;
   P.Launches = Node.require("launches").integer(0, INT64_MAX);
-  append_range(Fields, Node.require("arguments").elements());
-  for (const JSONNode &Field : Fields)
-    P.Fields.push_back(
-        {Field.require("value").integer(INT64_MIN, INT64_MAX),
-         uint64_t(Field.require("votes").integer(0, P.Launches))});
-  merge(Blocks[Block], P);
+  P.Fields.clear();
+  for (const auto &Fields : {Grid, Node.require("arguments").elements()})
+    for (const JSONNode &Field : Fields)
+      P.Fields.push_back(
+          {Field.require("value").integer(INT64_MIN, INT64_MAX),
+           uint64_t(Field.require("votes").integer(0, P.Launches))});
+  return Block;
 }
 
-static Expected<Profile> readOne(StringRef Path) {
+static Expected<Profile> readOne(StringRef Path,
+                                 function_ref<bool(StringRef)> IsWanted) {
   auto Buffer = readInputFile(Path);
   if (!Buffer)
     return Buffer.takeError();
   Profile P;
-  auto Read = [&](const JSONNode &Root) {
-    Root.allowKeys({"version", "profile"});
-    for (const JSONNode &Kernel : Root.require("profile").elements()) {
-      Kernel.allowKeys({"name", "file", "parameters", "blocks"});
-      std::optional<JSONNode> File = Kernel.find("file");
-      auto &Blocks = P.Kernels[{Kernel.require("name").string(),
-                                File ? File->string() : "",
-                                Kernel.require("parameters").string()}];
-      for (const JSONNode &Block : Kernel.require("blocks").elements())
-        readBlock(Block, Blocks);
-    }
+  BlockProfile Last;
+  auto Read = [&](const JSONNode &Kernel) {
+    Kernel.allowKeys({"name", "file", "parameters", "blocks"});
+    std::optional<JSONNode> File = Kernel.find("file");
+    Profile::Key Key = {Kernel.require("name").string(),
+                        File ? File->string() : "",
+                        Kernel.require("parameters").string()};
+    auto *Blocks = !IsWanted || IsWanted(Key[0]) ? &P.Kernels[Key] : nullptr;
+    for (const JSONNode &Node : Kernel.require("blocks").elements())
+      if (Dim3 Block = readBlock(Node, Last); Blocks)
+        merge((*Blocks)[Block], Last);
+    P.IsEmpty = false;
   };
   if (Error E = JSONNode::readDocument((*Buffer)->getBuffer(), Path,
-                                       Profile::Version, Read))
+                                       Profile::Version, "profile", Read))
     return E;
   return P;
 }
@@ -88,7 +90,8 @@ Expected<std::vector<std::string>> Profile::filesIn(StringRef Path) {
 }
 
 Expected<Profile> Profile::read(StringRef Path,
-                                function_ref<void(const Twine &)> Warn) {
+                                function_ref<void(const Twine &)> Warn,
+                                function_ref<bool(StringRef)> IsWanted) {
   Expected<std::vector<std::string>> Files = filesIn(Path);
   if (!Files)
     return Files.takeError();
@@ -97,11 +100,12 @@ Expected<Profile> Profile::read(StringRef Path,
          "; record one with --subarch-profile-generate");
   Profile All;
   for (const std::string &File : *Files) {
-    Expected<Profile> One = readOne(File);
+    Expected<Profile> One = readOne(File, IsWanted);
     if (!One) {
       Warn("ignoring a corrupt profile: " + toString(One.takeError()));
       continue;
     }
+    All.IsEmpty &= One->IsEmpty;
     for (const auto &[Kernel, Blocks] : One->Kernels) {
       auto &Merged = All.Kernels[Kernel];
       for (const auto &[Block, P] : Blocks)

@@ -22,7 +22,8 @@ namespace {
 class Annotator {
 public:
   Annotator(Module &M, Vendor V, const BoundsOptions &Options)
-      : M(M), Options(Options), Device(M, V), Proofs(M) {}
+      : M(M), Options(Options), Device(M, V), Proofs(M),
+        Entries(Device.kernels()) {}
 
   /// Returns false once an error has been reported.
   bool gather();
@@ -175,8 +176,8 @@ void Annotator::makeCopies() {
 
 void Annotator::warnOfOtherFilesKernels() {
   const Arch *A = findArch(Options.Processor);
-  for (const KernelEntry *Entry : Entries.unmatchedFromHost())
-    warnOfIllegalLaunches(M, *Entry, A ? *A : anyArch(Device.vendor()), {});
+  for (const KernelEntry &Entry : Entries.Elsewhere)
+    warnOfIllegalLaunches(M, Entry, A ? *A : anyArch(Device.vendor()), {});
 }
 
 bool Annotator::gather() {
@@ -194,7 +195,7 @@ bool Annotator::gather() {
     AllGood &= gather(*Kernel);
   if (!AllGood)
     return false;
-  Entries.warnOfUnmatched(M.getContext(), Device.kernels());
+  Entries.warnOfUnmatched(M.getContext());
   warnOfOtherFilesKernels();
   return (Options.SummaryFile.empty() ||
           Report(writeSummaries(Options.SummaryFile, Summaries))) &&

@@ -29,82 +29,87 @@ static StringRef withoutTemplateArguments(StringRef Name) {
   return Name;
 }
 
-Error EntryIndex::load(const std::string &Path, bool IsUsers) {
-  Expected<FactsFile> File = FactsFile::read(Path);
-  if (!File)
-    return File.takeError();
-  for (KernelEntry &Kernel : File->Kernels) {
-    HasSourceNames |=
-        !Kernel.FromHost && !StringRef(Kernel.Name).starts_with("_Z");
-    ByName[normalize(Kernel.Name)].push_back(Entries.size());
-    Entries.push_back({std::move(Kernel), Path, IsUsers});
+EntryIndex::EntryIndex(ArrayRef<Function *> Kernels) : Kernels(Kernels) {
+  for (const Function *Kernel : Kernels) {
+    addName(Kernel->getName(), *Kernel);
+    addName(withoutFileHash(Kernel->getName()), *Kernel);
   }
-  return Error::success();
 }
 
-SmallVector<const EntryIndex::Entry *, 1>
-EntryIndex::match(const Function &Kernel) {
-  SmallVector<const Entry *, 1> Matches;
-  auto Try = [&](StringRef Name) {
-    auto Found = ByName.find(Name);
-    if (Found == ByName.end())
-      return;
-    for (size_t Index : Found->second) {
-      if (Entries[Index].Kernel.FromHost && Name != Kernel.getName())
-        continue;
-      Entries[Index].Matched = true;
-      if (!is_contained(Matches, &Entries[Index]))
-        Matches.push_back(&Entries[Index]);
-    }
-  };
-  StringRef Symbol = withoutFileHash(Kernel.getName());
-  Try(Kernel.getName());
-  Try(Symbol);
-  if (!HasSourceNames || !Symbol.starts_with("_Z"))
-    return Matches;
-
-  std::string Name = normalize(sourceName(Symbol));
-  Try(Name);
-  Try(withoutTemplateArguments(Name));
-  // Only the name of a template holds its return type.
-  std::string Demangled = demangle(Symbol);
-  StringRef Signature = Demangled;
-  Signature.consume_front("void ");
-  Try(normalize(Signature));
-  Try("void" + normalize(Signature));
-  return Matches;
+void EntryIndex::addName(StringRef Name, const Function &Kernel) {
+  auto &Named = ByName[Name];
+  if (Named.empty() || Named.back() != &Kernel)
+    Named.push_back(&Kernel);
 }
 
-void EntryIndex::warnOfUnmatched(LLVMContext &Context,
-                                 ArrayRef<Function *> Kernels) const {
+/// Demangling is slow, so this waits for an entry that needs it.
+void EntryIndex::addSourceNames() {
+  for (const Function *Kernel : Kernels) {
+    StringRef Symbol = withoutFileHash(Kernel->getName());
+    if (!Symbol.starts_with("_Z"))
+      continue;
+    std::string Name = normalize(sourceName(Symbol));
+    addName(Name, *Kernel);
+    addName(withoutTemplateArguments(Name), *Kernel);
+    // Only the name of a template holds its return type.
+    std::string Demangled = demangle(Symbol);
+    StringRef Signature = Demangled;
+    Signature.consume_front("void ");
+    addName(normalize(Signature), *Kernel);
+    addName("void" + normalize(Signature), *Kernel);
+  }
+}
+
+void EntryIndex::add(KernelEntry &&Kernel, StringRef Path, bool IsUsers) {
+  if (!Kernel.FromHost && !StringRef(Kernel.Name).starts_with("_Z") &&
+      !std::exchange(HasSourceNames, true))
+    addSourceNames();
+  auto Named = ByName.lookup(normalize(Kernel.Name));
+  if (Kernel.FromHost)
+    erase_if(Named,
+             [&](const Function *F) { return F->getName() != Kernel.Name; });
+  if (!Named.empty()) {
+    Entries.push_back({std::move(Kernel), Path, IsUsers});
+    for (const Function *F : Named)
+      Matches[F].push_back(&Entries.back());
+    return;
+  }
+  constexpr size_t MaxWarnings = 100;
+  if (IsUsers && (!Kernel.FromHost || Kernel.Proved) &&
+      UnmatchedCount++ < MaxWarnings)
+    Unmatched.emplace_back(Path, Kernel.Name);
+  if (!Kernel.Launches.empty())
+    Elsewhere.push_back(std::move(Kernel));
+}
+
+Error EntryIndex::load(StringRef Path, bool IsUsers) {
+  return FactsFile::readEach(Path, [&](KernelEntry &&Kernel) {
+    add(std::move(Kernel), Path, IsUsers);
+  });
+}
+
+void EntryIndex::warnOfUnmatched(LLVMContext &Context) const {
+  if (Unmatched.empty())
+    return;
+  std::vector<std::string> Names;
+  for (const Function *Kernel : Kernels)
+    Names.push_back(sourceName(withoutFileHash(Kernel->getName())));
   // Each suggestion looks at every kernel, so only the first few get one.
   unsigned Suggestions = 8;
-  std::vector<std::string> Names;
-  for (const Entry &E : Entries) {
-    if (E.Matched || !E.IsUsers || (E.Kernel.FromHost && !E.Kernel.Proved))
-      continue;
-    if (Names.empty())
-      for (const Function *Kernel : Kernels)
-        Names.push_back(sourceName(withoutFileHash(Kernel->getName())));
+  for (const auto &[Path, Written] : Unmatched) {
     std::string Hint;
     if (Suggestions) {
       --Suggestions;
-      Hint = didYouMean(E.Kernel.Name,
+      Hint = didYouMean(Written,
                         std::vector<StringRef>(Names.begin(), Names.end()));
       for (StringRef Name : Names)
-        if (withoutTemplateArguments(Name).ends_with("::" + E.Kernel.Name))
+        if (withoutTemplateArguments(Name).ends_with("::" + Written))
           Hint = "; did you mean " + quote(Name) + "?";
     }
     diagnose(Context, DS_Warning,
-             E.Path + ": " + quote(E.Kernel.Name) + " matches no kernel" +
-                 Hint);
+             Path + ": " + quote(Written) + " matches no kernel" + Hint);
   }
-}
-
-std::vector<const KernelEntry *> EntryIndex::unmatchedFromHost() const {
-  std::vector<const KernelEntry *> Unmatched;
-  for (const Entry &E : Entries)
-    if (!E.Matched && E.Kernel.FromHost)
-      Unmatched.push_back(&E.Kernel);
-  return Unmatched;
+  if (size_t More = UnmatchedCount - Unmatched.size())
+    diagnose(Context, DS_Warning,
+             Twine(More) + " more entries match no kernel");
 }

@@ -6,35 +6,52 @@
 #include "subarch/Facts/FactsFile.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/Function.h"
+#include <deque>
 
 namespace subarch {
 
-/// The entries of facts files, by every name that may stand for a kernel.
+/// The entries of facts files that concern a module's kernels. An entry names a
+/// kernel by symbol, by signature, or by qualified name with or without
+/// template arguments. The host's entries match only by symbol, since a proof
+/// is about one kernel.
 class EntryIndex {
 public:
   struct Entry {
     KernelEntry Kernel;
-    std::string Path;
+    llvm::StringRef Path;
     bool IsUsers;
-    bool Matched = false;
   };
 
-  /// Only the entries of a user's file are expected to match.
-  llvm::Error load(const std::string &Path, bool IsUsers);
+  explicit EntryIndex(llvm::ArrayRef<llvm::Function *> Kernels);
 
-  /// The entries that name \p Kernel: by symbol, by signature, or by qualified
-  /// name with or without template arguments. The host's entries match only by
-  /// symbol, since a proof is about one kernel.
-  llvm::SmallVector<const Entry *, 1> match(const llvm::Function &Kernel);
+  /// Only the entries of a user's file are expected to match. \p Path must
+  /// outlive the index.
+  llvm::Error load(llvm::StringRef Path, bool IsUsers);
 
-  void warnOfUnmatched(llvm::LLVMContext &Context,
-                       llvm::ArrayRef<llvm::Function *> Kernels) const;
-  std::vector<const KernelEntry *> unmatchedFromHost() const;
+  llvm::SmallVector<const Entry *, 1>
+  match(const llvm::Function &Kernel) const {
+    return Matches.lookup(&Kernel);
+  }
+
+  void warnOfUnmatched(llvm::LLVMContext &Context) const;
+  /// Kernels that this file launches and another defines.
+  std::vector<KernelEntry> Elsewhere;
 
 private:
-  std::vector<Entry> Entries;
-  llvm::StringMap<llvm::SmallVector<size_t, 1>> ByName;
+  void add(KernelEntry &&Kernel, llvm::StringRef Path, bool IsUsers);
+  void addName(llvm::StringRef Name, const llvm::Function &Kernel);
+  void addSourceNames();
+
+  std::vector<llvm::Function *> Kernels;
+  llvm::StringMap<llvm::SmallVector<const llvm::Function *, 1>> ByName;
   bool HasSourceNames = false;
+
+  std::deque<Entry> Entries;
+  llvm::DenseMap<const llvm::Function *, llvm::SmallVector<const Entry *, 1>>
+      Matches;
+  /// The path and name of the first few entries that match nothing.
+  std::vector<std::pair<llvm::StringRef, std::string>> Unmatched;
+  size_t UnmatchedCount = 0;
 };
 
 } // namespace subarch

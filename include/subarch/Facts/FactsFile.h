@@ -86,6 +86,10 @@ struct FactsFile {
   static llvm::Expected<FactsFile> read(llvm::StringRef Path);
   static llvm::Expected<FactsFile> parse(llvm::StringRef Text,
                                          llvm::StringRef Path);
+  /// Keeps no entry, so that a large file needs little memory. After an error,
+  /// discard what was taken.
+  static llvm::Error readEach(llvm::StringRef Path,
+                              llvm::function_ref<void(KernelEntry &&)> Take);
   /// Writes what was read from host code, all of it or nothing.
   llvm::Error write(llvm::StringRef Path) const;
 };

@@ -37,13 +37,16 @@ struct Profile {
   /// kernel's integer parameters.
   using Key = std::array<std::string, 3>;
   std::map<Key, std::map<Dim3, BlockProfile>> Kernels;
+  /// Whether the files list no kernel, wanted or not.
+  bool IsEmpty = true;
 
   /// \p Path itself, or the profiles in that folder in order of name.
   static llvm::Expected<std::vector<std::string>> filesIn(llvm::StringRef Path);
-  /// Merges those files, leaving out each that it tells \p Warn about.
+  /// Merges those files, leaving out each that it tells \p Warn about. With
+  /// \p IsWanted, it keeps only the kernels whose symbols that accepts.
   static llvm::Expected<Profile>
-  read(llvm::StringRef Path,
-       llvm::function_ref<void(const llvm::Twine &)> Warn);
+  read(llvm::StringRef Path, llvm::function_ref<void(const llvm::Twine &)> Warn,
+       llvm::function_ref<bool(llvm::StringRef)> IsWanted = nullptr);
 };
 
 } // namespace subarch
