@@ -5,6 +5,7 @@
 #include "JobEditor.h"
 #include "PluginCheck.h"
 #include "llvm/ADT/StringExtras.h"
+#include <set>
 
 using namespace llvm;
 using namespace subarch;
@@ -19,6 +20,25 @@ static void defineWavefrontSize(JobEditor &Job) {
   const Arch *A = Job.isDeviceCompiler() ? Job.processor() : nullptr;
   bool Is32 = A && A->WarpSize == 32 && !Job.has("+wavefrontsize64");
   Job.append("-D" + Macro + (Is32 ? "=32" : "=64"));
+}
+
+/// CUB and Thrust choose their code by this list. As under nvcc, it has what
+/// the source is compiled for; clang lists what ptxas builds.
+static void listVirtualArchitectures(JobEditor &Job, const CommandLine &Line,
+                                     const TargetList &Targets) {
+  constexpr StringLiteral Flag = "-D__CUDA_ARCH_LIST__=";
+  std::set<unsigned> Numbers;
+  for (const Target &T : Targets)
+    Numbers.insert(T.source().NV.Number * 10);
+  Job.rewrite(
+      [&](StringRef Word) { return Word.starts_with(Flag) ? "" : Word.str(); });
+  if (none_of(Line.Arguments, [](const ClangArg &A) {
+        return A.is(options::OPT_D) &&
+               StringRef(A.Value).split('=').first == "__CUDA_ARCH_LIST__";
+      }))
+    Job.append(
+        Flag +
+        join(map_range(Numbers, [](unsigned N) { return utostr(N); }), ","));
 }
 
 /// The user or a --config file may load Subarch too, and it must run once.
@@ -95,6 +115,8 @@ Error subarch::editJobs(clang::driver::Compilation &C,
     if (!compat::DefinesWavefrontSize && !S.Freestanding &&
         Job.valueOf("-x") == "hip")
       defineWavefrontSize(Job);
+    if (S.IsCUDA && Context.Line.HasOwnTargets && Job.valueOf("-x") == "cuda")
+      listVirtualArchitectures(Job, Context.Line, S.Targets);
     if (Error E = dropOtherCopies(Job, Context.Tree.plugin()))
       return E;
     if (Error E = addPlugin(Job, Context, S))
