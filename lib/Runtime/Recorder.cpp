@@ -150,7 +150,8 @@ static bool writeProfile(const char *Folder) {
   }
   for (char *Slash = Path; (Slash = std::strchr(Slash + 1, '/'));) {
     *Slash = '\0';
-    mkdir(Path, 0777);
+    if (mkdir(Path, 0777) && errno != EEXIST)
+      return false;
     *Slash = '/';
   }
   int Descriptor = mkstemp(Path);

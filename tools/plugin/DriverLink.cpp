@@ -10,6 +10,7 @@
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Signals.h"
+#include <sys/socket.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -87,9 +88,11 @@ struct AwaitDevicePass : PassInfoMixin<AwaitDevicePass> {
       leave(1);
     if (StopEarly)
       leave(0);
-    // The driver answers if the device jobs succeed, and else hangs up.
+    // The driver answers if the device jobs succeed, and else hangs up. If it
+    // is gone already, SIGPIPE would leave this job's draft output behind.
     char Byte = 0;
-    if (sys::RetryAfterSignal(-1, write, Socket.getValue(), &Byte, 1) != 1 ||
+    if (sys::RetryAfterSignal(-1, send, Socket.getValue(), &Byte, 1,
+                              MSG_NOSIGNAL) != 1 ||
         sys::RetryAfterSignal(-1, read, Socket.getValue(), &Byte, 1) != 1)
       leave(1);
     if (Error E = embedImage(M))
