@@ -42,6 +42,7 @@ subarch_add_layer(Analysis
   Analysis/Candidates.cpp
   Analysis/DeviceModule.cpp
   Analysis/Diagnostics.cpp
+  Analysis/ExactValues.cpp
   Analysis/HostKernels.cpp
   Analysis/HostSimplifier.cpp
   Analysis/LaunchBounds.cpp

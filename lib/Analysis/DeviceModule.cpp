@@ -161,6 +161,9 @@ static Error readAMDGPU(const Function &Kernel, LaunchFacts &Facts) {
     return E;
   if (Flat[1])
     Facts.Threads.intersect({Flat[0], Flat[1]});
+  // OpenMP puts a hint there, such as the least number of blocks for each SM.
+  if (Kernel.getParent()->getModuleFlag("openmp-device"))
+    Groups = {};
   for (auto [Axis, Limit] : zip(Facts.Grid, Groups))
     if (Limit)
       Axis.Max = Limit;

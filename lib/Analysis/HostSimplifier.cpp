@@ -1,13 +1,13 @@
 //===- HostSimplifier.cpp - Brings launch sizes into view -----------------===//
 
 #include "HostSimplifier.h"
+#include "ExactValues.h"
 #include "LaunchSlice.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/BasicAliasAnalysis.h"
 #include "llvm/Analysis/InlineCost.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InlineAsm.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
@@ -17,6 +17,7 @@
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include <set>
 
 using namespace llvm;
 using namespace subarch;
@@ -28,6 +29,11 @@ struct HostSimplifier::Passes {
       AAManager AA;
       AA.registerFunctionAnalysis<BasicAA>();
       return AA;
+    });
+    Functions.registerPass([] {
+      TargetLibraryInfoImpl Library{Triple()};
+      Library.disableAllFunctions();
+      return TargetLibraryAnalysis(Library);
     });
     Builder.registerModuleAnalyses(Modules);
     Builder.registerCGSCCAnalyses(SCCs);
@@ -54,55 +60,13 @@ struct HostSimplifier::Passes {
   FunctionPassManager Memory;
 };
 
-/// Whether the real compile may give \p I another value than folding it would.
-static bool dependsOnOptimization(const Instruction &I) {
-  auto *Call = dyn_cast<CallBase>(&I);
-  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  if (Callee && is_contained({Intrinsic::is_constant, Intrinsic::objectsize,
-                              Intrinsic::allow_runtime_check},
-                             Callee->getIntrinsicID()))
-    return true;
-  if (!isa<FPMathOperator>(I))
-    return false;
-  if (Call && Call->isInlineAsm())
-    return false;
-  if (I.getFastMathFlags().any())
-    return true;
-  if (!Callee || !Callee->isDeclaration())
-    return false;
-  // Fused or not, and by which library: only these have one right answer.
-  StringRef Name = Callee->getName();
-  Name.consume_front("llvm.");
-  Name = Name.split('.').first;
-  Name.consume_back("f");
-  return !is_contained({"ceil", "floor", "trunc", "round", "fabs", "sqrt"},
-                       Name);
-}
-
-/// Gives the users of such instructions a value that nothing can know.
-static void hideUnstableValues(Module &M) {
-  for (Function &F : M)
-    for (Instruction &I : instructions(F)) {
-      if (I.use_empty() || !dependsOnOptimization(I))
-        continue;
-      IRBuilder<> B(isa<PHINode>(I) ? &*I.getParent()->getFirstInsertionPt()
-                                    : &I);
-      auto *Type = FunctionType::get(I.getType(), false);
-      CallInst *Unknown = B.CreateCall(InlineAsm::get(Type, "", "=X", true));
-      Unknown->setOnlyAccessesInaccessibleMemory();
-      Unknown->setDoesNotThrow();
-      I.replaceAllUsesWith(Unknown);
-    }
-}
-
 HostSimplifier::HostSimplifier(Module &M, ArrayRef<HostKernel> Kernels,
                                bool ForHints)
-    : ForHints(ForHints), Markers(M, Stubs),
+    : ForHints(ForHints), Markers(M, Kernels),
       LLVMPasses(std::make_unique<Passes>()),
       Budget(200000 + 16 * int64_t(M.getInstructionCount())) {
-  hideUnstableValues(M);
+  keepOnlyExactValues(M);
   for (const HostKernel &K : Kernels) {
-    Stubs.insert(K.Stub);
     KernelAddresses.insert(K.Stub);
     KernelAddresses.insert(K.Handle);
   }
@@ -110,9 +74,13 @@ HostSimplifier::HostSimplifier(Module &M, ArrayRef<HostKernel> Kernels,
     for (Value *Address : {static_cast<GlobalObject *>(K.Stub), K.Handle})
       for (Use &U : Address->uses())
         if (auto *I = dyn_cast<Instruction>(U.getUser());
-            I && !isRegistration(U) && !Stubs.contains(I->getFunction()) &&
-            Queued.insert(I->getFunction()).second)
-          Queue.push_back(I->getFunction());
+            I && !isRegistration(U) && !Markers.isStub(*I->getFunction()))
+          enqueue(*I->getFunction());
+}
+
+void HostSimplifier::enqueue(Function &F) {
+  if (Queued.insert(&F).second)
+    Queue.push_back(&F);
 }
 
 HostSimplifier::~HostSimplifier() = default;
@@ -192,11 +160,54 @@ void HostSimplifier::process(Function &F) {
       LLVMPasses->Memory.run(F, analyses());
       MemoryIsFresh = true;
     } else {
-      if (Slice.NeedsCallers)
+      if (Slice.NeedsCallers && !SharedCopies.contains(&F))
         inlineIntoCallers(F);
       return;
     }
   }
+}
+
+/// Simplifying a function takes more than linear time, so thousands of calls
+/// cannot all be inlined into one. Those that agree in their constants share
+/// a copy of \p F instead.
+void HostSimplifier::shareCopies(Function &F, ArrayRef<CallBase *> Calls) {
+  constexpr size_t MaxGroups = 32;
+  using Constants = std::vector<Constant *>;
+  std::vector<Constants> Keys(Calls.size(), Constants(F.arg_size()));
+  for (unsigned Index = 0; Index < F.arg_size(); ++Index) {
+    for (auto [Key, Call] : zip(Keys, Calls))
+      Key[Index] = dyn_cast<ConstantInt>(Call->getArgOperand(Index));
+    if (std::set(Keys.begin(), Keys.end()).size() > MaxGroups)
+      for (Constants &Key : Keys)
+        Key[Index] = nullptr;
+  }
+
+  std::map<Constants, Function *> Groups;
+  for (auto [Key, Call] : zip(Keys, Calls)) {
+    Function *&Shared = Groups[Key];
+    if (!Shared) {
+      ValueToValueMapTy Map;
+      Shared = CloneFunction(&F, Map);
+      for (auto [Parameter, Value] : zip(Shared->args(), Key))
+        if (Value)
+          Parameter.replaceAllUsesWith(Value);
+      SharedCopies.insert(Shared);
+      Markers.addLauncher(*Shared);
+      enqueue(*Shared);
+    }
+    Call->setCalledFunction(Shared);
+  }
+}
+
+static MapVector<Function *, SmallVector<CallBase *>>
+callsByCaller(Function &F) {
+  MapVector<Function *, SmallVector<CallBase *>> Callers;
+  for (User *U : F.users())
+    if (auto *Call = dyn_cast<CallBase>(U); Call &&
+                                            Call->getCalledFunction() == &F &&
+                                            !is_contained(Call->args(), &F))
+      Callers[Call->getFunction()].push_back(Call);
+  return Callers;
 }
 
 /// Only an internal function's callers are all in sight: the linker may give
@@ -208,20 +219,29 @@ void HostSimplifier::inlineIntoCallers(Function &F) {
   if ((!IsClosed && !(ForHints && isTrustworthy(F))) ||
       !isInlineViable(F).isSuccess())
     return;
-  SmallVector<CallBase *> Calls;
-  for (User *U : F.users())
-    if (auto *Call = dyn_cast<CallBase>(U); Call &&
-                                            Call->getCalledFunction() == &F &&
-                                            !is_contained(Call->args(), &F))
-      Calls.push_back(Call);
-  for (CallBase *Call : Calls) {
-    Function *Caller = Call->getFunction();
-    if (!spend(F) || !inlineCall(*Call, false))
+  constexpr size_t MaxGrowth = 20000;
+  SmallPtrSet<Function *, 4> Full;
+  size_t Size = F.getInstructionCount();
+  for (auto &[Caller, Calls] : callsByCaller(F)) {
+    if (Calls.size() > 1 && Growth[Caller] + Calls.size() * Size > MaxGrowth) {
+      Full.insert(Caller);
+      // So that constants in its variables become arguments.
+      if (!Caller->callsFunctionThatReturnsTwice() && spend(*Caller))
+        simplify(*Caller);
       continue;
-    analyses().invalidate(*Caller, PreservedAnalyses::none());
-    if (Queued.insert(Caller).second)
-      Queue.push_back(Caller);
+    }
+    Growth[Caller] += Calls.size() * Size;
+    for (CallBase *Call : Calls)
+      if (spend(F) && inlineCall(*Call, false)) {
+        analyses().invalidate(*Caller, PreservedAnalyses::none());
+        enqueue(*Caller);
+      }
   }
+  SmallVector<CallBase *> Left;
+  for (auto &[Caller, Calls] : callsByCaller(F))
+    if (Full.contains(Caller))
+      append_range(Left, Calls);
+  shareCopies(F, Left);
   if (IsClosed && F.use_empty()) {
     analyses().clear(F, F.getName());
     F.deleteBody();

@@ -33,12 +33,13 @@ public:
 private:
   struct Passes;
 
+  void enqueue(llvm::Function &F);
   bool spend(const llvm::Function &F);
   void simplify(llvm::Function &F);
   void process(llvm::Function &F);
   void inlineIntoCallers(llvm::Function &F);
+  void shareCopies(llvm::Function &F, llvm::ArrayRef<llvm::CallBase *> Calls);
 
-  llvm::DenseSet<const llvm::Function *> Stubs;
   /// Stubs and handles.
   llvm::DenseSet<const llvm::Value *> KernelAddresses;
   bool ForHints;
@@ -46,6 +47,10 @@ private:
   std::unique_ptr<Passes> LLVMPasses;
   std::deque<llvm::Function *> Queue;
   llvm::DenseSet<llvm::Function *> Queued;
+  /// Instructions of launchers that each function has taken in.
+  llvm::DenseMap<llvm::Function *, size_t> Growth;
+  /// What shareCopies() made. They are not inlined in their turn.
+  llvm::DenseSet<llvm::Function *> SharedCopies;
   /// Instructions that may yet be inlined or simplified again. It keeps the
   /// work linear in the module; running out only loses facts.
   int64_t Budget = 0;

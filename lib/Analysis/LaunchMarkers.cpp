@@ -6,6 +6,7 @@
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -25,33 +26,46 @@ static Function *declareMarker(Module &M, StringRef Name) {
   return F;
 }
 
-/// The functions that can return after calling one that \p IsSeed accepts.
-static SetVector<const Function *>
-transitiveCallers(const Module &M, function_ref<bool(StringRef)> IsSeed) {
-  SetVector<const Function *> Found;
-  for (const Function &F : M)
-    if (IsSeed(F.getName()))
-      Found.insert(&F);
-  for (size_t I = 0; I < Found.size(); ++I)
-    for (const User *U : Found[I]->users())
-      if (auto *Call = dyn_cast<CallBase>(U);
-          Call && !Call->getFunction()->doesNotReturn())
-        Found.insert(Call->getFunction());
-  return Found;
+/// Whether \p Call may run a function that was handed to it, now or earlier.
+static bool mayCallBack(const CallBase &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  return !Callee || (!Callee->isIntrinsic() &&
+                     (Callee->isDeclaration() || Callee->isInterposable()));
 }
 
-LaunchMarkers::LaunchMarkers(Module &M, const DenseSet<const Function *> &Stubs)
-    : Stubs(Stubs), Push(declareMarker(M, "subarch.push")),
+/// A launch that is abandoned, by an exception, a jump or a return, leaves its
+/// configuration for the next stub to pop. There are too many ways to abandon
+/// one, so any function that may start a launch counts.
+void LaunchMarkers::findLaunchers(const Module &M) {
+  SetVector<const Function *> Found;
+  for (const Function &F : M)
+    if (classifyRuntimeCall(F.getName()) == RuntimeCall::Push)
+      Found.insert(&F);
+  for (size_t Next = 0; Next < Found.size(); ++Next) {
+    const Function &F = *Found[Next];
+    for (const Use &U : F.uses())
+      if (auto *Call = dyn_cast<CallBase>(U.getUser());
+          Call && Call->isCallee(&U))
+        Found.insert(Call->getFunction());
+    if (HasLaunchingCallback || !F.hasAddressTaken())
+      continue;
+    HasLaunchingCallback = true;
+    for (const Function &Caller : M)
+      if (any_of(instructions(Caller), [](const Instruction &I) {
+            return isa<CallBase>(I) && mayCallBack(cast<CallBase>(I));
+          }))
+        Found.insert(&Caller);
+  }
+  Launchers.insert(Found.begin(), Found.end());
+}
+
+LaunchMarkers::LaunchMarkers(Module &M, ArrayRef<HostKernel> Kernels)
+    : Push(declareMarker(M, "subarch.push")),
       Pop(declareMarker(M, "subarch.pop")),
       Launch(declareMarker(M, "subarch.launch")) {
-  // An exception in a launch's arguments leaves its configuration pushed.
-  SetVector<const Function *> Catching = transitiveCallers(
-      M, [](StringRef Name) { return Name == "__cxa_begin_catch"; });
-  for (const Function *F : transitiveCallers(M, [](StringRef Name) {
-         return classifyRuntimeCall(Name) == RuntimeCall::Push;
-       }))
-    if (Catching.contains(F))
-      Abandoning.insert(F);
+  for (const HostKernel &K : Kernels)
+    Stubs.insert(K.Stub);
+  findLaunchers(M);
 }
 
 static void loadDim3(IRBuilder<> &B, Value *Base, unsigned Offset,
@@ -168,40 +182,68 @@ bool LaunchMarkers::mayDisturbStack(const CallBase &Call) const {
   const Function *Callee = Call.getCalledFunction();
   if (!Callee)
     return !Call.isInlineAsm();
-  // Other launches begin and end while a coroutine is suspended.
-  if (Callee->getIntrinsicID() == Intrinsic::coro_suspend)
+  // Other launches begin and end before a coroutine or a setjmp goes on.
+  if (Callee->getIntrinsicID() == Intrinsic::coro_suspend ||
+      Call.hasFnAttr(Attribute::ReturnsTwice))
     return true;
-  RuntimeCall Kind = classifyRuntimeCall(Call);
-  return Kind == RuntimeCall::Push || Kind == RuntimeCall::Pop ||
-         Callee == Pop || Stubs.contains(Callee) || Abandoning.contains(Callee);
+  return Callee == Push || Callee == Pop || Launchers.contains(Callee) ||
+         isStub(*Callee) || classifyRuntimeCall(Call) == RuntimeCall::Pop ||
+         (HasLaunchingCallback && mayCallBack(Call) &&
+          !Callee->getName().starts_with("subarch."));
 }
 
+/// The push whose success takes the branch from \p From to \p To, or null.
+CallBase *LaunchMarkers::pushBehind(BasicBlock &From, BasicBlock &To) const {
+  auto *Branch = dyn_cast<BranchInst>(From.getTerminator());
+  auto *Test = Branch && Branch->isConditional()
+                   ? dyn_cast<ICmpInst>(Branch->getCondition())
+                   : nullptr;
+  if (!Test || !Test->isEquality() ||
+      !PatternMatch::match(Test->getOperand(1), PatternMatch::m_Zero()))
+    return nullptr;
+  auto *Call = dyn_cast<CallBase>(Test->getOperand(0));
+  BasicBlock *Failure =
+      Branch->getSuccessor(Test->getPredicate() == ICmpInst::ICMP_EQ);
+  if (!Call || !isPush(*Call) || Failure == &To)
+    return nullptr;
+  // A push that was an invoke has its test in the next block.
+  for (Instruction *I = Branch; I != Call;) {
+    if (auto *Other = dyn_cast<CallBase>(I); Other && mayDisturbStack(*Other))
+      return nullptr;
+    BasicBlock *Before = I->getParent()->getUniquePredecessor();
+    if (!I->getPrevNode() && (!Before || Before == &From))
+      return nullptr;
+    I = I->getPrevNode() ? I->getPrevNode() : Before->getTerminator();
+  }
+  return Call;
+}
+
+/// A launch's stub is called only if its push succeeds. A path that meets a
+/// push in any other way has crossed another launch, whatever its stub's name.
 CallBase *LaunchMarkers::findPush(CallBase &Consumer) const {
   CallBase *Found = nullptr;
   SmallPtrSet<BasicBlock *, 8> Seen;
-  // The last instruction to look at in each block.
-  SmallVector<Instruction *> Pending;
-  auto StepBack = [&](Instruction &I) {
-    if (Instruction *Previous = I.getPrevNode()) {
-      Pending.push_back(Previous);
-      return true;
-    }
-    for (BasicBlock *Before : predecessors(I.getParent()))
-      if (Seen.insert(Before).second)
-        Pending.push_back(Before->getTerminator());
-    return !I.getParent()->isEntryBlock();
+  // In each block, the instruction before which to look.
+  SmallVector<Instruction *> Pending = {&Consumer};
+  auto Disturbs = [&](const Instruction &I) {
+    return isa<CallBase>(I) && mayDisturbStack(cast<CallBase>(I));
   };
-  if (!StepBack(Consumer))
-    return nullptr;
   while (!Pending.empty()) {
-    Instruction &I = *Pending.pop_back_val();
-    auto *Call = dyn_cast<CallBase>(&I);
-    if (Call && isPush(*Call)) {
-      if (Found && Found != Call)
-        return nullptr;
-      Found = Call;
-    } else if ((Call && mayDisturbStack(*Call)) || !StepBack(I)) {
+    Instruction *Last = Pending.pop_back_val();
+    BasicBlock &Block = *Last->getParent();
+    if (Block.isEntryBlock() ||
+        std::any_of(Block.begin(), Last->getIterator(), Disturbs))
       return nullptr;
+    for (BasicBlock *Before : predecessors(&Block)) {
+      if (CallBase *Call = pushBehind(*Before, Block)) {
+        if (Found && Found != Call)
+          return nullptr;
+        Found = Call;
+      } else if (Disturbs(*Before->getTerminator())) {
+        return nullptr;
+      } else if (Seen.insert(Before).second) {
+        Pending.push_back(Before->getTerminator());
+      }
     }
   }
   return Found;

@@ -26,8 +26,12 @@ public:
     Kernel
   };
 
-  LaunchMarkers(llvm::Module &M,
-                const llvm::DenseSet<const llvm::Function *> &Stubs);
+  LaunchMarkers(llvm::Module &M, llvm::ArrayRef<HostKernel> Kernels);
+
+  bool isStub(const llvm::Function &F) const { return Stubs.contains(&F); }
+
+  /// Notes a function that is new since the markers were made.
+  void addLauncher(const llvm::Function &F) { Launchers.insert(&F); }
 
   /// Replaces the runtime calls in \p F, which must not be a stub.
   void rewrite(llvm::Function &F);
@@ -43,15 +47,20 @@ public:
   llvm::CallBase *findPush(llvm::CallBase &Consumer) const;
 
 private:
+  void findLaunchers(const llvm::Module &M);
+  llvm::CallBase *pushBehind(llvm::BasicBlock &From,
+                             llvm::BasicBlock &To) const;
   bool mayDisturbStack(const llvm::CallBase &Call) const;
   void rewritePush(llvm::CallBase &Call);
   void rewriteLaunch(llvm::CallBase &Call, bool HasStructure);
   void resolvePop(llvm::CallBase &Call);
 
-  const llvm::DenseSet<const llvm::Function *> &Stubs;
+  llvm::DenseSet<const llvm::Function *> Stubs;
   llvm::Function *Push, *Pop, *Launch;
-  /// Functions that may return with an abandoned configuration on the stack.
-  llvm::DenseSet<const llvm::Function *> Abandoning;
+  /// Functions that may push a configuration.
+  llvm::DenseSet<const llvm::Function *> Launchers;
+  /// Whether one of them has its address taken.
+  bool HasLaunchingCallback = false;
 };
 
 } // namespace subarch

@@ -105,13 +105,8 @@ void LaunchSiteReader::readLaunch(const HostKernel &K, CallBase &Marker,
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     Site.Block[Axis] =
         sizesOf(At(LaunchMarkers::Block + Axis), Any.MaxBlock[Axis]);
-    // On AMD, only the limit on work-items rules out the grid of a negative N
-    // in (N + 255) / 256, and with it an index that overflows.
-    uint32_t MaxGrid = Any.MaxGrid[Axis];
-    if (Any.MaxWorkItems)
-      MaxGrid = std::min(MaxGrid,
-                         Any.MaxWorkItems / std::max(Site.Block[Axis].Min, 1U));
-    Site.Grid[Axis] = sizesOf(At(LaunchMarkers::Grid + Axis), MaxGrid);
+    Site.Grid[Axis] =
+        sizesOf(At(LaunchMarkers::Grid + Axis), Any.MaxGrid[Axis]);
     if (Site.Block[Axis].Max == Interval::Unbounded &&
         !Site.Block[Axis].isExact() && Uses.Unbounded.empty())
       Uses.Unbounded = "the block size" + whereIs(Where) + " " +

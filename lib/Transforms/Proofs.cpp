@@ -21,9 +21,9 @@ static LaunchFacts factsOf(const LaunchSite &Site) {
   return Facts;
 }
 
-/// Why the runtime refuses every launch that \p Site describes, or "".
-static std::string whyRefused(const LaunchSite &Site, const Arch &A,
-                              const LaunchFacts &Declared) {
+/// Why no launch that \p Site describes runs as it is written, or "".
+static std::string whyImpossible(const LaunchSite &Site, const Arch &A,
+                                 const LaunchFacts &Declared) {
   for (unsigned Axis = 0; Axis < 3; ++Axis)
     if (!Site.Block[Axis].Min || !Site.Grid[Axis].Min)
       return formatv("{0} {1} is zero", Site.Block[Axis].Min ? "grid" : "block",
@@ -44,7 +44,33 @@ static std::string whyIllegal(const LaunchSite &Site, const Arch &A,
   if (Site.Shared.Min > A.SharedPerBlockOptIn)
     return formatv("{0} bytes of shared memory exceed the limit of {1} on {2}",
                    Site.Shared.Min, A.SharedPerBlockOptIn, A.Name);
-  return whyRefused(Site, A, Declared);
+  return whyImpossible(Site, A, Declared);
+}
+
+/// What a kernel sees of the launches at \p Site; nothing if every runtime
+/// refuses them all.
+static std::optional<LaunchFacts> asLaunched(LaunchSite Site, const Arch &A,
+                                             const LaunchFacts &Declared) {
+  // Some HIP runtimes multiply grid by block in 32 bits, and launch what is
+  // left. All put a kernel's required block in place of the launch's.
+  bool IsReplaced =
+      A.MaxWorkItems && asExact(Declared.Block) && Site.Block != Declared.Block;
+  bool IsAltered = false;
+  for (auto [Block, Grid, Limit] : zip(Site.Block, Site.Grid, A.MaxBlock))
+    if (Grid.Min &&
+        (IsReplaced ||
+         (A.MaxWorkItems &&
+          uint64_t(std::min(Block.Max, Limit)) * Grid.Max > A.MaxWorkItems))) {
+      Grid = Interval();
+      IsAltered = true;
+    }
+  if (IsReplaced)
+    Site.Block = Declared.Block;
+  if (!whyImpossible(Site, A, Declared).empty())
+    return std::nullopt;
+  LaunchFacts Facts = factsOf(Site);
+  Facts.Uniform = !IsAltered;
+  return Facts;
 }
 
 void subarch::warnOfIllegalLaunches(Module &M, const KernelEntry &Entry,
@@ -168,12 +194,11 @@ Expected<LaunchFacts> ProofChecker::check(const KernelEntry &Entry,
   uint64_t Shared = 0;
   for (const LaunchSite &Site : Entry.Launches) {
     Shared = std::max<uint64_t>(Shared, Site.Shared.Max);
-    if (!whyRefused(Site, A, Declared).empty())
-      continue;
-    if (Joined)
-      Joined->join(factsOf(Site));
-    else
-      Joined = factsOf(Site);
+    std::optional<LaunchFacts> Facts = asLaunched(Site, A, Declared);
+    if (Facts && Joined)
+      Joined->join(*Facts);
+    else if (Facts)
+      Joined = Facts;
   }
   if (!Joined)
     return createStringError("none of its launches can succeed on " + A.Name);

@@ -1,0 +1,53 @@
+//===- ExactValues.cpp - Hides what compilers may choose ------------------===//
+
+#include "ExactValues.h"
+#include "llvm/IR/AttributeMask.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using namespace subarch;
+
+/// Rounding, fusing and the bits of a NaN make nearly all floating point vary.
+static bool isExact(const Instruction &I) {
+  auto *Call = dyn_cast<IntrinsicInst>(&I);
+  if (Call && is_contained({Intrinsic::is_constant, Intrinsic::objectsize,
+                            Intrinsic::allow_runtime_check},
+                           Call->getIntrinsicID()))
+    return false;
+  if (Call && is_contained({Intrinsic::ceil, Intrinsic::floor, Intrinsic::trunc,
+                            Intrinsic::round, Intrinsic::fabs},
+                           Call->getIntrinsicID()))
+    return true;
+  return !I.getType()->isFPOrFPVectorTy() ||
+         !(Call || isa<BinaryOperator>(I) || isa<CastInst>(I));
+}
+
+void subarch::keepOnlyExactValues(Module &M) {
+  // An allocation that is removed never fails.
+  AttributeMask Allocator;
+  Allocator.addAttribute(Attribute::AllocKind);
+  Allocator.addAttribute(Attribute::Builtin);
+  for (Function &F : M) {
+    F.removeFnAttrs(Allocator);
+    for (Instruction &I : instructions(F)) {
+      if (auto *Call = dyn_cast<CallBase>(&I))
+        Call->removeFnAttrs(Allocator);
+      // Unoptimized code wraps where these promise that it does not.
+      if (isa<OverflowingBinaryOperator>(I))
+        I.dropPoisonGeneratingFlags();
+      if (isa<FPMathOperator>(I))
+        I.copyFastMathFlags(FastMathFlags());
+      if (I.use_empty() || isExact(I))
+        continue;
+      auto *Type = FunctionType::get(I.getType(), false);
+      CallInst *Unknown =
+          IRBuilder<>(&I).CreateCall(InlineAsm::get(Type, "", "=X", true));
+      Unknown->setOnlyAccessesInaccessibleMemory();
+      Unknown->setDoesNotThrow();
+      I.replaceAllUsesWith(Unknown);
+    }
+  }
+}
