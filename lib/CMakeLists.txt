@@ -40,6 +40,7 @@ target_include_directories(SubarchFacts SYSTEM PRIVATE
 subarch_add_layer(Analysis
   Analysis/CallerFacts.cpp
   Analysis/Candidates.cpp
+  Analysis/DeviceEffects.cpp
   Analysis/DeviceModule.cpp
   Analysis/Diagnostics.cpp
   Analysis/ExactValues.cpp
@@ -70,10 +71,13 @@ subarch_add_layer(Transforms
   Transforms/Host.cpp
   Transforms/KernelFacts.cpp
   Transforms/KernelNames.cpp
+  Transforms/LaunchWarnings.cpp
   Transforms/Proofs.cpp
   Transforms/Record.cpp
+  Transforms/RegisterCaps.cpp
   Transforms/Remarks.cpp
   Transforms/Retarget.cpp
+  Transforms/SecondIdentity.cpp
   Transforms/Substitute.cpp
   USES Analysis)
 
@@ -101,6 +105,7 @@ subarch_add_layer(Driver
   Driver/OwnFlags.cpp
   Driver/Plan.cpp
   Driver/PluginCheck.cpp
+  Driver/RegisterFlags.cpp
   Driver/Report.cpp
   Driver/ScratchFolder.cpp
   Driver/StepBuilder.cpp

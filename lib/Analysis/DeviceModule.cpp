@@ -117,7 +117,8 @@ const std::array<NVPTXSpelling, NVPTXDirectives::Count>
          {"nvvm.cluster_dim",
           {"cluster_dim_x", "cluster_dim_y", "cluster_dim_z"}},
          {"nvvm.maxclusterrank", {"maxclusterrank"}},
-         {"nvvm.minctasm", {"minctasm"}}}};
+         {"nvvm.minctasm", {"minctasm"}},
+         {"nvvm.maxnreg", {"maxnreg"}}}};
 
 Expected<NVPTXDirectives>
 DeviceModule::directives(const Function &Kernel) const {
@@ -137,7 +138,7 @@ Error DeviceModule::readNVPTX(const Function &Kernel,
   Expected<NVPTXDirectives> D = directives(Kernel);
   if (!D)
     return D.takeError();
-  const auto &[Max, Required, Cluster, Rank, Blocks] = D->Values;
+  const auto &[Max, Required, Cluster, Rank, Blocks, Registers] = D->Values;
   // .maxntid limits the product of the axes, and none of them alone.
   if (std::optional<Dim3> Sizes = statedSizes(Max))
     Facts.Threads.Max = volume(*Sizes);

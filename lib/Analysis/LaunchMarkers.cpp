@@ -16,7 +16,8 @@ static Function *declareMarker(Module &M, StringRef Name) {
   LLVMContext &Context = M.getContext();
   SmallVector<Type *> Parameters(LaunchMarkers::Shared,
                                  Type::getInt32Ty(Context));
-  Parameters.append({Type::getInt64Ty(Context), PointerType::get(Context, 0)});
+  Parameters.append({Type::getInt64Ty(Context), PointerType::get(Context, 0),
+                     Type::getInt32Ty(Context)});
   Function *F = Function::Create(
       FunctionType::get(Type::getInt32Ty(Context), Parameters, false),
       GlobalValue::ExternalLinkage, Name, M);
@@ -96,7 +97,7 @@ void LaunchMarkers::rewritePush(CallBase &Call) {
   SmallVector<Value *> Operands;
   if (!Call.getType()->isIntegerTy(32) || !unpackSizes(B, Call, 0, 0, Operands))
     return;
-  Operands.push_back(Constant::getNullValue(B.getPtrTy()));
+  Operands.append({Constant::getNullValue(B.getPtrTy()), B.getInt32(0)});
   Call.replaceAllUsesWith(B.CreateCall(Push, Operands));
   Call.eraseFromParent();
 }
@@ -108,9 +109,14 @@ void LaunchMarkers::rewriteLaunch(CallBase &Call, bool HasStructure) {
     return;
   IRBuilder<> B(&Call);
   SmallVector<Value *> Operands;
+  Value *HasAttributes =
+      B.getInt32(Call.getCalledOperand()->getName().contains("Cooperative"));
   if (HasStructure) {
-    // struct { dim3 Grid, Block; size_t Shared; ... }
+    // struct { dim3 Grid, Block; size_t Shared; void *Stream, *Attributes;
+    //          unsigned AttributeCount; }
     Value *Config = Call.getArgOperand(0);
+    HasAttributes = B.CreateLoad(
+        B.getInt32Ty(), B.CreateConstGEP1_32(B.getInt8Ty(), Config, 48));
     loadDim3(B, Config, 0, Operands);
     loadDim3(B, Config, 12, Operands);
     Operands.push_back(B.CreateLoad(
@@ -118,7 +124,7 @@ void LaunchMarkers::rewriteLaunch(CallBase &Call, bool HasStructure) {
   } else if (!unpackSizes(B, Call, 1, 1, Operands)) {
     return;
   }
-  Operands.push_back(Call.getArgOperand(KernelIndex));
+  Operands.append({Call.getArgOperand(KernelIndex), HasAttributes});
   B.CreateCall(Launch, Operands);
   // The call stays, since the kernel's arguments still escape through it.
   for (unsigned I = 0; I <= KernelIndex; ++I)

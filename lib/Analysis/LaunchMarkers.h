@@ -23,7 +23,9 @@ public:
     Grid = GridSizes,
     Block = BlockSizes,
     Shared = SharedSize,
-    Kernel
+    Kernel,
+    /// Not 0 if the launch may be cooperative, or have other attributes.
+    Attributes
   };
 
   LaunchMarkers(llvm::Module &M, llvm::ArrayRef<HostKernel> Kernels);

@@ -88,17 +88,49 @@ static std::string explainUnknown(Value *Cause) {
          "__launch_bounds__";
 }
 
-void LaunchSiteReader::readLaunch(const HostKernel &K, CallBase &Marker,
-                                  CallBase &Where, KernelUses &Uses) {
-  Function &F = *Marker.getFunction();
+SizeValues &LaunchSiteReader::sizesIn(Function &F) {
   std::unique_ptr<SizeValues> &Sizes = Values[&F];
   if (!Sizes)
     Sizes = std::make_unique<SizeValues>(
         Simplified.analyses().getResult<LazyValueAnalysis>(F),
         Simplified.analyses().getResult<DominatorTreeAnalysis>(F), Variables);
+  return *Sizes;
+}
+
+/// The largest block that \p Query may ask about.
+uint32_t LaunchSiteReader::queriedThreads(CallBase &Query) {
+  constexpr unsigned BlockOperand = 2;
+  if (!Query.getCalledOperand()->getName().contains("MaxActiveBlocks") ||
+      Query.arg_size() <= BlockOperand ||
+      !Query.getArgOperand(BlockOperand)->getType()->isIntegerTy())
+    return Interval::Unbounded;
+  return std::max(hull(sizesIn(*Query.getFunction())
+                           .at(Query.getArgOperandUse(BlockOperand)),
+                       Interval())
+                      .Max,
+                  1U);
+}
+
+/// Whether \p Setting concerns only shared memory or the cache beside it.
+static bool setsMemory(const CallBase &Setting) {
+  constexpr uint64_t MaxDynamicShared = 8, PreferredCarveout = 9;
+  if (!Setting.getCalledOperand()->getName().ends_with("SetAttribute"))
+    return true;
+  auto *Key = Setting.arg_size() > 1
+                  ? dyn_cast<ConstantInt>(Setting.getArgOperand(1))
+                  : nullptr;
+  return Key && (Key->equalsInt(MaxDynamicShared) ||
+                 Key->equalsInt(PreferredCarveout));
+}
+
+void LaunchSiteReader::readLaunch(const HostKernel &K, CallBase &Marker,
+                                  CallBase &Where, KernelUses &Uses) {
+  SizeValues &Sizes = sizesIn(*Marker.getFunction());
   auto At = [&](unsigned Operand) {
-    return Sizes->at(Marker.getArgOperandUse(Operand));
+    return Sizes.at(Marker.getArgOperandUse(Operand));
   };
+  Uses.Handle.HasLaunchAttributes |=
+      !hull(At(LaunchMarkers::Attributes), Interval()).isEmpty();
 
   const Arch &Any = anyArch(K.Handle == K.Stub ? Vendor::NVIDIA : Vendor::AMD);
   LaunchSite Site{placeOf(Where)};
@@ -110,7 +142,7 @@ void LaunchSiteReader::readLaunch(const HostKernel &K, CallBase &Marker,
     if (Site.Block[Axis].Max == Interval::Unbounded &&
         !Site.Block[Axis].isExact() && Uses.Unbounded.empty())
       Uses.Unbounded = "the block size" + whereIs(Where) + " " +
-                       explainUnknown(Sizes->findUnknown(
+                       explainUnknown(Sizes.findUnknown(
                            *Marker.getArgOperand(LaunchMarkers::Block + Axis)));
   }
   Interval Shared = hull(At(LaunchMarkers::Shared), LaunchSite().Shared);
@@ -122,7 +154,7 @@ void LaunchSiteReader::readLaunch(const HostKernel &K, CallBase &Marker,
 
   LaunchHint &Hint = Uses.Hints.emplace_back(LaunchHint{std::move(Site)});
   for (const IntegerParameter &P : Stub->Integers) {
-    ValueSet Set = Sizes->at(Where.getArgOperandUse(P.StubIndex));
+    ValueSet Set = Sizes.at(Where.getArgOperandUse(P.StubIndex));
     if (const APInt *N =
             Set.size() == 1 ? Set.front().getSingleElement() : nullptr)
       Hint.Arguments.push_back(
@@ -152,14 +184,21 @@ void LaunchSiteReader::readUse(const HostKernel &K, Use &U, KernelUses &Uses) {
                   " cannot be matched with its configuration; compute the "
                   "kernel's arguments before it");
   }
-  Uses.HasSettings |= Kind == RuntimeCall::Setting;
-  if (Kind != RuntimeCall::Query && Kind != RuntimeCall::Setting)
+  HandleUses &Handle = Uses.Handle;
+  if (Kind == RuntimeCall::Setting)
+    (setsMemory(*Call) ? Handle.SetsMemory : Handle.SetsOther) = true;
+  else if (Kind == RuntimeCall::Occupancy)
+    Handle.QueriedThreads =
+        std::max(Handle.QueriedThreads, queriedThreads(*Call));
+  else if (Kind != RuntimeCall::Query)
     Escape("its address is " + (I ? "taken" + whereIs(*I) : "in a variable") +
            "; launch it by name, or declare __launch_bounds__");
 }
 
 KernelUses LaunchSiteReader::read(const HostKernel &K) {
   KernelUses Uses;
+  Uses.Handle.IsShared = K.isShared();
+  Uses.Handle.IsReplaceable = K.Stub->isInterposable();
   Stub = StubBody::read(K);
   SmallVector<GlobalObject *, 2> Addresses = {K.Stub};
   if (K.Handle != K.Stub)

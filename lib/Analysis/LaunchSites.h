@@ -18,8 +18,7 @@ struct KernelUses {
   std::string Escape;
   /// Why the first launch with no bound on its threads has none, or "".
   std::string Unbounded;
-  /// Whether the file changes a setting that is tied to the kernel's handle.
-  bool HasSettings = false;
+  HandleUses Handle;
 };
 
 /// Reads launches off a module that HostSimplifier has run on.
@@ -32,6 +31,8 @@ public:
 
 private:
   void readUse(const HostKernel &K, llvm::Use &U, KernelUses &Uses);
+  SizeValues &sizesIn(llvm::Function &F);
+  uint32_t queriedThreads(llvm::CallBase &Query);
   void readLaunch(const HostKernel &K, llvm::CallBase &Marker,
                   llvm::CallBase &Where, KernelUses &Uses);
 

@@ -103,6 +103,11 @@ LaunchSlice::LaunchSlice(Function &F, const LaunchMarkers &Markers,
       append_range(Arguments, Call->args());
     if (Call && (Markers.isPush(*Call) || Markers.isLaunch(*Call)))
       Launches.push_back(Call);
+    else if (Call && classifyRuntimeCall(*Call) == RuntimeCall::Occupancy)
+      for_each(Call->args(), [&](Value *V) {
+        if (V->getType()->isIntegerTy(32))
+          follow(V);
+      });
     else if (Call && any_of(Call->args(), IsKernel))
       want(*Call, true);
     else if (isa<StoreInst>(I) && IsKernel(I.getOperand(0)))

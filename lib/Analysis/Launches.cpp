@@ -36,29 +36,21 @@ static KernelEntry judge(const HostKernel &K, const KernelUses &Uses,
   Entry.Name = K.DeviceName;
   Entry.FromHost = true;
   Entry.Launches = Uses.Launches;
-  bool IsShared = K.Stub->hasLinkOnceODRLinkage();
-  // With the user's word, no other file needs this file's settings.
-  bool OwnsSettings = Uses.HasSettings && Options.WholeProgram;
+  Entry.Handle = Uses.Handle;
   const std::string Obstacles[] = {
       GraphEdit ? "the file calls " + GraphEdit->getName().str() +
                       ", which can resize a launch; declare __launch_bounds__"
                 : "",
-      Uses.Escape,
-      whyNotPrivate(*K.Stub, Options),
+      Uses.Escape, whyNotPrivate(*K.Stub, Options),
       Entry.Launches.empty() ? "this file never launches it" : "",
-      Uses.Unbounded,
-      IsShared && Uses.HasSettings && !OwnsSettings
-          ? "other files may rely on the attributes that this one sets on it; "
-            "make it static"
-          : ""};
+      Uses.Unbounded};
   for (const std::string &Obstacle : Obstacles)
     if (!Obstacle.empty()) {
       Entry.Unproved = Obstacle;
       return Entry;
     }
   Entry.Proved = true;
-  Entry.NeedsPrivateStub = IsShared;
-  Entry.NeedsDefaultShared = IsShared && !OwnsSettings;
+  Entry.NeedsPrivateStub = K.isShared();
   return Entry;
 }
 
@@ -112,7 +104,6 @@ void CopyProposer::propose(const HostKernel &K, ArrayRef<LaunchHint> Hints,
   }
   if (Entry.Copies.size() > Options.MaxCopies)
     Entry.Copies.resize(Options.MaxCopies);
-  Entry.HasSharedStub = K.Stub->isWeakForLinker();
   Entry.ParameterCount = Stub->ParameterCount;
   for (auto [Index, Copy] : enumerate(Entry.Copies))
     Copy.Name =

@@ -1,6 +1,7 @@
 //===- Resources.cpp - What each kernel's code uses -----------------------===//
 
 #include "subarch/Binary/Resources.h"
+#include "subarch/Arch/Occupancy.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/BinaryFormat/MsgPackDocument.h"
@@ -91,11 +92,34 @@ static Expected<ResourceMap> readCodeObject(const ELFObject &File) {
     };
     StringRef Name = Kernel[".symbol"].getString();
     Name.consume_back(".kd");
-    Kernels[Name.str()] = {
-        Number(".vgpr_count"), 4 * Number(".vgpr_spill_count"),
-        Number(".group_segment_fixed_size"), Sizes.lookup(Name)};
+    Kernels[Name.str()] = {Number(".vgpr_count"),
+                           4 * Number(".vgpr_spill_count"),
+                           Number(".group_segment_fixed_size"),
+                           Sizes.lookup(Name),
+                           Number(".sgpr_count"),
+                           Number(".wavefront_size")};
   }
   return Kernels;
+}
+
+unsigned subarch::residentBlocks(const Arch &A, const Resources &R,
+                                 unsigned Threads, unsigned DynamicShared) {
+  Arch AsBuilt = A;
+  if (R.WarpSize) {
+    AsBuilt.MaxThreadsPerSM = A.MaxThreadsPerSM / A.WarpSize * R.WarpSize;
+    AsBuilt.WarpSize = R.WarpSize;
+  }
+  // Until RDNA, which has waves of 32, an EU's waves share its SGPRs.
+  if (R.ScalarRegisters && !A.supportsWarpSize(32)) {
+    bool IsOld = A.Name.starts_with("gfx6") || A.Name.starts_with("gfx7");
+    unsigned Waves =
+        (IsOld ? 512 : 800) / alignTo(R.ScalarRegisters, IsOld ? 8 : 16);
+    AsBuilt.AMD.WaveCap =
+        std::min(Waves, A.AMD.WaveCap ? A.AMD.WaveCap : Waves);
+  }
+  return computeOccupancy(AsBuilt, {Threads, unsigned(R.Registers),
+                                    unsigned(R.SharedBytes) + DynamicShared})
+      .BlocksPerSM;
 }
 
 Expected<ResourceMap> subarch::readResources(MemoryBufferRef Object,

@@ -42,6 +42,7 @@ public:
   std::vector<std::unique_ptr<TargetBuild>> Builds;
 
 private:
+  void agreeOnStubs(TargetBuild::Redirections Redirects) const;
   void markUnusedCopies() const;
 
   Compilation &C;
@@ -50,6 +51,27 @@ private:
 };
 
 } // namespace
+
+/// A stub serves every target, so one that needed it private builds again
+/// without that proof if another refuses.
+void DeviceGroup::agreeOnStubs(TargetBuild::Redirections Redirects) const {
+  StringMap<std::string> Refusers;
+  for (const std::unique_ptr<TargetBuild> &Build : Builds) {
+    if (Build->Status)
+      return;
+    for (const KernelSummary &K : Build->Summaries)
+      if (K.Stub == KernelSummary::RefusesPrivate)
+        Refusers.try_emplace(K.Name, Build->TargetName);
+  }
+  for (const std::unique_ptr<TargetBuild> &Build : Builds)
+    if (any_of(Build->Summaries, [&](const KernelSummary &K) {
+          return K.Stub == KernelSummary::NeedsPrivate &&
+                 Refusers.contains(K.Name);
+        })) {
+      Build->Dissenters = Refusers;
+      Build->run(Redirects);
+    }
+}
 
 /// The host launches a copy only if every target has it.
 void DeviceGroup::markUnusedCopies() const {
@@ -86,6 +108,7 @@ int DeviceGroup::Execute(TargetBuild::Redirections Redirects, std::string *,
   for (std::thread &Helper : Helpers)
     Helper.join();
 
+  agreeOnStubs(Redirects);
   markUnusedCopies();
   for (const std::unique_ptr<TargetBuild> &Build : Builds) {
     errs() << Build->Log;

@@ -27,6 +27,8 @@ struct Inference::Unit {
   /// The host compiler that reads the source; with -save-temps, not Host.
   Command *HostSource = nullptr;
   bool HostRunsTooSoon = false;
+  /// A target whose image Subarch has no say in, such as amdgcnspirv.
+  std::string OtherTarget;
 
   /// Set if the host job is to run the device jobs.
   bool OneParse = false;
@@ -165,6 +167,8 @@ void Inference::connect(Unit &U, HostArgumentsFunction HostArguments) {
     JobEditor Job(C, *Device);
     Job.addLLVMOption("-subarch-device-launches=" + Launches);
     Job.addLLVMOption("-subarch-device-cpu=" + Job.valueOf("-target-cpu"));
+    if (!U.OtherTarget.empty())
+      Job.addLLVMOption("-subarch-device-dissent=*=" + U.OtherTarget);
     if (!Host)
       continue;
     std::string Answer = Temporaries.emplace_back().path().str();
@@ -221,8 +225,12 @@ Inference::Inference(Compilation &C, const DriverContext &Context,
     if (Editor.isDeviceCompiler() && Editor.runsPasses()) {
       U->Device.push_back(&Job);
       U->HostRunsTooSoon |= U->Host != nullptr;
-    } else if (Editor.isCompiler() && !Editor.isDeviceCompiler() &&
-               !Job.getSource().isDeviceOffloading(Action::OFK_HIP)) {
+    } else if (!Editor.isCompiler() || Editor.isDeviceCompiler()) {
+      continue;
+    } else if (Job.getSource().getOffloadingDeviceKind()) {
+      const char *Name = Job.getSource().getOffloadingArch();
+      U->OtherTarget = Name ? Name : Editor.valueOf("-triple");
+    } else {
       U->HostSource = U->HostSource ? U->HostSource : &Job;
       U->Host = U->Host || !Editor.runsPasses() ? U->Host : &Job;
     }

@@ -4,6 +4,7 @@
 #include "EditedIR.h"
 #include "JobEditor.h"
 #include "PluginCheck.h"
+#include "RegisterFlags.h"
 #include "llvm/ADT/StringExtras.h"
 #include <set>
 
@@ -62,7 +63,7 @@ static Error dropOtherCopies(JobEditor &Job, const std::string &Plugin) {
 }
 
 static Error addPlugin(JobEditor &Job, const DriverContext &Context,
-                       const Step &S) {
+                       const Step &S, RegisterFlags Registers) {
   const DriverOptions &Own = Context.Line.Own;
   bool Bounds = Own.bounds() != BoundsLevel::Off;
   if (Job.has("-dependency-file"))
@@ -96,6 +97,13 @@ static Error addPlugin(JobEditor &Job, const DriverContext &Context,
   }
   for (const std::string &Path : Own.FactsFiles)
     Job.addLLVMOption("-subarch-facts=" + Path);
+  if (Registers.IsUnknown || Registers.MaxRegisters)
+    Job.addLLVMOption("-subarch-device-registers=" +
+                      Twine(Registers.IsUnknown
+                                ? -1
+                                : int(std::min(Registers.MaxRegisters, 255U))));
+  if (Job.has("-fgpu-rdc") || Job.has("-fopenmp-is-target-device"))
+    Job.addLLVMOption("-subarch-device-relocatable");
   if (Own.HardwareBound)
     Job.addLLVMOption("-subarch-hardware-bound");
   if (Own.Check)
@@ -119,7 +127,8 @@ Error subarch::editJobs(clang::driver::Compilation &C,
       listVirtualArchitectures(Job, Context.Line, S.Targets);
     if (Error E = dropOtherCopies(Job, Context.Tree.plugin()))
       return E;
-    if (Error E = addPlugin(Job, Context, S))
+    if (Error E = addPlugin(Job, Context, S,
+                            readRegisterFlags(C, Command, Context.Line)))
       return E;
   }
   return Error::success();

@@ -82,7 +82,7 @@ TargetBuild::Outcome TargetBuild::attempt(ArrayRef<std::string> PluginOptions) {
     bool Succeeded = execute(*Job, Extra, Output);
     Log += IsAssembler && !IsVerbose ? withoutStatistics(Output) : Output;
     if (!Succeeded)
-      return {};
+      break;
 
     // The last job that writes machine code has the final word.
     StringRef Path = outputOf(C, *Job);
@@ -97,45 +97,85 @@ TargetBuild::Outcome TargetBuild::attempt(ArrayRef<std::string> PluginOptions) {
   return Result;
 }
 
-TargetBuild::Outcome TargetBuild::attemptWithout(ArrayRef<std::string> Names) {
+TargetBuild::Outcome TargetBuild::attemptWithout(const Forgone &Names) {
   std::vector<std::string> Options;
-  for (const std::string &Name : Names)
-    Options.push_back("-subarch-device-forgo=" + Name);
+  for (const auto &[Name, Reason] : Names)
+    Options.push_back(("-subarch-device-forgo=" + Name + "=" + Reason).str());
+  for (const auto &Entry : Dissenters)
+    Options.push_back(
+        ("-subarch-device-dissent=" + Entry.first() + "=" + Entry.second)
+            .str());
   return attempt(Options);
 }
 
-/// Given a bound, ptxas may trade a spill for occupancy; and unrolling needs
-/// registers. A kernel that spills less without its proof goes without, and a
-/// copy that spills more than its original is not made.
-TargetBuild::Outcome TargetBuild::avoidSpills(Outcome First) {
-  if (First.Kernels.empty())
-    return First;
-  std::vector<std::string> Forgone;
-  StringMap<uint32_t> Threads;
-  for (const KernelSummary &K : First.Summaries)
-    if ((K.Facts.Origins & FromLaunches) && K.Original.empty() &&
-        First.Kernels[K.Name].SpillBytes) {
-      Forgone.push_back(K.Name);
-      Threads[K.Name] = K.Facts.Threads.Max;
-    }
-  Outcome Second = Forgone.empty() ? First : attemptWithout(Forgone);
-  std::vector<std::string> Tried = Forgone;
-  erase_if(Forgone, [&](const std::string &Name) {
-    const Resources &Plain = Second.Kernels[Name];
-    // A spill is better than a launch that fails.
-    return Status || Plain.SpillBytes >= First.Kernels[Name].SpillBytes ||
-           registersForbid(*Processor, Plain, Threads[Name]);
-  });
+static bool isInferred(const KernelSummary &K) {
+  return K.Facts.Origins & (FromLaunches | FromGuard);
+}
 
-  for (const KernelSummary &K : First.Summaries) {
-    if (K.Original.empty() || is_contained(Forgone, K.Original))
-      continue;
-    Resources Original = First.Kernels[K.Original];
-    if (First.Kernels[K.Name].SpillBytes > Original.SpillBytes &&
-        !registersForbid(*Processor, Original, K.Facts.Threads.Max))
-      Forgone.push_back(K.Name);
+/// Whether any block of \p K has fewer resident with \p New than with \p Old.
+static bool fitsFewer(const Arch &A, const KernelSummary &K,
+                      const Resources &New, const Resources &Old) {
+  if (New.SharedBytes > Old.SharedBytes)
+    return true;
+  for (uint32_t Threads = K.Facts.Threads.Min;
+       Threads < K.Facts.Threads.Max + A.WarpSize; Threads += A.WarpSize)
+    if (uint32_t N = std::min(Threads, K.Facts.Threads.Max);
+        residentBlocks(A, New, N) < residentBlocks(A, Old, N))
+      return true;
+  return false;
+}
+
+/// Given a bound, ptxas may trade a spill for occupancy; and unrolling needs
+/// registers. Returns why \p Old is to be preferred, or "".
+static StringRef whyWorse(const Arch &A, const KernelSummary &K,
+                          const Resources &New, const Resources &Old) {
+  // Any file may ask about the original of a copy.
+  if ((K.NeedsResidency || !K.Original.empty()) && fitsFewer(A, K, New, Old))
+    return "fewer of its blocks would be resident";
+  // A spill is better than a launch that fails.
+  if (New.SpillBytes > Old.SpillBytes &&
+      !registersForbid(A, Old, K.Facts.Threads.Max))
+    return "it would spill more";
+  return "";
+}
+
+TargetBuild::Outcome TargetBuild::avoidHarm(Outcome First) {
+  // Such as a label in inline assembly, in a loop that is now unrolled.
+  if (Status)
+    return Status > 0 && any_of(First.Summaries, isInferred)
+               ? attemptWithout({{"*", "its file would not compile"}})
+               : First;
+
+  Forgone Names, Tried;
+  for (const KernelSummary &K :
+       make_filter_range(First.Summaries, isInferred)) {
+    auto Built = First.Kernels.find(K.Name);
+    if (Built == First.Kernels.end()) {
+      if (K.NeedsResidency)
+        Names[K.Name] =
+            "nothing shows how many of its blocks would be resident";
+    } else if (Resources Best = {0, 0, Built->second.SharedBytes, 0, 0,
+                                 Built->second.WarpSize};
+               K.Original.empty() &&
+               !whyWorse(*Processor, K, Built->second, Best).empty()) {
+      Tried[K.Name] = Built->second.SpillBytes
+                          ? "it would spill more"
+                          : "fewer of its blocks would be resident";
+    }
   }
-  return Forgone == Tried ? Second : attemptWithout(Forgone);
+  Outcome Second = Tried.empty() ? First : attemptWithout(Tried);
+  for (const KernelSummary &K : First.Summaries) {
+    bool IsCopy = !K.Original.empty();
+    if (!First.Kernels.count(K.Name) ||
+        (IsCopy ? Names.count(K.Original) : Status || !Tried.count(K.Name)))
+      continue;
+    StringRef Reason =
+        whyWorse(*Processor, K, First.Kernels[K.Name],
+                 IsCopy ? First.Kernels[K.Original] : Second.Kernels[K.Name]);
+    if (!Reason.empty())
+      Names[K.Name] = Reason;
+  }
+  return Names == Tried ? Second : attemptWithout(Names);
 }
 
 void TargetBuild::run(Redirections Redirects) {
@@ -146,19 +186,22 @@ void TargetBuild::run(Redirections Redirects) {
   auto IsStreamed = [&](const std::unique_ptr<Command> &Job) {
     return isStream(outputOf(C, *Job));
   };
+  bool CanRepeat = none_of(Jobs, IsStreamed);
   Outcome Stock;
-  if (Reports && none_of(Jobs, IsStreamed))
+  if (Reports && CanRepeat)
     Stock = attempt({"-subarch-automatic=false"});
-  Outcome Ours = attempt({});
-  if (!Status)
-    Ours = avoidSpills(std::move(Ours));
+  Outcome Ours = attemptWithout({});
+  if (CanRepeat)
+    Ours = avoidHarm(std::move(Ours));
+  Summaries = Ours.Summaries;
+  Report.clear();
   if (Status || !Reports)
     return;
 
-  StringMap<const KernelSummary *> Summaries;
+  StringMap<const KernelSummary *> ByName;
   for (const KernelSummary &K : Ours.Summaries)
-    Summaries[K.Name] = &K;
-  if (Ours.Kernels.empty() && !Summaries.empty() &&
+    ByName[K.Name] = &K;
+  if (Ours.Kernels.empty() && !ByName.empty() &&
       !Context.Line.has(options::OPT_w))
     Log += Context.Program + ": warning: nothing to report for " + TargetName +
            ", as its compiler writes no machine code in this command; use -c, "
@@ -166,11 +209,11 @@ void TargetBuild::run(Redirections Redirects) {
   StringRef File = JobEditor(C, *Jobs.front()).valueOf("-main-file-name");
   for (const auto &[Name, R] : Ours.Kernels) {
     // A cubin lists the device functions too.
-    if (!Summaries.empty() && !Summaries.contains(Name))
+    if (!ByName.empty() && !ByName.contains(Name))
       continue;
     KernelReport &Row =
         Report.emplace_back(KernelReport{File.str(), TargetName, Processor});
-    Row.Summary = Summaries.empty() ? KernelSummary{Name} : *Summaries[Name];
+    Row.Summary = ByName.empty() ? KernelSummary{Name} : *ByName[Name];
     Row.Summary.Facts.Origins |= FromTable;
     Row.Ours = R;
     if (auto Before = Stock.Kernels.find(Name); Before != Stock.Kernels.end())

@@ -10,7 +10,7 @@
 namespace subarch {
 
 /// Runs a compiler and the tools after it. It may run them again: without
-/// Subarch for a report, and without the proofs and copies that add spills.
+/// Subarch for a report, and without the proofs and copies that do harm.
 class TargetBuild {
 public:
   using Redirections = llvm::ArrayRef<std::optional<llvm::StringRef>>;
@@ -25,10 +25,14 @@ public:
   std::string TargetName;
   OwnedJobs Jobs;
 
+  /// For each kernel, another target that refuses it a private stub.
+  llvm::StringMap<std::string> Dissenters;
+
   /// What the jobs of the last run printed.
   std::string Log;
   int Status = 0;
   const clang::driver::Command *Failed = nullptr;
+  std::vector<KernelSummary> Summaries;
   std::vector<KernelReport> Report;
 
 private:
@@ -37,10 +41,12 @@ private:
     std::vector<KernelSummary> Summaries;
   };
   Outcome attempt(llvm::ArrayRef<std::string> PluginOptions);
-  Outcome attemptWithout(llvm::ArrayRef<std::string> Names);
+  /// The kernels and copies to forgo, each with the reason.
+  using Forgone = std::map<std::string, llvm::StringRef>;
+  Outcome attemptWithout(const Forgone &Names);
   bool execute(const clang::driver::Command &Job,
                llvm::ArrayRef<std::string> Extra, std::string &Output);
-  Outcome avoidSpills(Outcome First);
+  Outcome avoidHarm(Outcome First);
 
   clang::driver::Compilation &C;
   const DriverContext &Context;

@@ -8,6 +8,15 @@
 using namespace llvm;
 using namespace subarch;
 
+LaunchFacts LaunchSite::facts() const {
+  LaunchFacts Facts{Block, Grid};
+  // Both runtimes count the grid in whole blocks.
+  Facts.Uniform = true;
+  Facts.Origins = FromLaunches;
+  Facts.intersect({});
+  return Facts;
+}
+
 static uint32_t readSize(const JSONNode &Node) {
   return Node.integer(1, Interval::Unbounded);
 }
@@ -65,10 +74,17 @@ static KernelCopy readCopy(const JSONNode &Node) {
           Node.require("reason").string()};
 }
 
+static constexpr std::pair<StringLiteral, bool HandleUses::*> HandleFlags[] = {
+    {"shared", &HandleUses::IsShared},
+    {"replaceable", &HandleUses::IsReplaceable},
+    {"sets_memory", &HandleUses::SetsMemory},
+    {"sets_other", &HandleUses::SetsOther},
+    {"launch_attributes", &HandleUses::HasLaunchAttributes}};
+
 static void readHost(const JSONNode &Node, KernelEntry &Entry) {
   Node.allowKeys({"launches", "proved", "obstacle", "needs_private_stub",
                   "needs_default_shared", "copies", "parameter_count",
-                  "shared_stub"});
+                  "shared_stub", "handle"});
   Entry.FromHost = true;
   for (const JSONNode &Launch : Node.require("launches").elements())
     Entry.Launches.push_back(readLaunch(Launch));
@@ -77,12 +93,15 @@ static void readHost(const JSONNode &Node, KernelEntry &Entry) {
     Entry.Unproved = Node.require("obstacle").string();
   if (auto Flag = Node.find("needs_private_stub"))
     Entry.NeedsPrivateStub = Flag->boolean();
-  if (auto Flag = Node.find("needs_default_shared"))
-    Entry.NeedsDefaultShared = Flag->boolean();
+  if (auto Handle = Node.find("handle")) {
+    for (auto [Key, Flag] : HandleFlags)
+      Entry.Handle.*Flag = Handle->require(Key).boolean();
+    Entry.Handle.QueriedThreads =
+        Handle->require("queried_threads").integer(0, UINT32_MAX);
+  }
   if (auto Copies = Node.find("copies")) {
     Entry.ParameterCount =
         Node.require("parameter_count").integer(0, UINT32_MAX);
-    Entry.HasSharedStub = Node.require("shared_stub").boolean();
     for (const JSONNode &Copy : Copies->elements())
       Entry.Copies.push_back(readCopy(Copy));
   }
@@ -194,11 +213,13 @@ static void writeHost(json::OStream &JSON, const KernelEntry &Entry) {
     JSON.attribute("obstacle", Entry.Unproved);
   if (Entry.NeedsPrivateStub)
     JSON.attribute("needs_private_stub", true);
-  if (Entry.NeedsDefaultShared)
-    JSON.attribute("needs_default_shared", true);
+  JSON.attributeObject("handle", [&] {
+    for (auto [Key, Flag] : HandleFlags)
+      JSON.attribute(Key, Entry.Handle.*Flag);
+    JSON.attribute("queried_threads", Entry.Handle.QueriedThreads);
+  });
   if (!Entry.Copies.empty()) {
     JSON.attribute("parameter_count", Entry.ParameterCount);
-    JSON.attribute("shared_stub", Entry.HasSharedStub);
     JSON.attributeArray("copies", [&] {
       for (const KernelCopy &Copy : Entry.Copies)
         JSON.value(asJSON(Copy));

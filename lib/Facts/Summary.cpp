@@ -18,7 +18,7 @@ Error subarch::writeSummaries(StringRef Path, ArrayRef<KernelSummary> Kernels) {
       for (const std::string &Field :
            {K.Name, formatShape(K.Facts.Block), K.Facts.Threads.str(),
             formatOrigins(K.Facts.Origins), K.Detail, utostr(K.LaunchedThreads),
-            K.Original})
+            K.Original, utostr(K.NeedsResidency), utostr(K.Stub)})
         OS << Field << '\0';
   });
 }
@@ -41,6 +41,10 @@ std::vector<KernelSummary> subarch::readSummaries(StringRef Path) {
     K.Detail = Next();
     to_integer(Next(), K.LaunchedThreads);
     K.Original = Next();
+    K.NeedsResidency = Next() == "1";
+    unsigned Stub = 0;
+    to_integer(Next(), Stub);
+    K.Stub = KernelSummary::StubUse(Stub);
   }
   return Kernels;
 }

@@ -6,8 +6,10 @@
 #include "Directives.h"
 #include "KernelFacts.h"
 #include "KernelNames.h"
+#include "LaunchWarnings.h"
 #include "Proofs.h"
 #include "Remarks.h"
+#include "SecondIdentity.h"
 #include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Analysis/RecordedFacts.h"
 #include "subarch/Facts/Summary.h"
@@ -22,7 +24,7 @@ namespace {
 class Annotator {
 public:
   Annotator(Module &M, Vendor V, const BoundsOptions &Options)
-      : M(M), Options(Options), Device(M, V), Proofs(M),
+      : M(M), Options(Options), Device(M, V), Code(M), Proofs(M),
         Entries(Device.kernels()) {}
 
   /// Returns false once an error has been reported.
@@ -32,6 +34,11 @@ public:
 private:
   Error load();
   bool gather(Function &Kernel);
+  void declare(KernelFacts &Facts, const EntryIndex::Entry &Entry,
+               ArrayRef<const KernelEntry *> FromHost);
+  std::string whyNot(Identity Kind, const KernelFacts &Facts,
+                     const KernelEntry &Entry);
+  std::string tryProof(KernelFacts &Facts, const KernelEntry &Entry);
   void prove(KernelFacts &Facts, ArrayRef<const KernelEntry *> FromHost);
   void planCopies(const KernelFacts &Facts, const KernelEntry &Entry);
   void makeCopies();
@@ -40,11 +47,13 @@ private:
   Module &M;
   const BoundsOptions &Options;
   DeviceModule Device;
+  DeviceEffects Code;
   ProofChecker Proofs;
   EntryIndex Entries;
   std::vector<KernelFacts> Gathered;
   struct PlannedCopy {
-    Function *Original;
+    /// Among those gathered.
+    size_t Original;
     std::string Name;
     LaunchFacts Facts;
   };
@@ -83,38 +92,90 @@ static KernelSummary summarize(const KernelFacts &K,
   return Summary;
 }
 
+static StringRef entryFor(const StringMap<std::string> &Map, StringRef Name) {
+  for (StringRef Key : {Name, StringRef("*")})
+    if (auto Found = Map.find(Key); Found != Map.end())
+      return Found->second;
+  return "";
+}
+
+std::string Annotator::whyNot(Identity Kind, const KernelFacts &Facts,
+                              const KernelEntry &Entry) {
+  // Targets that differ about a copy simply leave it unused.
+  StringRef Name = Kind == Identity::Copy ? "*" : StringRef(Entry.Name);
+  return whyNoSecondIdentity(
+      Kind, Entry,
+      {Code.of(Facts.Kernel), Facts.all().Cluster.has_value(),
+       defaultSharedLimit(Facts, Code), entryFor(Options.Dissenters, Name)});
+}
+
+/// Returns the obstacle, or "" once the proof is among \p Facts.
+std::string Annotator::tryProof(KernelFacts &Facts, const KernelEntry &Entry) {
+  if (Entry.NeedsPrivateStub)
+    if (std::string Why = whyNot(Identity::PrivateStub, Facts, Entry);
+        !Why.empty()) {
+      Confirmed.SharedStubs.insert(Entry.Name);
+      if (Options.LaunchesFile.empty())
+        diagnose(Facts.Kernel, DS_Warning,
+                 "subarch-launches made its stub private, but " + Why +
+                     "; make it static, or run that pass without options");
+      return "its stub must stay shared, since " + Why + "; make it static";
+    }
+  Expected<LaunchFacts> Proved = Proofs.check(Entry, Facts);
+  if (!Proved)
+    return toString(Proved.takeError());
+  if (StringRef Why = entryFor(Options.Forgone, Entry.Name); !Why.empty())
+    return (Why + " with its bound; a facts file can insist on it").str();
+  Facts.addProved(*Proved);
+  if (Entry.NeedsPrivateStub)
+    Confirmed.PrivateStubs.insert(Entry.Name);
+  return "";
+}
+
 void Annotator::prove(KernelFacts &Facts,
                       ArrayRef<const KernelEntry *> FromHost) {
   std::string Obstacle = Options.WhyNoLaunches;
   if (!Options.LaunchesFile.empty())
     Obstacle = "host code does not use it";
   ArrayRef<LaunchSite> Launches;
+  bool NeedsResidency = false;
   for (const KernelEntry *Entry : FromHost) {
     if (Facts.isNews())
       warnOfIllegalLaunches(M, *Entry, Facts.Processor, Facts.all());
-    Expected<LaunchFacts> Proved = Proofs.check(*Entry, Facts);
-    if (!Proved) {
-      Obstacle = toString(Proved.takeError());
-      continue;
-    }
-    if (is_contained(Options.Forgone, Entry->Name)) {
-      Obstacle =
-          "it would spill more with its bound; a facts file can insist on it";
-      continue;
-    }
-    Facts.addProved(*Proved);
-    Launches = Entry->Launches;
-    if (Entry->NeedsPrivateStub)
-      Confirmed.PrivateStubs.insert(Entry->Name);
+    if (std::string Why = tryProof(Facts, *Entry); Why.empty())
+      Launches = Entry->Launches;
+    else
+      Obstacle = Why;
+    NeedsResidency |=
+        Entry->Handle.HasLaunchAttributes || Entry->Handle.QueriedThreads ||
+        (!Launches.empty() &&
+         Code.of(Facts.Kernel).has(Effects::Waits | Effects::CallsUnknown));
   }
-  if (!Options.SummaryFile.empty())
-    Summaries.push_back(summarize(Facts, FromHost, Launches, Obstacle));
+  KernelSummary &Summary =
+      Summaries.emplace_back(summarize(Facts, FromHost, Launches, Obstacle));
+  Summary.NeedsResidency = NeedsResidency;
+  if (Confirmed.PrivateStubs.contains(Summary.Name))
+    Summary.Stub = KernelSummary::NeedsPrivate;
+  else if (Confirmed.SharedStubs.contains(Summary.Name))
+    Summary.Stub = KernelSummary::RefusesPrivate;
   if (!Facts.isNews())
     return;
   if (Facts.all().Origins != FromTable)
     remarkOnBound(Facts, Launches);
   if (Launches.empty() && !Obstacle.empty() && !asExact(Facts.all().Block))
     remarkOnMissedProof(Facts, Obstacle);
+}
+
+void Annotator::declare(KernelFacts &Facts, const EntryIndex::Entry &Entry,
+                        ArrayRef<const KernelEntry *> FromHost) {
+  LaunchFacts Declared = Entry.Kernel.Declared;
+  if (!Declared.Origins)
+    return;
+  // Nothing would stop such a launch, so that fact is not used.
+  for (const KernelEntry *Host : FromHost)
+    if (warnOfBrokenFacts(M, *Host, Facts.Processor, Declared, Entry.Path))
+      Declared.Grid = Shape();
+  Facts.declare(Declared, Entry.Path);
 }
 
 bool Annotator::gather(Function &Kernel) {
@@ -127,26 +188,36 @@ bool Annotator::gather(Function &Kernel) {
       Kernel, *archOf(Kernel, Device.vendor()), *InSource);
   Facts.declare(Options.EveryKernel, "the pass's options");
   SmallVector<const KernelEntry *, 1> FromHost;
-  for (const EntryIndex::Entry *E : Entries.match(Kernel)) {
-    Facts.declare(E->Kernel.Declared, E->Path);
+  for (const EntryIndex::Entry *E : Entries.match(Kernel))
     if (E->Kernel.FromHost)
       FromHost.push_back(&E->Kernel);
-  }
+  if (Facts.isNews() && InSource->Grid != Shape())
+    for (const KernelEntry *Host : FromHost)
+      warnOfBrokenFacts(M, *Host, Facts.Processor, {Shape(), InSource->Grid},
+                        "its attribute");
+  for (const EntryIndex::Entry *E : Entries.match(Kernel))
+    declare(Facts, *E, FromHost);
   Facts.checkHints(Options.HardwareBound);
   if (Facts.failed())
     return false;
   prove(Facts, FromHost);
   // A copy would bring back the spill for which the proof was dropped.
   if (!Options.ConfirmationFile.empty() && !FromHost.empty() &&
-      !is_contained(Options.Forgone, Kernel.getName()))
+      !Options.Forgone.contains(Kernel.getName()))
     planCopies(Facts, *FromHost.back());
   return true;
 }
 
 void Annotator::planCopies(const KernelFacts &Facts, const KernelEntry &Entry) {
+  if (Entry.Copies.empty())
+    return;
+  bool NeedsResidency = Summaries.back().NeedsResidency;
+  std::string Refusal = whyNot(Identity::Copy, Facts, Entry);
   for (const KernelCopy &Copy : Entry.Copies) {
-    if (is_contained(Options.Forgone, Copy.Name)) {
-      remarkOnCopy(Facts, Copy, "it would spill more than the original");
+    StringRef Forgone = entryFor(Options.Forgone, Copy.Name);
+    if (!Refusal.empty() || !Forgone.empty()) {
+      remarkOnCopy(Facts, Copy,
+                   Refusal.empty() ? Forgone.str() + " as a copy" : Refusal);
       continue;
     }
     Expected<LaunchFacts> Guarded = factsForCopy(Facts, Entry, Copy);
@@ -156,19 +227,20 @@ void Annotator::planCopies(const KernelFacts &Facts, const KernelEntry &Entry) {
     }
     remarkOnCopy(Facts, Copy, "");
     Summaries.push_back({Copy.Name, *Guarded, "a copy, for " + Copy.Reason, 0,
-                         Facts.Kernel.getName().str()});
-    Planned.push_back({&Facts.Kernel, Copy.Name, *Guarded});
-    Confirmed.Copies[Copy.Name] = Proofs.defaultSharedLimit(Facts);
+                         Facts.Kernel.getName().str(), NeedsResidency});
+    Planned.push_back({Gathered.size() - 1, Copy.Name, *Guarded});
+    Confirmed.Copies[Copy.Name] = defaultSharedLimit(Facts, Code);
   }
 }
 
 /// From here on, a copy is a kernel like any other.
 void Annotator::makeCopies() {
   for (const PlannedCopy &P : Planned) {
-    Function *Copy =
-        copyKernel(*P.Original, P.Name, Device.annotations(*P.Original));
+    const KernelFacts &Original = Gathered[P.Original];
+    Function *Copy = copyKernel(Original.Kernel, P.Name,
+                                Device.annotations(Original.Kernel));
     eraseRecordedFacts(*Copy);
-    Gathered.emplace_back(*Copy, *archOf(*Copy, Device.vendor()), P.Facts);
+    Gathered.push_back(Original.forCopy(*Copy, P.Facts));
   }
   if (!Planned.empty())
     Device = DeviceModule(M, Device.vendor());
@@ -207,11 +279,11 @@ void Annotator::apply() {
   makeCopies();
   separateCalledKernels(Device.kernels());
   KernelFactsMap Kernels;
-  std::unique_ptr<DirectiveWriter> Writer = DirectiveWriter::create(M, Device);
+  std::unique_ptr<DirectiveWriter> Writer =
+      DirectiveWriter::create(M, Device, Options);
   for (const KernelFacts &K : Gathered) {
     const LaunchFacts &Facts = Kernels[&K.Kernel] = K.all();
-    Writer->write(K.Kernel, K.Processor, Facts,
-                  Options.HardwareBound || K.hasThreadBound());
+    Writer->write(K);
     if (Options.Check)
       insertLaunchCheck(K.Kernel, K.Processor, Facts);
   }

@@ -1,6 +1,7 @@
 //===- Confirmation.cpp - A device job's answer ---------------------------===//
 //
-// A line is a symbol, followed for a copy by a space and a number.
+// A line is a symbol, followed for a copy by a space and a number, and for a
+// stub that must stay shared by " -".
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,6 +17,8 @@ Error Confirmation::write(StringRef Path) const {
   return writeFile(Path, [&](raw_ostream &OS) {
     for (StringRef Name : PrivateStubs.keys())
       OS << Name << '\n';
+    for (StringRef Name : SharedStubs.keys())
+      OS << Name << " -\n";
     for (const auto &Copy : Copies)
       OS << Copy.first() << ' ' << Copy.second << '\n';
   });
@@ -31,7 +34,7 @@ Expected<Confirmation> Confirmation::read(ArrayRef<std::string> Paths) {
     for (StringRef Line : split((*File)->getBuffer(), '\n')) {
       auto [Name, Number] = Line.split(' ');
       if (uint32_t Shared = 0; !to_integer(Number, Shared))
-        All.PrivateStubs.insert(Name);
+        (Number.empty() ? All.PrivateStubs : All.SharedStubs).insert(Name);
       else if (&Path == Paths.begin())
         Common[Name] = Shared;
       else if (All.Copies.contains(Name))
@@ -39,5 +42,9 @@ Expected<Confirmation> Confirmation::read(ArrayRef<std::string> Paths) {
     }
     All.Copies = std::move(Common);
   }
+  for (StringRef Name : All.SharedStubs.keys())
+    if (All.PrivateStubs.contains(Name))
+      return createStringError("the targets disagree about the stub of '" +
+                               Name + "'; pass --subarch-shared-templates");
   return All;
 }

@@ -1,9 +1,7 @@
 //===- Copies.cpp - Specialized copies of kernels -------------------------===//
 
 #include "Copies.h"
-#include "Proofs.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -26,16 +24,6 @@ static bool reaches(const Function &Kernel,
         Reached.insert(Callee);
     }
   return false;
-}
-
-static bool usesClusters(const Instruction &I) {
-  auto *Call = dyn_cast<CallBase>(&I);
-  if (!Call)
-    return false;
-  auto *Assembly = dyn_cast<InlineAsm>(Call->getCalledOperand());
-  StringRef Name = Call->getCalledOperand()->getName();
-  return Assembly ? StringRef(Assembly->getAsmString()).contains("cluster")
-                  : Name.starts_with("llvm.") && Name.contains("cluster");
 }
 
 static bool isLargePrivateArray(const Instruction &I) {
@@ -74,12 +62,6 @@ Expected<LaunchFacts> subarch::factsForCopy(const KernelFacts &K,
   const Function &Kernel = K.Kernel;
   if (Kernel.getParent()->getNamedValue(Copy.Name))
     return createStringError("its name is taken");
-  if (Entry.HasSharedStub && usesDeviceState(Kernel))
-    return createStringError("the original may run from another file's image, "
-                             "whose variables the copy would not share");
-  // A cluster's size can be a setting of the original's handle.
-  if (K.all().Cluster || reaches(Kernel, usesClusters))
-    return createStringError("the kernel uses clusters");
 
   LaunchFacts Facts = K.all(), Guarded = Copy.Facts;
   Guarded.Origins = FromGuard;

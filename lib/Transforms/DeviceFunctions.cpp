@@ -1,6 +1,7 @@
 //===- DeviceFunctions.cpp - Facts for what kernels call ------------------===//
 
 #include "DeviceFunctions.h"
+#include "subarch/Analysis/DeviceEffects.h"
 #include "subarch/Analysis/DeviceModule.h"
 #include "subarch/Analysis/LaunchReads.h"
 #include "subarch/Analysis/RecordedFacts.h"
@@ -54,7 +55,8 @@ static bool isCopyable(const Function &F) {
          none_of(F, [](auto &Block) {
            return Block.hasAddressTaken() || any_of(Block, [](auto &I) {
                     auto *Call = dyn_cast<CallBase>(&I);
-                    return Call && Call->cannotDuplicate();
+                    return Call && (Call->cannotDuplicate() ||
+                                    DeviceEffects::definesSymbol(*Call));
                   });
          });
 }

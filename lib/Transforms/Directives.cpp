@@ -1,6 +1,7 @@
 //===- Directives.cpp - States facts as each vendor does ------------------===//
 
 #include "Directives.h"
+#include "RegisterCaps.h"
 #include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Compat.h"
 #include "llvm/ADT/DenseSet.h"
@@ -23,40 +24,89 @@ namespace {
 
 class NVPTXWriter : public DirectiveWriter {
 public:
-  NVPTXWriter(Module &M, const DeviceModule &Device) : M(M), Device(Device) {}
-  void write(Function &Kernel, const Arch &A, const LaunchFacts &Facts,
-             bool BoundThreads) override;
+  NVPTXWriter(Module &M, const DeviceModule &Device,
+              const BoundsOptions &Options)
+      : M(M), Device(Device), Options(Options), Code(M) {}
+  void write(const KernelFacts &K) override;
   void finish() override;
 
 private:
+  bool keepCap(const KernelFacts &K, const NVPTXDirectives &Old,
+               NVPTXDirectives &New);
   void spell(Function &Kernel, const NVPTXDirectives &D);
   MDNode *withoutDirectives(MDNode *Node) const;
 
   Module &M;
   const DeviceModule &Device;
+  const BoundsOptions &Options;
+  DeviceEffects Code;
   DenseSet<const Function *> Respelled;
   std::vector<MDNode *> NewAnnotations;
 };
 
 class AMDGPUWriter : public DirectiveWriter {
 public:
-  void write(Function &Kernel, const Arch &A, const LaunchFacts &Facts,
-             bool BoundThreads) override;
+  explicit AMDGPUWriter(const BoundsOptions &Options) : Options(Options) {}
+  void write(const KernelFacts &K) override;
+
+private:
+  const BoundsOptions &Options;
 };
 
 } // namespace
 
-void NVPTXWriter::write(Function &Kernel, const Arch &A,
-                        const LaunchFacts &Facts, bool BoundThreads) {
-  NVPTXDirectives D = cantFail(Device.directives(Kernel));
-  auto &[Max, Required, Cluster, Rank, Blocks] = D.Values;
-  bool HadAny = D.Values != NVPTXDirectives().Values;
+/// The threads that \p D allows, or 0 if it does not say.
+static uint32_t threadsIn(const NVPTXDirectives &D) {
+  for (auto Kind : {NVPTXDirectives::Block, NVPTXDirectives::MaxThreads})
+    if (auto [X, Y, Z] = D.Values[Kind]; X || Y || Z)
+      return volume({std::max(X, 1U), std::max(Y, 1U), std::max(Z, 1U)});
+  return 0;
+}
+
+/// Adds to \p New the cap on registers that its bound would lift. Returns false
+/// if the kernel cannot have that bound.
+bool NVPTXWriter::keepCap(const KernelFacts &K, const NVPTXDirectives &Old,
+                          NVPTXDirectives &New) {
+  if (New.Values == Old.Values)
+    return true;
+  if (Options.HasUnknownRegisterFlags)
+    return false;
+  auto CapOf = [&](const NVPTXDirectives &D) {
+    return registersForBound(K.Processor, threadsIn(D),
+                             D.Values[NVPTXDirectives::MinBlocks][0]);
+  };
+  // ptxas ignores its own flag for a kernel with a bound or a cap.
+  uint32_t &Stated = New.Values[NVPTXDirectives::MaxRegisters][0];
+  uint32_t Cap = CapOf(Old);
+  if (Options.MaxRegisters && !threadsIn(Old) && !Stated)
+    Cap = std::min(Cap ? Cap : UINT32_MAX, Options.MaxRegisters);
+  // A function that is linked in later may need all that the kernel had.
+  if (CapOf(New) < Cap &&
+      Code.of(K.Kernel).has(Options.IsRelocatable ? Effects::CallsLinkable
+                                                  : Effects::CallsUnknown))
+    return false;
+  if (uint32_t Threads = K.declared().Threads.Max;
+      Threads != Interval::Unbounded)
+    Cap = std::min(Cap, registersForBound(K.Processor, Threads,
+                                          K.declared().MinBlocksPerSM));
+  if (Cap < CapOf(New) && (!Stated || Cap < Stated))
+    Stated = Cap;
+  return true;
+}
+
+void NVPTXWriter::write(const KernelFacts &K) {
+  Function &Kernel = K.Kernel;
+  const Arch &A = K.Processor;
+  LaunchFacts Facts = K.all();
+  const NVPTXDirectives Old = cantFail(Device.directives(Kernel));
+  NVPTXDirectives D = Old;
+  auto &[Max, Required, Cluster, Rank, Blocks, Registers] = D.Values;
 
   // ptxas refuses .maxntid beside .reqntid.
   if (std::optional<Dim3> Block = asExact(Facts.Block)) {
     Required = *Block;
     Max = {};
-  } else if (BoundThreads || Max != Dim3{}) {
+  } else if (Options.HardwareBound || K.hasThreadBound() || Max != Dim3{}) {
     Dim3 Axes = {std::max(Max[0], 1U), std::max(Max[1], 1U),
                  std::max(Max[2], 1U)};
     if (Max == Dim3{} || volume(Axes) != Facts.Threads.Max)
@@ -64,6 +114,8 @@ void NVPTXWriter::write(Function &Kernel, const Arch &A,
   }
   if (Required != Dim3{} || Max != Dim3{})
     Blocks = {Facts.MinBlocksPerSM};
+  if (!keepCap(K, Old, D))
+    D = Old;
 
   // It refuses .maxclusterrank beside .reqnctapercluster, too.
   Cluster = Facts.Cluster.value_or(Dim3{});
@@ -73,7 +125,8 @@ void NVPTXWriter::write(Function &Kernel, const Arch &A,
              "LLVM " + Twine(compat::Release) +
                  " cannot state the size of a cluster; use LLVM 20 or later");
 
-  if (HadAny || D.Values != NVPTXDirectives().Values)
+  if (Old.Values != NVPTXDirectives().Values ||
+      D.Values != NVPTXDirectives().Values)
     spell(Kernel, D);
 }
 
@@ -137,13 +190,18 @@ void NVPTXWriter::finish() {
     All->addOperand(Node);
 }
 
-void AMDGPUWriter::write(Function &Kernel, const Arch &A,
-                         const LaunchFacts &Facts, bool) {
+void AMDGPUWriter::write(const KernelFacts &K) {
+  Function &Kernel = K.Kernel;
+  const Arch &A = K.Processor;
+  LaunchFacts Facts = K.all();
   LLVMContext &Context = Kernel.getContext();
   AttrBuilder Attributes(Context);
-  Attributes.addAttribute("amdgpu-flat-work-group-size",
-                          commaList({Facts.Threads.Min, Facts.Threads.Max}));
-  if (std::optional<Dim3> Block = asExact(Facts.Block))
+  // The back end weighs every cap against the flat size, so that stays too.
+  if (!capsAMDRegisters(Kernel, A))
+    Attributes.addAttribute("amdgpu-flat-work-group-size",
+                            commaList({Facts.Threads.Min, Facts.Threads.Max}));
+  // The runtime would put this block in place of the one to be checked.
+  if (std::optional<Dim3> Block = asExact(Facts.Block); Block && !Options.Check)
     Kernel.setMetadata("reqd_work_group_size",
                        MDNode::get(Context, {number(Context, (*Block)[0]),
                                              number(Context, (*Block)[1]),
@@ -167,8 +225,9 @@ void AMDGPUWriter::write(Function &Kernel, const Arch &A,
 }
 
 std::unique_ptr<DirectiveWriter>
-DirectiveWriter::create(Module &M, const DeviceModule &Device) {
+DirectiveWriter::create(Module &M, const DeviceModule &Device,
+                        const BoundsOptions &Options) {
   if (Device.vendor() == Vendor::NVIDIA)
-    return std::make_unique<NVPTXWriter>(M, Device);
-  return std::make_unique<AMDGPUWriter>();
+    return std::make_unique<NVPTXWriter>(M, Device, Options);
+  return std::make_unique<AMDGPUWriter>(Options);
 }

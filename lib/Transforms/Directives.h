@@ -3,7 +3,10 @@
 #ifndef SUBARCH_LIB_TRANSFORMS_DIRECTIVES_H
 #define SUBARCH_LIB_TRANSFORMS_DIRECTIVES_H
 
+#include "KernelFacts.h"
+#include "subarch/Analysis/DeviceEffects.h"
 #include "subarch/Analysis/DeviceModule.h"
+#include "subarch/Transforms/Bounds.h"
 #include <memory>
 
 namespace subarch {
@@ -11,13 +14,12 @@ namespace subarch {
 class DirectiveWriter {
 public:
   static std::unique_ptr<DirectiveWriter> create(llvm::Module &M,
-                                                 const DeviceModule &Device);
+                                                 const DeviceModule &Device,
+                                                 const BoundsOptions &Options);
   virtual ~DirectiveWriter() = default;
 
-  /// \p Facts must include what the kernel declares. Without \p BoundThreads,
-  /// the thread count is stated only where that costs nothing.
-  virtual void write(llvm::Function &Kernel, const Arch &A,
-                     const LaunchFacts &Facts, bool BoundThreads) = 0;
+  /// States the kernel's facts, and keeps any cap on its registers.
+  virtual void write(const KernelFacts &Kernel) = 0;
   /// Call this once, after the last kernel.
   virtual void finish() {}
 };

@@ -80,6 +80,13 @@ static Value *unlessCapturing(CallBase &Launch, Value *Choice,
   return Handle;
 }
 
+/// Tests that the dynamic linker has left the kernel's handle to this file.
+static Value *isOwnHandle(IRBuilder<> &B, const HostKernel &K) {
+  return B.CreateICmpEQ(
+      K.Handle, GlobalAlias::create(GlobalValue::PrivateLinkage,
+                                    K.Handle->getName() + ".own", K.Handle));
+}
+
 void subarch::insertGuards(const HostKernel &K, ArrayRef<KernelCopy> Copies,
                            const StringMap<uint32_t> &Confirmed) {
   std::optional<StubBody> Stub = StubBody::read(K);
@@ -97,6 +104,9 @@ void subarch::insertGuards(const HostKernel &K, ArrayRef<KernelCopy> Copies,
       Choice =
           B.CreateSelect(matches(B, *Stub, Sizes, Copy.Facts, Found->second),
                          registerCopy(*K.Registration, Copy.Name), Choice);
+  // Every definition of a template means the same.
+  if (K.Handle->hasExternalLinkage() && K.isShared())
+    Choice = B.CreateSelect(isOwnHandle(B, K), Choice, K.Handle);
   Stub->Launch->setArgOperand(0,
                               unlessCapturing(*Stub->Launch, Choice, K.Handle));
 }

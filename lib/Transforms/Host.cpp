@@ -2,6 +2,7 @@
 
 #include "subarch/Transforms/Host.h"
 #include "Guard.h"
+#include "SecondIdentity.h"
 #include "subarch/Analysis/DeviceModule.h"
 #include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Transforms/Confirmation.h"
@@ -13,10 +14,9 @@ static PreservedAnalyses makePrivate(Module &M, const StringSet<> &Names,
                                      bool WholeProgram) {
   bool Changed = false;
   for (const HostKernel &K : findHostKernels(M)) {
-    bool IsExported =
-        K.Stub->hasExternalLinkage() || K.Stub->hasWeakODRLinkage();
+    // A stub that may be shared needs every target's consent.
     if (K.Stub->isDeclarationForLinker() ||
-        !(Names.contains(K.DeviceName) || (WholeProgram && IsExported)))
+        !(Names.contains(K.DeviceName) || (WholeProgram && !K.isShared())))
       continue;
     for (GlobalObject *Object :
          {static_cast<GlobalObject *>(K.Stub), K.Handle}) {
@@ -33,11 +33,15 @@ static PreservedAnalyses makePrivate(Module &M, const StringSet<> &Names,
 static StringSet<> settleTemplates(FactsFile &File) {
   StringSet<> Names;
   for (KernelEntry &Entry : File.Kernels) {
-    if (Entry.NeedsDefaultShared &&
-        any_of(Entry.Launches, [](auto &Site) { return Site.Shared.Max; })) {
-      Entry.Proved = Entry.NeedsPrivateStub = Entry.NeedsDefaultShared = false;
-      Entry.Unproved = "another file may raise its limit on shared memory; "
-                       "make it static";
+    std::string Obstacle;
+    if (Entry.NeedsPrivateStub)
+      Obstacle = whyNoSecondIdentity(Identity::PrivateStub, Entry, {});
+    else if (Entry.Handle.HasLaunchAttributes || Entry.Handle.QueriedThreads)
+      Obstacle = "the program counts on how many of its blocks are resident, "
+                 "which only the driver can check";
+    if (Entry.Proved && !Obstacle.empty()) {
+      Entry.Proved = Entry.NeedsPrivateStub = false;
+      Entry.Unproved = Obstacle;
     }
     if (Entry.NeedsPrivateStub)
       Names.insert(Entry.Name);

@@ -10,8 +10,9 @@ using namespace subarch;
 
 KernelFacts::KernelFacts(Function &Kernel, const Arch &Processor,
                          const LaunchFacts &InSource)
-    : Kernel(Kernel), Processor(Processor), Stated(InSource),
-      Recorded(recordedFacts(Kernel)), IsNews(!Recorded.Origins) {
+    : Kernel(Kernel), Processor(Processor), Declared(InSource),
+      Stated(InSource), Recorded(recordedFacts(Kernel)),
+      IsNews(!Recorded.Origins) {
   // The directives of an earlier run are not the source's.
   if (Recorded.Origins)
     Stated.Origins = 0;
@@ -63,6 +64,7 @@ void KernelFacts::declare(const LaunchFacts &Facts, const Twine &Where) {
     return fail(Limit + " (from " + Where + ")");
 
   LaunchFacts Before = all(), Known = Stated;
+  Declared.intersect(Facts);
   Stated.intersect(Facts);
   if (all().isImpossible()) {
     Known.intersect(Recorded);
@@ -116,6 +118,13 @@ void KernelFacts::addProved(const LaunchFacts &Facts) {
   LaunchFacts Before = all();
   Stated.intersect(Facts);
   IsNews |= !all().sameSizes(Before);
+}
+
+KernelFacts KernelFacts::forCopy(Function &Copy,
+                                 const LaunchFacts &Guarded) const {
+  KernelFacts Result(Copy, Processor, Guarded);
+  Result.Declared = Declared;
+  return Result;
 }
 
 LaunchFacts KernelFacts::all() const {

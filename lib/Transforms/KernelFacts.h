@@ -24,6 +24,10 @@ public:
   /// Whether this run has learnt anything that an earlier one did not report.
   bool isNews() const { return IsNews; }
   bool failed() const { return Failed; }
+  /// The same facts, and \p Guarded, for a copy of the kernel.
+  KernelFacts forCopy(llvm::Function &Copy, const LaunchFacts &Guarded) const;
+  /// What the source, options and facts files say.
+  const LaunchFacts &declared() const { return Declared; }
   /// Everything that is known, the table's limits included.
   LaunchFacts all() const;
   /// Whether anything but the table limits the number of threads.
@@ -36,6 +40,8 @@ private:
   void fail(const llvm::Twine &Message);
   void warn(const llvm::Twine &Message);
 
+  LaunchFacts Declared;
+  /// Those, and what is proved.
   LaunchFacts Stated;
   LaunchFacts Recorded;
   bool IsNews;

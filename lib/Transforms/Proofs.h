@@ -8,14 +8,6 @@
 
 namespace subarch {
 
-/// Warns of each place whose launches can never succeed on \p A. \p Declared
-/// is what the kernel itself allows.
-void warnOfIllegalLaunches(llvm::Module &M, const KernelEntry &Entry,
-                           const Arch &A, const LaunchFacts &Declared);
-
-/// Whether \p Kernel may use a variable whose value outlives a launch.
-bool usesDeviceState(const llvm::Function &Kernel);
-
 /// Checks the host's proofs against what only device IR shows.
 class ProofChecker {
 public:
@@ -26,13 +18,8 @@ public:
   llvm::Expected<LaunchFacts> check(const KernelEntry &Entry,
                                     const KernelFacts &Kernel) const;
 
-  /// The dynamic shared memory that a kernel can have without a setting.
-  uint32_t defaultSharedLimit(const KernelFacts &Kernel) const;
-
 private:
   const llvm::Function *GraphEdit;
-  /// Bytes of all __shared__ variables in the module.
-  uint64_t AllStaticShared = 0;
 };
 
 } // namespace subarch

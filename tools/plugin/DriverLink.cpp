@@ -44,6 +44,11 @@ static cl::opt<std::string> SummaryOut("subarch-device-summary",
                                        cl::ReallyHidden);
 static cl::opt<std::string> EditedIR("subarch-device-ir", cl::ReallyHidden);
 static cl::list<std::string> Forgone("subarch-device-forgo", cl::ReallyHidden);
+static cl::list<std::string> Dissenters("subarch-device-dissent",
+                                        cl::ReallyHidden);
+static cl::opt<int> MaxRegisters("subarch-device-registers", cl::ReallyHidden);
+static cl::opt<bool> Relocatable("subarch-device-relocatable",
+                                 cl::ReallyHidden);
 
 /// Ends the job without output, and without clang's report of a crash.
 [[noreturn]] static void leave(int Status) {
@@ -130,7 +135,13 @@ BoundsOptions subarch::deviceJobOptions() {
   Options.WhyNoLaunches = WhyUnread;
   Options.ConfirmationFile = ConfirmationOut;
   Options.SummaryFile = SummaryOut;
-  Options.Forgone = *&Forgone;
+  for (auto [Pairs, Map] : {std::pair{&Forgone, &Options.Forgone},
+                            std::pair{&Dissenters, &Options.Dissenters}})
+    for (StringRef Pair : *Pairs)
+      (*Map)[Pair.split('=').first] = Pair.split('=').second;
+  Options.MaxRegisters = std::max<int>(MaxRegisters, 0);
+  Options.HasUnknownRegisterFlags = MaxRegisters < 0;
+  Options.IsRelocatable = Relocatable;
   Options.Processor = Processor;
   return Options;
 }

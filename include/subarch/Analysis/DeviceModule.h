@@ -31,7 +31,15 @@ struct NVPTXSpelling {
 
 /// A kernel's directives. Numbers that are not stated are 0.
 struct NVPTXDirectives {
-  enum Kind { MaxThreads, Block, Cluster, MaxClusterRank, MinBlocks, Count };
+  enum Kind {
+    MaxThreads,
+    Block,
+    Cluster,
+    MaxClusterRank,
+    MinBlocks,
+    MaxRegisters,
+    Count
+  };
   static const std::array<NVPTXSpelling, Count> Spellings;
 
   std::array<Dim3, Count> Values = {};

@@ -21,6 +21,11 @@ struct HostKernel {
   /// The call that ties the handle to the symbol, if the module has one.
   llvm::CallBase *Registration = nullptr;
 
+  /// Whether a linker, the dynamic one included, may give the handle to
+  /// another file's definition.
+  bool isShared() const {
+    return Handle->isWeakForLinker() || !Handle->isDSOLocal();
+  }
   /// The symbol of a kernel like this one, with \p Prefix on its identifier.
   std::string nameWithPrefix(llvm::StringRef Prefix) const;
 };
@@ -42,6 +47,8 @@ enum class RuntimeCall {
   LaunchEx,
   /// Takes a kernel, and neither keeps nor changes it.
   Query,
+  /// A query whose answer depends on the blocks that the kernel allows.
+  Occupancy,
   /// Changes a setting that is tied to the kernel's handle.
   Setting,
   /// Can read or change the kernel or the sizes of a graph's node.

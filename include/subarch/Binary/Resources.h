@@ -18,7 +18,14 @@ struct Resources {
   /// Static only.
   uint64_t SharedBytes = 0;
   uint64_t CodeBytes = 0;
+  /// AMD only.
+  uint64_t ScalarRegisters = 0;
+  uint64_t WarpSize = 0;
 };
+
+/// How many blocks of \p Threads fit an SM, as an occupancy query answers.
+unsigned residentBlocks(const Arch &A, const Resources &R, unsigned Threads,
+                        unsigned DynamicShared = 0);
 
 using ResourceMap = std::map<std::string, Resources>;
 

@@ -40,6 +40,7 @@ struct LaunchSite {
   /// Bytes of dynamic shared memory.
   Interval Shared = {0, Interval::Unbounded};
 
+  LaunchFacts facts() const;
   auto key() const { return std::tie(Place, Block, Grid, Shared); }
   bool operator==(const LaunchSite &O) const { return key() == O.key(); }
   bool operator<(const LaunchSite &O) const { return key() < O.key(); }
@@ -51,6 +52,23 @@ struct KernelCopy {
   LaunchFacts Facts;
   /// What suggested it, for remarks.
   std::string Reason;
+};
+
+/// How host code ties a kernel to its handle, the address that the runtime
+/// knows it by.
+struct HandleUses {
+  /// A linker may tie the handle to another file's image of the kernel.
+  bool IsShared = false;
+  /// Or to another kernel altogether.
+  bool IsReplaceable = false;
+  /// The file sets the kernel's limit on shared memory, or a cache preference.
+  bool SetsMemory = false;
+  /// The file sets any other attribute.
+  bool SetsOther = false;
+  /// A launch may be cooperative, or in clusters.
+  bool HasLaunchAttributes = false;
+  /// The largest block that an occupancy query asks about, or 0.
+  uint32_t QueriedThreads = 0;
 };
 
 struct KernelEntry {
@@ -68,13 +86,10 @@ struct KernelEntry {
   std::string Unproved;
   /// The proof holds only once the host stub is internal.
   bool NeedsPrivateStub = false;
-  /// That is safe only if the default limit on shared memory is enough.
-  bool NeedsDefaultShared = false;
   /// The guard tries them in this order.
   std::vector<KernelCopy> Copies;
   unsigned ParameterCount = 0;
-  /// Whether the linker may tie the stub to another file's image.
-  bool HasSharedStub = false;
+  HandleUses Handle;
 };
 
 struct FactsFile {

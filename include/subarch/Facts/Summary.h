@@ -19,6 +19,9 @@ struct KernelSummary {
   uint32_t LaunchedThreads = 0;
   /// The kernel that this is a copy of, or "".
   std::string Original;
+  /// Whether the program may count on how many of its blocks are resident.
+  bool NeedsResidency = false;
+  enum StubUse { AsItIs, NeedsPrivate, RefusesPrivate } Stub = AsItIs;
 };
 
 llvm::Error writeSummaries(llvm::StringRef Path,

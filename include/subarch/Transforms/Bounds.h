@@ -11,6 +11,7 @@
 #define SUBARCH_TRANSFORMS_BOUNDS_H
 
 #include "subarch/Facts/LaunchFacts.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/IR/PassManager.h"
 #include <vector>
 
@@ -35,8 +36,17 @@ struct BoundsOptions {
   std::string ConfirmationFile;
   /// Receives a KernelSummary of each kernel.
   std::string SummaryFile;
-  /// Kernels that are better off without their proofs, and copies not to make.
-  std::vector<std::string> Forgone;
+  /// Kernels that are to go without their proofs, and copies not to make, each
+  /// with the reason. "*" stands for all.
+  llvm::StringMap<std::string> Forgone;
+  /// For each kernel, or "*", a target that allows it no second identity.
+  llvm::StringMap<std::string> Dissenters;
+  /// What ptxas is given as --maxrregcount, or 0.
+  uint32_t MaxRegisters = 0;
+  /// Whether it has flags that limit registers in some other way.
+  bool HasUnknownRegisterFlags = false;
+  /// Whether device code is linked with other files'.
+  bool IsRelocatable = false;
   /// For warnings about kernels that other files define.
   std::string Processor;
 };

@@ -13,11 +13,14 @@ namespace subarch {
 struct Confirmation {
   /// The kernels whose facts hold only with an internal stub.
   llvm::StringSet<> PrivateStubs;
+  /// The kernels that may not have one.
+  llvm::StringSet<> SharedStubs;
   /// The copies that exist, with the dynamic shared memory that each can have.
   llvm::StringMap<uint32_t> Copies;
 
   llvm::Error write(llvm::StringRef Path) const;
   /// Keeps the stubs that any job needs, and the copies that all jobs made.
+  /// Fails if one job needs a stub that another refuses.
   static llvm::Expected<Confirmation> read(llvm::ArrayRef<std::string> Paths);
 };
 

@@ -1,0 +1,70 @@
+//===- RegisterFlags.cpp - ptxas's own limits on registers ----------------===//
+
+#include "RegisterFlags.h"
+#include "clang/Driver/Action.h"
+#include "clang/Driver/Tool.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/StringSaver.h"
+
+using namespace llvm;
+using namespace subarch;
+using clang::driver::Command;
+
+static void read(ArrayRef<const char *> Words, RegisterFlags &Flags,
+                 unsigned Depth = 0) {
+  for (size_t I = 0; I < Words.size(); ++I) {
+    auto [Name, Value] = StringRef(Words[I]).split('=');
+    if (!Name.starts_with("-"))
+      continue;
+    if (Value.empty() && I + 1 < Words.size())
+      Value = Words[I + 1];
+    Name = Name.ltrim('-');
+    if (Name == "maxrregcount") {
+      // The other values are archmin and archmax.
+      Flags.IsUnknown |=
+          !to_integer(Value, Flags.MaxRegisters) || !Flags.MaxRegisters;
+    } else if (Name == "options-file" || Name == "optf") {
+      for (StringRef Path : split(Value, ',')) {
+        constexpr unsigned MaxDepth = 8;
+        auto File = MemoryBuffer::getFile(Path);
+        if (!File || Depth == MaxDepth) {
+          Flags.IsUnknown = true;
+          continue;
+        }
+        BumpPtrAllocator Memory;
+        StringSaver Saver(Memory);
+        SmallVector<const char *> Inner;
+        cl::TokenizeGNUCommandLine((*File)->getBuffer(), Saver, Inner);
+        read(Inner, Flags, Depth + 1);
+      }
+    } else if (is_contained(
+                   {"maxntid", "minnctapersm", "override-directive-values"},
+                   Name)) {
+      Flags.IsUnknown = true;
+    }
+  }
+}
+
+RegisterFlags subarch::readRegisterFlags(clang::driver::Compilation &C,
+                                         const Command &Compiler,
+                                         const CommandLine &Line) {
+  auto TargetOf = [](const Command &Job) {
+    return StringRef(Job.getSource().getOffloadingArch());
+  };
+  RegisterFlags Flags;
+  for (const Command &Job : C.getJobs())
+    if (StringRef(Job.getCreator().getShortName()) == "ptxas" &&
+        TargetOf(Job) == TargetOf(Compiler)) {
+      read(Job.getArguments(), Flags);
+      return Flags;
+    }
+  // It runs in a later command, or inside the linker. Builds give those the
+  // same flags.
+  SmallVector<const char *> Words;
+  for (const ClangArg &A : Line.Arguments)
+    if (A.is(options::OPT_Xcuda_ptxas))
+      Words.push_back(A.Value.c_str());
+  read(Words, Flags);
+  return Flags;
+}
