@@ -12,11 +12,6 @@ find_program(SUBARCH_LIT NAMES lit lit.py llvm-lit
 
 subarch_add_layer(MockRuntime tools/MockRuntime.cpp)
 target_compile_options(SubarchMockRuntime PRIVATE -fno-sanitize=all)
-add_executable(run-kernels tools/LowerToCPU.cpp tools/RunKernels.cpp)
-subarch_configure(run-kernels)
-set_target_properties(run-kernels PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test-bin")
-target_link_libraries(run-kernels PRIVATE LLVM)
 
 # Always compiled, so that they stay in step; linked only for libFuzzer.
 option(SUBARCH_FUZZERS "Link the fuzzers; see docs/development.md" OFF)
@@ -35,5 +30,9 @@ add_custom_target(check-subarch
   COMMAND subarch-unittests --gtest_brief=1
   COMMAND Python3::Interpreter "${SUBARCH_LIT}" -sv --no-progress-bar
     --show-unsupported "${CMAKE_CURRENT_BINARY_DIR}"
-  DEPENDS Subarch subarch subarch-clang WarpCount SubarchMockRuntime run-kernels
+  DEPENDS Subarch subarch subarch-clang WarpCount SubarchMockRuntime
   USES_TERMINAL VERBATIM)
+
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  add_subdirectory(tools/StandIn)
+endif()

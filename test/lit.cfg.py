@@ -25,6 +25,8 @@ config.environment["PATH"] = os.pathsep.join(
     ]
 )
 
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+
 for release in range(19, config.llvm_release + 1):
     config.available_features.add(f"llvm-{release}+")
 
@@ -76,6 +78,7 @@ others = [
 optional = {**config.toolkits, "other-opt": others[0] if others else ""}
 for tool in ["bash", "ccache", "dpkg-shlibdeps", "git", "groff", "make", "ninja"]:
     optional[tool] = shutil.which(tool)
+optional["stand-in"] = os.path.join(config.subarch_build, "test-bin", "libStandIn.so")
 optional["compiler-rt"] = subprocess.check_output(
     [os.path.join(config.llvm_bindir, "clang"), "--rtlib=compiler-rt", "-print-libgcc-file-name"],
     text=True).strip()

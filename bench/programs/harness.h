@@ -21,9 +21,12 @@ inline void check(GPU(Error_t) Status) {
   std::exit(1);
 }
 
-/// A size that no compiler can know.
-inline int atRunTime(int Value) {
-  volatile int Hidden = Value;
+/// Whether to check results alone, with little work, as on a CPU.
+inline bool isTrial() { return std::getenv("SUBARCH_BENCH_TRIAL"); }
+
+/// A size that no compiler can know. A trial takes \p Small, if there is one.
+inline int atRunTime(int Value, int Small = 0) {
+  volatile int Hidden = Small && isTrial() ? Small : Value;
   return Hidden;
 }
 
@@ -44,7 +47,7 @@ template <typename T> T *buffer(size_t Count) {
 /// \p Output that depends on the order of its elements.
 template <typename T, typename Function>
 void measure(const char *Name, const T *Output, size_t Count, Function Launch) {
-  constexpr int WarmUp = 5, Runs = 31;
+  const int WarmUp = isTrial() ? 0 : 5, Runs = isTrial() ? 1 : 31;
   GPU(Event_t) Start, Stop;
   check(GPU(EventCreate)(&Start));
   check(GPU(EventCreate)(&Stop));

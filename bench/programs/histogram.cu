@@ -15,7 +15,7 @@ static __global__ void histogram(const unsigned char *In, unsigned *Bins,
 }
 
 int main() {
-  int N = atRunTime(1 << 26);
+  int N = atRunTime(1 << 26, 300000);
   auto *In = buffer<unsigned char>(N);
   auto *Bins = buffer<unsigned>(256);
   measure("histogram", Bins, 256,

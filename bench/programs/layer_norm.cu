@@ -17,7 +17,7 @@ __global__ void layerNorm(const float *In, const float *Gain, float *Out,
 }
 
 int main() {
-  int Tokens = atRunTime(16384), Width = atRunTime(768);
+  int Tokens = atRunTime(16384, 6), Width = atRunTime(768);
   float *In = buffer<float>(Tokens * Width), *Gain = buffer<float>(Width),
         *Out = buffer<float>(Tokens * Width);
   measure("layer_norm", Out, Tokens * Width, [&] {

@@ -20,7 +20,7 @@ __global__ void __launch_bounds__(Tile *Tile)
 }
 
 int main() {
-  int N = atRunTime(2048);
+  int N = atRunTime(2048, 64);
   float *A = buffer<float>(N * N), *B = buffer<float>(N * N + 1),
         *C = buffer<float>(N * N);
   measure("matmul", C, N * N, [&] {

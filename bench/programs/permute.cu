@@ -12,7 +12,7 @@ __global__ void toChannelsLast(const float *In, float *Out, int N, int C, int H,
 }
 
 int main() {
-  int N = atRunTime(32), C = atRunTime(3), Side = atRunTime(224),
+  int N = atRunTime(32), C = atRunTime(3), Side = atRunTime(224, 13),
       Cells = N * C * Side * Side;
   float *In = buffer<float>(Cells), *Out = buffer<float>(Cells);
   measure("permute", Out, Cells, [&] {

@@ -15,7 +15,7 @@ static __global__ void maxPool(const float *In, float *Out, int Side,
 }
 
 int main() {
-  int Side = atRunTime(4097), OutSide = (Side - 3) / 2 + 1,
+  int Side = atRunTime(4097, 81), OutSide = (Side - 3) / 2 + 1,
       Tiles = (OutSide + 15) / 16;
   float *In = buffer<float>(Side * Side),
         *Out = buffer<float>(OutSide * OutSide);

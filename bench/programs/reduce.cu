@@ -15,7 +15,7 @@ template <typename T> __global__ void reduce(const T *In, T *Out, int N) {
 }
 
 int main() {
-  int N = atRunTime(1 << 24), Blocks = (N + 255) / 256;
+  int N = atRunTime(1 << 24, 5000), Blocks = (N + 255) / 256;
   float *In = buffer<float>(N), *Out = buffer<float>(Blocks);
   measure("reduce", Out, Blocks, [&] { reduce<<<Blocks, 256>>>(In, Out, N); });
 }

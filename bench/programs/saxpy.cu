@@ -8,7 +8,7 @@ static __global__ void saxpy(float A, const float *X, const float *Y,
 }
 
 int main() {
-  int N = atRunTime(1 << 25);
+  int N = atRunTime(1 << 25, 5000);
   float *X = buffer<float>(N), *Y = buffer<float>(N + 1),
         *Out = buffer<float>(N);
   measure("saxpy", Out, N,

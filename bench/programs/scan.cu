@@ -15,7 +15,7 @@ static __global__ void scan(const int *In, int *Out) {
 }
 
 int main() {
-  int N = atRunTime(1 << 24), Threads = 512;
+  int N = atRunTime(1 << 24, 2048), Threads = 512;
   int *In = buffer<int>(N), *Out = buffer<int>(N);
   measure("scan", Out, N, [&] {
     scan<<<N / Threads, Threads, 2 * Threads * sizeof(int)>>>(In, Out);

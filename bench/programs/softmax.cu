@@ -16,7 +16,7 @@ static __global__ void softmax(const float *In, float *Out, int Columns) {
 }
 
 int main() {
-  int Rows = atRunTime(16384), Columns = atRunTime(1024);
+  int Rows = atRunTime(16384, 6), Columns = atRunTime(1024);
   float *In = buffer<float>(Rows * Columns),
         *Out = buffer<float>(Rows * Columns);
   measure("softmax", Out, Rows * Columns,

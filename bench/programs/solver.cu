@@ -25,7 +25,7 @@ static __global__ void solve(const double *In, double *Out, int Systems) {
 }
 
 int main() {
-  int Systems = atRunTime(1 << 18);
+  int Systems = atRunTime(1 << 18, 256);
   double *In = buffer<double>(Systems * Order * (Order + 1)),
          *Out = buffer<double>(Systems * Order);
   measure("solver", Out, Systems * Order,

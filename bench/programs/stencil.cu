@@ -18,7 +18,7 @@ __global__ void stencil(const float *In, float *Out, int Width, int Height) {
 }
 
 int main() {
-  int Side = atRunTime(4096);
+  int Side = atRunTime(4096, 96);
   float *In = buffer<float>(Side * Side), *Out = buffer<float>(Side * Side);
   dim3 Block(32, 8), Grid(Side / Block.x, Side / Block.y);
   measure("stencil", Out, Side * Side, [&] {

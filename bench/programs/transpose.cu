@@ -12,7 +12,7 @@ template <typename T> __global__ void transpose(const T *In, T *Out, int Side) {
 }
 
 int main() {
-  int Side = atRunTime(4096);
+  int Side = atRunTime(4096, 96);
   float *In = buffer<float>(Side * Side), *Out = buffer<float>(Side * Side);
   measure("transpose", Out, Side * Side, [&] {
     transpose<<<dim3(Side / 32, Side / 32), dim3(32, 8)>>>(In, Out, Side);

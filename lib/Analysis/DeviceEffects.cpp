@@ -100,12 +100,13 @@ unsigned DeviceEffects::ofAssembly(const CallBase &Call) const {
   return Kinds;
 }
 
-/// The vendors' own services. They keep nothing in an image, and wait only for
-/// the host.
+/// The vendors' own services and math. They keep nothing in an image, and wait
+/// only for the host.
 static bool isService(StringRef Name) {
   return is_contained(
              {"vprintf", "malloc", "free", "__assertfail", "__nvvm_reflect"},
              Name) ||
+         Name.starts_with("__nv_") || Name.starts_with("__ocml_") ||
          Name.starts_with("__ockl_printf_") ||
          Name.starts_with("__ockl_fprintf_");
 }
@@ -121,7 +122,8 @@ unsigned DeviceEffects::ofCall(const CallBase &Call) const {
   if (isService(Name))
     return 0;
   if (!Callee || Callee->isDeclaration())
-    return Effects::CallsUnknown | Effects::CallsLinkable;
+    return Effects::CallsUnknown | Effects::CallsLinkable |
+           (Callee ? Effects::CallsUndefined : 0U);
   bool IsInlined = Callee->hasFnAttribute(Attribute::AlwaysInline);
   return Known.lookup(Callee) | (IsInlined ? 0U : Effects::CallsLinkable);
 }
@@ -147,56 +149,66 @@ static bool isDeviceFence(const Instruction &I, bool InLoop) {
                    {"workgroup", "wavefront", "block", "singlethread"});
 }
 
-/// Follows a polled value, through its function's local variables, to
-/// ReturnsPoll, to Polls if it can decide anything, or nowhere.
-static unsigned useOfPoll(const Instruction &Poll) {
+using BlockSet = SmallPtrSet<const BasicBlock *, 8>;
+
+/// Follows a polled value through its function's local variables, to see what
+/// it can decide. \p Loop has the blocks of the loop around it, if any.
+static unsigned useOfPoll(const Instruction &Poll, const BlockSet &Loop) {
   unsigned Kinds = 0;
   SetVector<const Value *> Holders;
   Holders.insert(&Poll);
   for (size_t Next = 0; Next < Holders.size(); ++Next)
     for (const User *U : Holders[Next]->users()) {
-      auto *Store = dyn_cast<StoreInst>(U);
-      if (isa<ReturnInst>(U)) {
-        Kinds = Effects::ReturnsPoll;
-      } else if (Store) {
+      const auto &I = cast<Instruction>(*U);
+      bool Decides = I.isTerminator() || isa<MemIntrinsic>(I) ||
+                     (isa<CallBase>(I) && !isa<IntrinsicInst>(I));
+      const Value *Holder = &I;
+      if (auto *Store = dyn_cast<StoreInst>(&I)) {
         if (Store->getValueOperand() != Holders[Next])
           continue;
-        const Value *Slot = getUnderlyingObject(Store->getPointerOperand());
-        if (!isa<AllocaInst>(Slot))
-          return Effects::Polls;
-        Holders.insert(Slot);
-      } else if (cast<Instruction>(U)->isTerminator() || isa<MemIntrinsic>(U) ||
-                 (isa<CallBase>(U) && !isa<IntrinsicInst>(U))) {
-        return Effects::Polls;
-      } else {
-        Holders.insert(U);
+        Holder = getUnderlyingObject(Store->getPointerOperand());
+        Decides = !isa<AllocaInst>(Holder);
       }
+      if (isa<ReturnInst>(I))
+        Kinds |= Effects::ReturnsPoll;
+      else if (!Decides)
+        Holders.insert(Holder);
+      else if (Loop.contains(I.getParent()))
+        return Effects::Polls | Effects::Waits;
+      else
+        Kinds |= Effects::Polls;
     }
   return Kinds;
 }
 
+unsigned DeviceEffects::scan(const Instruction &I, const BlockSet &Loop) {
+  auto *Call = dyn_cast<CallBase>(&I);
+  unsigned Kinds = Call ? ofCall(*Call) : 0;
+  if (isDeviceFence(I, !Loop.empty()))
+    Kinds |= Effects::Polls;
+  if (!Loop.empty() && (Kinds & Effects::Polls))
+    Kinds |= Effects::Waits;
+  if (isPoll(I) || (Kinds & Effects::ReturnsPoll))
+    Kinds = (Kinds & ~Effects::ReturnsPoll) | useOfPoll(I, Loop);
+  for (const Use &U : I.operands())
+    if (isa<Constant>(U) && !(Call && Call->isCallee(&U)) &&
+        belongsToImage(*cast<Constant>(U)))
+      Kinds |= Effects::UsesImage;
+  return Kinds;
+}
+
 unsigned DeviceEffects::scan(const Function &F, bool IsRecursive) {
-  unsigned All = 0;
+  unsigned Kinds = 0;
   for (auto Blocks = scc_begin(&F); !Blocks.isAtEnd(); ++Blocks) {
-    bool InLoop = IsRecursive || Blocks.hasCycle();
+    BlockSet Loop;
+    if (Blocks.hasCycle())
+      Loop.insert((*Blocks).begin(), (*Blocks).end());
     for (const BasicBlock *Block : *Blocks)
-      for (const Instruction &I : *Block) {
-        auto *Call = dyn_cast<CallBase>(&I);
-        unsigned Kinds = Call ? ofCall(*Call) : 0;
-        if (isPoll(I) || (Kinds & Effects::ReturnsPoll))
-          Kinds = (Kinds & ~Effects::ReturnsPoll) | useOfPoll(I);
-        if (isDeviceFence(I, InLoop))
-          Kinds |= Effects::Polls;
-        if (InLoop && (Kinds & Effects::Polls))
-          Kinds |= Effects::Waits;
-        for (const Use &U : I.operands())
-          if (isa<Constant>(U) && !(Call && Call->isCallee(&U)) &&
-              belongsToImage(*cast<Constant>(U)))
-            Kinds |= Effects::UsesImage;
-        All |= Kinds;
-      }
+      for (const Instruction &I : *Block)
+        Kinds |= scan(I, Loop);
   }
-  return All;
+  return IsRecursive && (Kinds & Effects::Polls) ? Kinds | Effects::Waits
+                                                 : Kinds;
 }
 
 void DeviceEffects::analyze() {

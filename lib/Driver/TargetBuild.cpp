@@ -100,7 +100,7 @@ TargetBuild::Outcome TargetBuild::attempt(ArrayRef<std::string> PluginOptions) {
 TargetBuild::Outcome TargetBuild::attemptWithout(const Forgone &Names) {
   std::vector<std::string> Options;
   for (const auto &[Name, Reason] : Names)
-    Options.push_back(("-subarch-device-forgo=" + Name + "=" + Reason).str());
+    Options.push_back("-subarch-device-forgo=" + Name + "=" + Reason);
   for (const auto &Entry : Dissenters)
     Options.push_back(
         ("-subarch-device-dissent=" + Entry.first() + "=" + Entry.second)
@@ -127,15 +127,17 @@ static bool fitsFewer(const Arch &A, const KernelSummary &K,
 
 /// Given a bound, ptxas may trade a spill for occupancy; and unrolling needs
 /// registers. Returns why \p Old is to be preferred, or "".
-static StringRef whyWorse(const Arch &A, const KernelSummary &K,
-                          const Resources &New, const Resources &Old) {
+static std::string whyWorse(const Arch &A, const KernelSummary &K,
+                            const Resources &New, const Resources &Old) {
+  bool IsCopy = !K.Original.empty();
+  std::string Ending = IsCopy ? " than the original" : " with its bound";
   // Any file may ask about the original of a copy.
-  if ((K.NeedsResidency || !K.Original.empty()) && fitsFewer(A, K, New, Old))
-    return "fewer of its blocks would be resident";
+  if ((K.NeedsResidency || IsCopy) && fitsFewer(A, K, New, Old))
+    return "it would have fewer blocks resident" + Ending;
   // A spill is better than a launch that fails.
   if (New.SpillBytes > Old.SpillBytes &&
       !registersForbid(A, Old, K.Facts.Threads.Max))
-    return "it would spill more";
+    return "it would spill more" + Ending;
   return "";
 }
 
@@ -143,25 +145,25 @@ TargetBuild::Outcome TargetBuild::avoidHarm(Outcome First) {
   // Such as a label in inline assembly, in a loop that is now unrolled.
   if (Status)
     return Status > 0 && any_of(First.Summaries, isInferred)
-               ? attemptWithout({{"*", "its file would not compile"}})
+               ? attemptWithout({{"*", "its file does not compile with the "
+                                       "bounds and copies that were inferred"}})
                : First;
 
+  // A kernel is built again without its proof only if that could be better.
   Forgone Names, Tried;
   for (const KernelSummary &K :
        make_filter_range(First.Summaries, isInferred)) {
     auto Built = First.Kernels.find(K.Name);
-    if (Built == First.Kernels.end()) {
-      if (K.NeedsResidency)
-        Names[K.Name] =
-            "nothing shows how many of its blocks would be resident";
-    } else if (Resources Best = {0, 0, Built->second.SharedBytes, 0, 0,
-                                 Built->second.WarpSize};
-               K.Original.empty() &&
-               !whyWorse(*Processor, K, Built->second, Best).empty()) {
-      Tried[K.Name] = Built->second.SpillBytes
-                          ? "it would spill more"
-                          : "fewer of its blocks would be resident";
-    }
+    if (Built == First.Kernels.end() && K.NeedsResidency)
+      Names[K.Name] = "no machine code shows how many of its blocks would be "
+                      "resident";
+    if (Built == First.Kernels.end() || !K.Original.empty())
+      continue;
+    Resources Ideal = Built->second;
+    Ideal.Registers = Ideal.ScalarRegisters = Ideal.SpillBytes = 0;
+    if (std::string Why = whyWorse(*Processor, K, Built->second, Ideal);
+        !Why.empty())
+      Tried[K.Name] = Why;
   }
   Outcome Second = Tried.empty() ? First : attemptWithout(Tried);
   for (const KernelSummary &K : First.Summaries) {
@@ -169,11 +171,11 @@ TargetBuild::Outcome TargetBuild::avoidHarm(Outcome First) {
     if (!First.Kernels.count(K.Name) ||
         (IsCopy ? Names.count(K.Original) : Status || !Tried.count(K.Name)))
       continue;
-    StringRef Reason =
-        whyWorse(*Processor, K, First.Kernels[K.Name],
-                 IsCopy ? First.Kernels[K.Original] : Second.Kernels[K.Name]);
-    if (!Reason.empty())
-      Names[K.Name] = Reason;
+    if (std::string Why = whyWorse(*Processor, K, First.Kernels[K.Name],
+                                   IsCopy ? First.Kernels[K.Original]
+                                          : Second.Kernels[K.Name]);
+        !Why.empty())
+      Names[K.Name] = Why;
   }
   return Names == Tried ? Second : attemptWithout(Names);
 }

@@ -42,7 +42,7 @@ private:
   };
   Outcome attempt(llvm::ArrayRef<std::string> PluginOptions);
   /// The kernels and copies to forgo, each with the reason.
-  using Forgone = std::map<std::string, llvm::StringRef>;
+  using Forgone = std::map<std::string, std::string>;
   Outcome attemptWithout(const Forgone &Names);
   bool execute(const clang::driver::Command &Job,
                llvm::ArrayRef<std::string> Extra, std::string &Output);

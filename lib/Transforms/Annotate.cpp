@@ -125,7 +125,7 @@ std::string Annotator::tryProof(KernelFacts &Facts, const KernelEntry &Entry) {
   if (!Proved)
     return toString(Proved.takeError());
   if (StringRef Why = entryFor(Options.Forgone, Entry.Name); !Why.empty())
-    return (Why + " with its bound; a facts file can insist on it").str();
+    return (Why + "; a facts file can insist on it").str();
   Facts.addProved(*Proved);
   if (Entry.NeedsPrivateStub)
     Confirmed.PrivateStubs.insert(Entry.Name);
@@ -216,8 +216,7 @@ void Annotator::planCopies(const KernelFacts &Facts, const KernelEntry &Entry) {
   for (const KernelCopy &Copy : Entry.Copies) {
     StringRef Forgone = entryFor(Options.Forgone, Copy.Name);
     if (!Refusal.empty() || !Forgone.empty()) {
-      remarkOnCopy(Facts, Copy,
-                   Refusal.empty() ? Forgone.str() + " as a copy" : Refusal);
+      remarkOnCopy(Facts, Copy, Refusal.empty() ? Forgone.str() : Refusal);
       continue;
     }
     Expected<LaunchFacts> Guarded = factsForCopy(Facts, Entry, Copy);

@@ -81,9 +81,10 @@ bool NVPTXWriter::keepCap(const KernelFacts &K, const NVPTXDirectives &Old,
   if (Options.MaxRegisters && !threadsIn(Old) && !Stated)
     Cap = std::min(Cap ? Cap : UINT32_MAX, Options.MaxRegisters);
   // A function that is linked in later may need all that the kernel had.
-  if (CapOf(New) < Cap &&
-      Code.of(K.Kernel).has(Options.IsRelocatable ? Effects::CallsLinkable
-                                                  : Effects::CallsUnknown))
+  unsigned Apart = Options.IsRelocatable ? Effects::CallsLinkable
+                   : Options.IsWholeUnit ? Effects::CallsUndefined
+                                         : 0U;
+  if (CapOf(New) < Cap && Apart && Code.of(K.Kernel).has(Apart))
     return false;
   if (uint32_t Threads = K.declared().Threads.Max;
       Threads != Interval::Unbounded)

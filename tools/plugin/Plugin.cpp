@@ -126,6 +126,7 @@ static void addFirstPhase(ModulePassManager &Passes) {
   addHostJobPasses(Passes);
   BoundsOptions Options = deviceJobOptions();
   Options.Check = Check;
+  Options.IsWholeUnit = true;
   Options.FactsFiles = *&FactsFiles;
   Options.HardwareBound = HardwareBound;
   Passes.addPass(AnnotatePass(std::move(Options)));

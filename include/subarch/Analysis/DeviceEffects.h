@@ -33,6 +33,7 @@ struct Effects {
     Polls = 1 << 6,
     /// Does so in a loop, and so may need that block to be resident.
     Waits = 1 << 7,
+    CallsUndefined = 1 << 8,
   };
 
   bool has(unsigned Any) const { return Kinds & Any; }
@@ -55,6 +56,8 @@ public:
 private:
   void analyze();
   unsigned scan(const llvm::Function &F, bool IsRecursive);
+  unsigned scan(const llvm::Instruction &I,
+                const llvm::SmallPtrSet<const llvm::BasicBlock *, 8> &Loop);
   unsigned ofCall(const llvm::CallBase &Call) const;
   unsigned ofAssembly(const llvm::CallBase &Call) const;
   bool belongsToImage(const llvm::Constant &C);

@@ -26,6 +26,10 @@ struct BoundsOptions {
   /// Make kernels trap on a launch that breaks their facts.
   bool Check = false;
 
+  /// The module is a whole translation unit with its libraries, so a function
+  /// that it lacks will be compiled apart.
+  bool IsWholeUnit = false;
+
   // The rest come from the driver.
 
   /// What the host job found.

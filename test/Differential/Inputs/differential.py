@@ -63,13 +63,13 @@ def compile_to(name, *flags):
 
 
 def run(module, lines):
-    output = subprocess.check_output(["run-kernels", module, "32" if nvidia else "64"],
+    output = subprocess.check_output(["run-kernels", module],
                                      input="".join(lines), text=True)
     return [row.split()[0] for row in output.splitlines()]
 
 
 def executed(module, name):
-    output = subprocess.check_output(["run-kernels", module, "32" if nvidia else "64"], text=True,
+    output = subprocess.check_output(["run-kernels", module], text=True,
                                      input="".join(each for each in lines if each.startswith(name)))
     return sum(int(row.split()[1]) for row in output.splitlines())
 

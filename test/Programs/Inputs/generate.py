@@ -1,0 +1,254 @@
+"""generate.py STAND-IN FIRST-SEED COUNT FLAG...
+
+Writes random programs of two files, and has levels.py compare each level with
+`off`. Starting compilers takes most of the time, so a batch of programs shares its
+files, each in a namespace of its own. A failing batch stays in the working folder.
+"""
+
+import random
+import sys
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[2] / "Inputs"))
+import levels
+import sizes
+
+BATCH = 25
+HEADER = """#include "runtime.h"
+extern "C" int atoi(const char *);
+inline void show(int Program, const unsigned *Out) {
+  unsigned Hash = 0;
+  for (int I = 0; I < 64; ++I)
+    Hash = Hash * 31 + Out[I];
+  printf("program %d: %08x, failed %d\\n", Program, Hash, !!cudaGetLastError());
+}
+extern unsigned *Zeros;
+"""
+# Each adds to V. T is the thread's place in its block, which has Size threads.
+BODIES = {
+    "index": "int I = blockIdx.x * blockDim.x + threadIdx.x; V += I / (M | 1) + I % 24 + gridDim.x;",
+    "stride": "for (int I = blockIdx.x * Size + T; I < N % 600; I += Size * gridDim.x) V += I * I;",
+    "reduce": """__shared__ unsigned Part[1024]; Part[T] = V + T; __syncthreads();
+      for (unsigned S = blockDim.x / 2; S; S /= 2) {
+        if (T < S) Part[T] += Part[T + S];
+        __syncthreads(); }
+      V += Part[0];""",
+    "shuffle": "if (Size % 2 == 0) V += fromNeighbour(V + T * 3);",
+    "call": "V += apart(N);",
+}
+
+
+class Kernel:
+    """A kernel, where it is defined, and what the program does around its launches."""
+
+    def __init__(self, program, number):
+        self.program, rng = program, program.rng
+        self.home = rng.randrange(2)
+        self.linkage = rng.choice(["static", "static", "template", "template", "template",
+                                   "inline", "instantiated", "exported"])
+        self.trait = rng.choice(program.traits)
+        self.block = rng.choice([32, 64, 128, 256])
+        self.bounds, suffix = "", ""
+        if self.trait in ("cooperative", "persistent"):
+            suffix = "_resident"
+        if self.trait == "capped" or (self.trait == "cooperative" and rng.random() < 0.5):
+            self.bounds, cap = rng.choice(program.caps)
+            suffix += f"_cap{cap}"
+        self.name = f"k{number}{suffix}"
+        self.use = self.name + ("<int>" if self.linkage in ("template", "instantiated") else "")
+        self.handle = f"(const void *){self.use}"
+        alone = self.linkage == "static" or (self.linkage == "exported" and program.keeps_promise)
+        self.files = [self.home] if alone else [0, 1]
+
+    def body(self):
+        rng = self.program.rng
+        parts = [BODIES[kind] for kind in rng.sample(sorted(BODIES), rng.choice([1, 1, 2]))]
+        if self.trait == "variable":
+            variable = rng.choice(["Total", "Totals<int>", "PerFile", "Local"])
+            parts.append(f"static __device__ unsigned Local; if (T == 0) V += bump({variable});")
+        elif self.trait == "shared":
+            parts.append("extern __shared__ unsigned Wide[]; Wide[12000 + T] = V; __syncthreads();"
+                         "V += Wide[12000 + Size - 1 - T];")
+        elif self.trait == "cluster":
+            parts.append("V += clusterWidth();")
+        elif self.trait in ("capped", "cooperative"):
+            parts.append(f"V += heavy<{self.program.live}>(In, M & 3);")
+        elif self.trait == "persistent":
+            parts.append("for (int I = 0; I < N; ++I) V = V * 3 + In[I * blockDim.x + threadIdx.x];"
+                         "waitForGrid(Out + 64);")
+        return "\n  ".join([
+            "unsigned Size = blockDim.x * blockDim.y, T = threadIdx.y * blockDim.x + threadIdx.x, V = M;",
+            *parts, "atomicAdd(&Out[(T + blockIdx.x * 7) % 64], V);"])
+
+    def define(self):
+        program = self.program
+        parameters = "(unsigned *Out, const unsigned *In, int N, int M)"
+        head = f"__global__ void {self.bounds} {self.name}{parameters}"
+        definition = f"{head} {{\n  {self.body()}\n}}"
+        if self.linkage in ("static", "exported"):
+            prefix = "static " if self.linkage == "static" else ""
+            program.files[self.home].top.append(prefix + definition)
+            program.header += [] if prefix else [head + ";"]
+        else:
+            program.header.append(("inline " if self.linkage == "inline" else "template <typename> ")
+                                  + definition)
+        if self.linkage == "instantiated":
+            program.header.append(f"template __global__ void {self.use}{parameters};")
+
+    def step(self, code):
+        """Has any file that can name the kernel run code, in its turn."""
+        self.program.step(self.program.rng.choice(self.files), lambda file: code)
+
+    def launch(self, shared=0):
+        rng = self.program.rng
+
+        def write(file):
+            code = []
+            block = rng.choice([self.block, self.block, f"dim3({self.block // 2}, 2)",
+                                file.value(code, rng.randrange(3))])
+            grid = rng.choice([2, 2, 4, f"(({file.value(code, 1)}) & 2) + 2"])
+            n, m = rng.choice([500, "A"]), rng.choice([3, 6, "B"])
+            if rng.random() < 0.8:
+                code.append(f"{self.use}<<<{grid}, {block}, {shared}>>>(Out, Zeros, {n}, {m});")
+            else:
+                code.append(f"int N = {n}, M = {m}; void *All[] = {{&Out, &Zeros, &N, &M}};"
+                            f"cudaLaunchKernel({self.handle}, {grid}, {block}, All, {shared}, 0);")
+            return " ".join(code)
+
+        self.program.step(rng.choice(self.files), write)
+
+    def query(self):
+        self.step(f"cudaOccupancyMaxActiveBlocksPerMultiprocessor(&Told, {self.handle}, {self.block}, 0);")
+
+    def exercise(self):
+        rng = self.program.rng
+        allow = f"cudaFuncSetAttribute({self.handle}, MaxDynamicShared, 53248);"
+        if self.trait == "shared" and len(self.files) == 2 and rng.random() < 0.5:
+            self.program.header.append(
+                f"inline void run_{self.name}(unsigned *Out) {{ static bool Done = false;"
+                f"if (!Done) {allow} Done = true;"
+                f"{self.use}<<<2, {self.block}, 53248>>>(Out, Zeros, 9, 5); }}")
+            for file in self.files:
+                self.program.step(file, lambda _: f"run_{self.name}(Out);")
+        elif self.trait == "persistent":
+            self.query()
+            # The grid may grow with a bound, so what it computes is not compared.
+            self.step(f"{self.use}<<<Told * Multiprocessors, {self.block}>>>(Scratch, Zeros, 32, B);"
+                      "for (int I = 0; I < 65; ++I) Scratch[I] = 0;")
+        elif self.trait == "cooperative":
+            grid = rng.choice([2, 4, 8])
+            self.step("int N = 1, M = 2; void *All[] = {&Out, &Zeros, &N, &M};"
+                      f"cudaLaunchCooperativeKernel({self.handle}, {grid}, {self.block}, All, 0, 0);")
+        else:
+            if self.trait == "shared":
+                self.step(allow)
+            elif self.trait == "cluster":
+                self.step(f"cudaFuncSetAttribute({self.handle}, ClusterWidth, 2);")
+            elif rng.random() < 0.2:
+                self.query()
+            for _ in range(rng.choice([1, 2, 3])):
+                self.launch(53248 if self.trait == "shared" else 0)
+
+
+class Program:
+    def __init__(self, seed, nvidia, keeps_promise, traits):
+        self.seed, self.keeps_promise, self.traits = seed, keeps_promise, traits
+        self.rng = random.Random(seed)
+        self.files = [sizes.Expressions(self.rng) for _ in range(2)]
+        self.steps = []
+        # On sm_90 and gfx90a.
+        self.live = 40 if nvidia else 70
+        self.caps = [("__launch_bounds__(1024, 2)", 32), ("__launch_bounds__(512, 3)", 40)] if nvidia else [
+            ("__launch_bounds__(1024, 8)", 64), ("__attribute__((amdgpu_waves_per_eu(8)))", 64)]
+        self.header = [
+            "inline int Told; inline __device__ unsigned Total; static __device__ unsigned PerFile;",
+            "template <typename> __device__ unsigned Totals;",
+            "inline __device__ __attribute__((noinline)) unsigned apart(int N) "
+            "{ return blockDim.x * N + threadIdx.x / 3; }"]
+        kernels = [Kernel(self, number) for number in range(self.rng.choice([1, 1, 2]))]
+        for kernel in kernels:
+            kernel.define()
+        for kernel in kernels:
+            kernel.exercise()
+
+    def step(self, number, write):
+        file, name = self.files[number], f"step{len(self.steps)}"
+        code = write(file)
+        file.top.append(f"void {name}(unsigned *Out) {{ {code} }}")
+        self.header.append(f"void {name}(unsigned *Out);")
+        self.steps.append(f"p{self.seed}::{name}(Out);")
+
+    def scoped(self, lines):
+        return "\n".join([f"namespace p{self.seed} {{", *filter(None, lines), "}\n"])
+
+    def run(self):
+        return (f"{{ unsigned *Out = allocate<unsigned>(65); {' '.join(self.steps)} "
+                f"show({self.seed}, Out); }}\n")
+
+
+def write_batch(programs):
+    Path("batch.h").write_text(HEADER + sizes.PRELUDE + """
+extern unsigned *Scratch;
+inline __device__ unsigned bump(unsigned &Variable) { return Variable += blockIdx.x == 0; }
+inline __device__ unsigned clusterWidth() {
+#ifdef __NVPTX__
+  return __nvvm_read_ptx_sreg_cluster_nctaid_x();
+#else
+  return 1;
+#endif
+}
+""" + "".join(program.scoped(program.header) for program in programs))
+    endings = ["""
+unsigned *Zeros, *Scratch;
+void tell(int, int);
+int main(int Count, char **Words) {
+  Zeros = allocate<unsigned>(1 << 17);
+  Scratch = allocate<unsigned>(65);
+  for (int I = 1; I + 1 < Count; I += 2) {
+    A = atoi(Words[I]), B = atoi(Words[I + 1]);
+    tell(A, B);
+""" + "".join(program.run() for program in programs) + "  }\n}\n",
+               "void tell(int NewA, int NewB) { A = NewA, B = NewB; }\n"]
+    for number, ending in enumerate(endings):
+        Path(f"file{number}.cu").write_text('#include "batch.h"\n' + "".join(
+            program.scoped(program.files[number].top) for program in programs) + ending)
+
+
+def check_batch(stand_in, seeds, flags):
+    turn = seeds[0] // BATCH
+    nvidia = any("sm_" in flag for flag in flags)
+    extra = {0: ["whole"], 2: ["declared"], 4: ["whole"], 6: ["record", "profile"]}.get(turn % 8, [])
+    traits = ["plain"] * 4 + ["variable"] * 3 + ["shared"] * 2 + ["cluster"] * nvidia
+    # These take far longer to compile.
+    if turn % 5 == 0:
+        traits += ["capped", "cooperative", "persistent"] * 2
+    write_batch([Program(seed, nvidia, "whole" in extra, traits) for seed in seeds])
+    rng = random.Random(turn)
+    program = levels.Program(
+        stand_in, ["file0.cu", "file1.cu"],
+        ["--subarch-freestanding", "-Wno-c++11-narrowing", f"-I{Path(__file__).parent}",
+         *(["-fPIC"] if turn % 3 == 0 else []), *(["-O1"] if turn % 7 == 6 else []), *flags],
+        [str(rng.choice([*sizes.SIZES, rng.randint(-9, 1100)])) for _ in range(4)])
+    return levels.compare(program, ["inferred", "specialized", *extra])
+
+
+def main(stand_in, first, count, *flags):
+    seeds = range(int(first), int(first) + int(count))
+    launches = copies = changed = 0
+    for start in range(0, len(seeds), BATCH):
+        batch = seeds[start:start + BATCH]
+        runs, problems = check_batch(Path(stand_in), batch, flags)
+        if problems:
+            print(f"the batch from seed {batch[0]} differs", *problems, sep="\n  ")
+            return 1
+        launches += len(runs["off"].launches)
+        copies += runs["specialized"].copies()
+        changed += sum(stock["executed"] != ours["executed"]
+                       for stock, ours in zip(runs["off"].launches, runs["inferred"].launches))
+    print(f"{len(seeds)} programs agree in {launches} launches; "
+          f"proofs change {changed}, and {copies} reach copies")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
