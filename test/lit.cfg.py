@@ -98,6 +98,9 @@ config.substitutions += [
         "FileCheck --implicit-check-not=warning: --implicit-check-not=error: "
         "--implicit-check-not=remark:",
     ),
+    ("%link-stand-in", "%stand-in -Wl,-rpath,%build/test-bin,--allow-shlib-undefined"),
+    ("%levels", "%python %root/test/Programs/Inputs/levels.py %stand-in"),
+    ("%with-runtime", "--subarch-freestanding -I%root/test/Programs/Inputs"),
     # For other projects' programs that the sanitizers' runtime breaks.
     ("%unsanitized", "env LD_PRELOAD="),
     ("%status", "%python %root/test/Inputs/status.py"),

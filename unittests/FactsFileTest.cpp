@@ -30,7 +30,21 @@ TEST(FactsFile, WindowsEditorsChangeNothing) {
             "4,1,1");
 }
 
+TEST(FactsFile, VersionMayComeLast) {
+  EXPECT_EQ(parse(R"({"kernels":[{"name":"k","block":4}],"version":1})"),
+            "4,1,1");
+  EXPECT_EQ(
+      parse(R"({"kernels":[{"name":"k","new":4}],"version":2})"),
+      "f.json: version: this release reads version 1, not 2; upgrade Subarch");
+}
+
 TEST(FactsFile, ErrorsSayWhere) {
+  EXPECT_EQ(
+      kernel(R"("block":1},{"name":"l"},{"name":"m","grid":[1,{"max":0}])"),
+      "f.json: kernels[2].grid[1].max: expected a whole number from 1 to "
+      "4294967295");
+  EXPECT_EQ(parse(std::string(R"({"version":1,"kernels":[]})") + '\0' + "x"),
+            "f.json: not JSON in UTF-8: [1:27, byte=26]: Null byte");
   EXPECT_EQ(kernel(R"("block":[16,0])"),
             "f.json: kernels[0].block[1]: expected a whole number from 1 to "
             "4294967295");

@@ -175,7 +175,10 @@ void Annotator::declare(KernelFacts &Facts, const EntryIndex::Entry &Entry,
   for (const KernelEntry *Host : FromHost)
     if (warnOfBrokenFacts(M, *Host, Facts.Processor, Declared, Entry.Path))
       Declared.Grid = Shape();
-  Facts.declare(Declared, Entry.Path);
+  LaunchFacts Nothing;
+  Nothing.Origins = Declared.Origins;
+  if (!(Declared == Nothing))
+    Facts.declare(Declared, Entry.Path);
 }
 
 bool Annotator::gather(Function &Kernel) {

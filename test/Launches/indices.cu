@@ -6,8 +6,8 @@
 // RUN: %{cxx} --target-subarchs=gfx90a -Rpass=subarch 2>&1 >/dev/null | FileCheck %s --check-prefix=GRID
 
 extern "C" {
-// A negative N gives an illegal grid, so the index is not negative.
-// GRID: kernel 'modulo' on gfx90a: block 256,1,1, grid 1..8388607,1,1
+// N is positive and small, so the index is not negative.
+// GRID: kernel 'modulo' on gfx90a: block 256,1,1, grid 1..4194304,1,1
 // STOCK-LABEL: modulo:
 // STOCK: v_ashr
 // CHECK-LABEL: {{^modulo:|.entry modulo}}
@@ -57,7 +57,8 @@ __global__ void one_wave(int *X) {
 }
 
 void launch(int *X, int N, int Block) {
-  modulo<<<(N + 255) / 256, 256>>>(X);
+  if (N > 0 && N < 1 << 30)
+    modulo<<<(N + 255) / 256, 256>>>(X);
   wide<<<N, Block>>>(X);
   decided<<<N, 128>>>(X);
   one_wave<<<N, 32>>>(X);

@@ -4,7 +4,7 @@
 // RUN:   -Rpass=subarch -Rpass-missed=subarch -c %s -o %t.o 2>&1 | %strict %s
 // RUN: llvm-nm -C %t.o | FileCheck %s --check-prefix=STUBS
 // CHECK: remark: kernel 'tile<100>' on sm_90: block 64,1,1
-// CHECK: remark: kernel 'tile<40000>' on sm_90: no bound proved: it may need more than 49152 bytes
+// CHECK: remark: kernel 'tile<40000>' on sm_90: no bound proved: its stub must stay shared, since it may need more shared memory than the default
 // STUBS: t void __device_stub__tile<100>
 // STUBS: W void __device_stub__tile<40000>
 

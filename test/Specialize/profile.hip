@@ -22,7 +22,9 @@
 // RUN: not %{cxx} --subarch-profile-use=missing 2>&1 | FileCheck %s --check-prefix=MISSING
 // MISSING: error: --subarch-profile-use: cannot read 'missing'
 // RUN: env SUBARCH_PROFILE_DIR=k.o/x ./record 96 2>&1 | FileCheck %s --check-prefix=UNWRITABLE
-// UNWRITABLE: subarch: cannot write a profile in 'k.o/x'
+// UNWRITABLE: subarch: cannot write a profile in 'k.o/x': Not a directory
+// RUN: env SUBARCH_PROFILE_DIR=/sys/profiles ./record 96 2>&1 | FileCheck %s --check-prefix=FORBIDDEN
+// FORBIDDEN: cannot write a profile in '/sys/profiles': {{Operation not permitted|Permission denied|Read-only}}
 
 #ifndef SIZE
 #define SIZE long

@@ -302,7 +302,7 @@ void *standin::findBuiltin(StringRef Name, StringRef Signature) {
   SmallVector<StringRef> Parts(split(Name, '.'));
   erase_if(Parts, [](StringRef Part) {
     return is_contained({"approx", "full", "ftz", "rn", "f", "d", "f32", "f64",
-                         "i32", "i64", "p0"},
+                         "b32", "i32", "i64", "p0"},
                         Part);
   });
   return Table.Functions.lookup(join(Parts, ".") + " " + Signature.str());

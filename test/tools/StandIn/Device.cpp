@@ -1,5 +1,6 @@
 //===- Device.cpp - Errors, streams and events ----------------------------===//
 
+#include "Machine.h"
 #include "Runtime.h"
 
 using namespace standin;
@@ -35,6 +36,20 @@ Status cudaGetDevice(int *Device) {
 Status cudaGetDeviceCount(int *Count) {
   *Count = 1;
   return Success;
+}
+
+Status cudaDeviceGetAttribute(int *Out, int Key) {
+  enum { MaxThreads = 1, MaxShared = 8, WarpSize = 10, SMCount = 16 };
+  static constexpr std::pair<int, int> Known[] = {{MaxThreads, 1024},
+                                                  {MaxShared, 49152},
+                                                  {WarpSize, 32},
+                                                  {SMCount, Multiprocessors}};
+  for (auto [Name, Value] : Known)
+    if (Name == Key) {
+      *Out = Value;
+      return Success;
+    }
+  unsupported("the device attribute " + llvm::Twine(Key));
 }
 
 Status cudaStreamCreate(void **Stream) {

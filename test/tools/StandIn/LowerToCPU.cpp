@@ -131,8 +131,10 @@ static void lowerCall(CallInst &Call, uint32_t Site) {
 
   IRBuilder<> B(&Call);
   Value *Result = nullptr;
-  if (Name == "activemask.b32 $0;")
-    Name = "activemask";
+  // One instruction, with its operands in order, is like its intrinsic.
+  static const Regex Single(R"(^([a-z0-9.]+) +\$0(, *\$1(, *\$2)?)?;$)");
+  if (SmallVector<StringRef, 4> Parts; Single.match(Name, &Parts))
+    Name = Parts[1];
   if (const uint32_t *Register = registerOf(Name)) {
     Result = B.CreateLoad(B.getInt32Ty(), hostAddress(Register, B.getPtrTy()));
   } else if (Name == "llvm.amdgcn.dispatch.ptr") {

@@ -1,0 +1,25 @@
+// However the source caps its registers, a proof keeps them under the cap.
+// DEFINE: %{cxx} = subarch-clang++ %with-runtime --target-subarchs=gfx90a -O2 --cuda-device-only --subarch-whole-program -S %s -o %t.s
+// DEFINE: %{under} = FileCheck %s --input-file=%t.s -D#CAP
+// RUN: %{cxx} '-DCAP=__launch_bounds__(1024, 1)' && %{under}=128
+// RUN: %{cxx} '-DCAP=__launch_bounds__(768)' && %{under}=168
+// RUN: %{cxx} '-DCAP=__attribute__((amdgpu_waves_per_eu(1, 2)))' && %{under}=128
+// RUN: %{cxx} '-DCAP=__attribute__((amdgpu_num_vgpr(100)))' && %{under}=128
+// RUN: %{cxx} -DCAP= --gpu-max-threads-per-block=768 && %{under}=168
+// CHECK: .reqd_workgroup_size:
+// CHECK: .vgpr_count: [[#CAP]]
+
+// RUN: %{cxx} -DCAP= && FileCheck %s --input-file=%t.s --check-prefix=FREE
+// FREE: .vgpr_count: {{18[0-9]}}
+
+static __global__ void CAP live(volatile float *X) {
+  float Live[180];
+#pragma unroll
+  for (int I = 0; I < 180; ++I)
+    Live[I] = X[threadIdx.x];
+#pragma unroll
+  for (int I = 180; I--;)
+    X[threadIdx.x] = Live[I];
+}
+
+void launch(float *X) { live<<<64, 128>>>(X); }

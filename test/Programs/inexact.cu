@@ -1,0 +1,44 @@
+// Sizes that an optimizer would compute in another way than this program does.
+// REQUIRES: stand-in
+// RUN: rm -rf %t && mkdir %t && cd %t
+// RUN: %levels --levels=inferred %with-runtime %s --target-subarchs=gfx90a -O0 | FileCheck %s
+// CHECK-COUNT-6: {{^64$}}
+// CHECK: all levels agree
+
+#include "runtime.h"
+
+namespace std {
+struct nothrow_t {};
+extern const nothrow_t nothrow;
+} // namespace std
+void *operator new[](size_t, const std::nothrow_t &) noexcept;
+extern "C" void *malloc(size_t);
+extern "C" void free(void *);
+extern "C" int fesetround(int);
+
+template <int> static __global__ void size(int *X) { *X = blockDim.x; }
+#define LAUNCH(IsAsWritten)                                                    \
+  size<__LINE__><<<1, (IsAsWritten) ? 64 : 256>>>(Out);                        \
+  printf("%d\n", *Out)
+
+int main(int One, char **) {
+  int *Out = allocate<int>(1);
+  char *Array = new (std::nothrow) char[size_t(One) << 60];
+  bool HasArray = Array;
+  delete[] Array;
+  LAUNCH(!HasArray);
+  void *Memory = malloc(size_t(One) << 60);
+  bool HasMemory = Memory;
+  free(Memory);
+  LAUNCH(!HasMemory);
+
+  double Zero = 0, Ten = 10;
+  LAUNCH(__builtin_signbit(Zero / Zero));
+  LAUNCH(__builtin_bit_cast(long, Zero / Zero) < 0);
+  constexpr int Downward = 0x400;
+  fesetround(Downward);
+  LAUNCH(1 / Ten < 0.1);
+
+  int Largest = One * 0x7fffffff;
+  LAUNCH(Largest + 1 < Largest);
+}
