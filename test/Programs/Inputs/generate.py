@@ -13,7 +13,6 @@ sys.path.append(str(Path(__file__).parents[2] / "Inputs"))
 import levels
 import sizes
 
-BATCH = 25
 HEADER = """#include "runtime.h"
 extern "C" int atoi(const char *);
 inline void show(int Program, const unsigned *Out) {
@@ -215,19 +214,24 @@ int main(int Count, char **Words) {
 
 
 def check_batch(stand_in, seeds, flags):
-    turn = seeds[0] // BATCH
+    turn = seeds[0] // len(seeds)
     nvidia = any("sm_" in flag for flag in flags)
     extra = {0: ["whole"], 2: ["declared"], 4: ["whole"], 6: ["record", "profile"]}.get(turn % 8, [])
     traits = ["plain"] * 4 + ["variable"] * 3 + ["shared"] * 2 + ["cluster"] * nvidia
-    # These take far longer to compile.
-    if turn % 5 == 0:
+    options = ["--subarch-freestanding", "-Wno-c++11-narrowing", f"-I{Path(__file__).parent}"]
+    if turn % 3 == 0:
+        options.append("-fPIC")
+    # Registers matter only to these traits, which take far longer to compile.
+    if turn % 9 == 0:
         traits += ["capped", "cooperative", "persistent"] * 2
+    else:
+        options += ["-Xarch_host", "-O0" if turn % 5 else "-O2",
+                    "-Xcuda-ptxas", "-O0", "-Xcuda-ptxas", "--disable-warnings"]
     write_batch([Program(seed, nvidia, "whole" in extra, traits) for seed in seeds])
     rng = random.Random(turn)
     program = levels.Program(
         stand_in, ["file0.cu", "file1.cu"],
-        ["--subarch-freestanding", "-Wno-c++11-narrowing", f"-I{Path(__file__).parent}",
-         *(["-fPIC"] if turn % 3 == 0 else []), *(["-O1"] if turn % 7 == 6 else []), *flags],
+        [*options, *flags],
         [str(rng.choice([*sizes.SIZES, rng.randint(-9, 1100)])) for _ in range(4)])
     return levels.compare(program, ["inferred", "specialized", *extra])
 
@@ -235,8 +239,9 @@ def check_batch(stand_in, seeds, flags):
 def main(stand_in, first, count, *flags):
     seeds = range(int(first), int(first) + int(count))
     launches = copies = changed = 0
-    for start in range(0, len(seeds), BATCH):
-        batch = seeds[start:start + BATCH]
+    size = min(len(seeds), 100)
+    for start in range(0, len(seeds), size):
+        batch = seeds[start:start + size]
         runs, problems = check_batch(Path(stand_in), batch, flags)
         if problems:
             print(f"the batch from seed {batch[0]} differs", *problems, sep="\n  ")
