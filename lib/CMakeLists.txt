@@ -1,18 +1,33 @@
+# A private header in another folder is named from here.
+set(CMAKE_INCLUDE_CURRENT_DIR ON)
+
+subarch_add_layer(Support
+  Support/Files.cpp
+  Support/JSONReader.cpp
+  Support/Spelling.cpp)
+find_path(SUBARCH_RAPIDJSON_DIR rapidjson/reader.h)
+if(NOT SUBARCH_RAPIDJSON_DIR)
+  message(FATAL_ERROR "Subarch needs RapidJSON's headers. On Debian and Ubuntu, "
+    "install rapidjson-dev; or name their folder with -DSUBARCH_RAPIDJSON_DIR.")
+endif()
+target_include_directories(SubarchSupport SYSTEM PRIVATE
+  "${SUBARCH_RAPIDJSON_DIR}")
+
 subarch_add_layer(Arch
   Arch/Arch.cpp
   Arch/Compatibility.cpp
   Arch/Detect.cpp
-  Arch/Formats.cpp
   Arch/Installation.cpp
-  Arch/NVCCFlags.cpp
-  Arch/Names.cpp
   Arch/Occupancy.cpp
-  Arch/PastedText.cpp
-  Arch/Products.cpp
-  Arch/Spelling.cpp
   Arch/Target.cpp
   Arch/Toolchain.cpp
-  Arch/Words.cpp)
+  Arch/Names/Formats.cpp
+  Arch/Names/NVCCFlags.cpp
+  Arch/Names/Names.cpp
+  Arch/Names/PastedText.cpp
+  Arch/Names/Products.cpp
+  Arch/Names/SingleWordNames.cpp
+  USES Support)
 set(_paths "SUBARCH_LLVM_BINDIR=\"${LLVM_TOOLS_BINARY_DIR}\"")
 foreach(dir LIBDIR INCLUDEDIR DATADIR)
   subarch_relative_path(_path "${SUBARCH_BINDIR}" "${SUBARCH_${dir}}")
@@ -23,62 +38,53 @@ set_source_files_properties(Arch/Installation.cpp PROPERTIES
 
 subarch_add_layer(Facts
   Facts/FactsFile.cpp
-  Facts/Files.cpp
-  Facts/JSONReader.cpp
   Facts/LaunchFacts.cpp
   Facts/Profile.cpp
   Facts/Summary.cpp
   USES Arch)
-find_path(SUBARCH_RAPIDJSON_DIR rapidjson/reader.h)
-if(NOT SUBARCH_RAPIDJSON_DIR)
-  message(FATAL_ERROR "Subarch needs RapidJSON's headers. On Debian and Ubuntu, "
-    "install rapidjson-dev; or name their folder with -DSUBARCH_RAPIDJSON_DIR.")
-endif()
-target_include_directories(SubarchFacts SYSTEM PRIVATE
-  "${SUBARCH_RAPIDJSON_DIR}")
 
 subarch_add_layer(Analysis
-  Analysis/CallerFacts.cpp
-  Analysis/Candidates.cpp
-  Analysis/DeviceEffects.cpp
-  Analysis/DeviceModule.cpp
   Analysis/Diagnostics.cpp
-  Analysis/ExactValues.cpp
-  Analysis/HostKernels.cpp
-  Analysis/HostSimplifier.cpp
-  Analysis/LaunchBounds.cpp
-  Analysis/LaunchMarkers.cpp
-  Analysis/LaunchReads.cpp
-  Analysis/LaunchSites.cpp
-  Analysis/LaunchSlice.cpp
-  Analysis/Launches.cpp
-  Analysis/RecordedFacts.cpp
-  Analysis/Registration.cpp
-  Analysis/SizeValues.cpp
-  Analysis/Stub.cpp
+  Analysis/Device/CallerFacts.cpp
+  Analysis/Device/DeviceEffects.cpp
+  Analysis/Device/DeviceModule.cpp
+  Analysis/Device/LaunchBounds.cpp
+  Analysis/Device/LaunchReads.cpp
+  Analysis/Device/RecordedFacts.cpp
+  Analysis/Device/Registration.cpp
+  Analysis/Host/CopyCandidates.cpp
+  Analysis/Host/ExactValues.cpp
+  Analysis/Host/HostKernels.cpp
+  Analysis/Host/HostSimplifier.cpp
+  Analysis/Host/LaunchMarkers.cpp
+  Analysis/Host/LaunchSites.cpp
+  Analysis/Host/LaunchSlice.cpp
+  Analysis/Host/Launches.cpp
+  Analysis/Host/SizeValues.cpp
+  Analysis/Host/Stub.cpp
   USES Facts)
 
 subarch_add_layer(Transforms
-  Transforms/Annotate.cpp
-  Transforms/Check.cpp
   Transforms/Confirmation.cpp
-  Transforms/Copies.cpp
-  Transforms/DeviceFunctions.cpp
-  Transforms/Directives.cpp
-  Transforms/Fold.cpp
-  Transforms/GlobalIndices.cpp
-  Transforms/Guard.cpp
-  Transforms/Host.cpp
-  Transforms/KernelFacts.cpp
-  Transforms/KernelNames.cpp
-  Transforms/LaunchWarnings.cpp
-  Transforms/Proofs.cpp
-  Transforms/Record.cpp
-  Transforms/RegisterCaps.cpp
-  Transforms/Remarks.cpp
-  Transforms/Retarget.cpp
   Transforms/SecondIdentity.cpp
-  Transforms/Substitute.cpp
+  Transforms/Device/Annotate.cpp
+  Transforms/Device/Check.cpp
+  Transforms/Device/Copies.cpp
+  Transforms/Device/DeviceFunctions.cpp
+  Transforms/Device/Directives.cpp
+  Transforms/Device/Fold.cpp
+  Transforms/Device/GlobalIndices.cpp
+  Transforms/Device/KernelFacts.cpp
+  Transforms/Device/KernelNames.cpp
+  Transforms/Device/LaunchWarnings.cpp
+  Transforms/Device/Proofs.cpp
+  Transforms/Device/RegisterCaps.cpp
+  Transforms/Device/Remarks.cpp
+  Transforms/Device/Retarget.cpp
+  Transforms/Device/Substitute.cpp
+  Transforms/Host/Guard.cpp
+  Transforms/Host/Record.cpp
+  Transforms/Host/Stubs.cpp
   USES Analysis)
 
 subarch_add_layer(Binary
@@ -88,28 +94,28 @@ subarch_add_layer(Binary
   USES Arch)
 
 subarch_add_layer(Driver
-  Driver/CMakeQuirks.cpp
-  Driver/CUDAJobs.cpp
-  Driver/CacheKey.cpp
-  Driver/ClangSession.cpp
-  Driver/CommandLine.cpp
-  Driver/DeviceJobs.cpp
   Driver/Driver.cpp
-  Driver/EditedIR.cpp
-  Driver/HostJob.cpp
-  Driver/Inference.cpp
-  Driver/Inputs.cpp
-  Driver/Jobs.cpp
-  Driver/Modes.cpp
-  Driver/OptimizationRecords.cpp
-  Driver/OwnFlags.cpp
-  Driver/Plan.cpp
-  Driver/PluginCheck.cpp
-  Driver/RegisterFlags.cpp
-  Driver/Report.cpp
-  Driver/ScratchFolder.cpp
-  Driver/StepBuilder.cpp
-  Driver/TargetBuild.cpp
+  Driver/Jobs/ClangSession.cpp
+  Driver/Jobs/DeviceJobs.cpp
+  Driver/Jobs/HostJob.cpp
+  Driver/Jobs/JobEdits.cpp
+  Driver/Jobs/LaunchHandoff.cpp
+  Driver/Jobs/PluginCheck.cpp
+  Driver/Jobs/RegisterFlags.cpp
+  Driver/Jobs/Report.cpp
+  Driver/Jobs/ScratchFolder.cpp
+  Driver/Jobs/TargetBuild.cpp
+  Driver/Options/ClangFlags.cpp
+  Driver/Options/CommandLine.cpp
+  Driver/Options/EditedIR.cpp
+  Driver/Options/Inputs.cpp
+  Driver/Options/OwnFlags.cpp
+  Driver/Plan/Plan.cpp
+  Driver/Plan/StepBuilder.cpp
+  Driver/Workarounds/CMakeQuirks.cpp
+  Driver/Workarounds/CUDAJobs.cpp
+  Driver/Workarounds/CacheKey.cpp
+  Driver/Workarounds/OptimizationRecords.cpp
   USES Binary Facts)
 target_compile_definitions(SubarchDriver PRIVATE SUBARCH_USES_CLANG)
 

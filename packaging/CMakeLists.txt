@@ -7,8 +7,9 @@ add_library(SubarchArchLibrary INTERFACE)
 get_target_property(_libllvm LLVM LOCATION)
 target_link_libraries(SubarchArchLibrary INTERFACE SubarchArch "${_libllvm}")
 
-set(_targets SubarchArchLibrary SubarchArch Subarch subarch subarch-clang)
-set(_names Arch ArchLayer Plugin subarch subarch-clang)
+set(_targets SubarchArchLibrary SubarchArch SubarchSupport Subarch subarch
+  subarch-clang)
+set(_names Arch ArchLayer SupportLayer Plugin subarch subarch-clang)
 foreach(target name IN ZIP_LISTS _targets _names)
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
   if(name MATCHES "^subarch")

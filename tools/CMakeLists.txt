@@ -6,6 +6,7 @@ add_library(Subarch SHARED
   plugin/PassOptions.cpp
   plugin/Plugin.cpp
   plugin/VersionCheck.cpp
+  $<TARGET_OBJECTS:SubarchSupport>
   $<TARGET_OBJECTS:SubarchArch>
   $<TARGET_OBJECTS:SubarchFacts>
   $<TARGET_OBJECTS:SubarchAnalysis>

@@ -1,9 +1,9 @@
 //===- Detect.cpp - This machine's GPUs and toolkits ----------------------===//
 
 #include "subarch/Arch/Detect.h"
-#include "Words.h"
+#include "Arch/Names/SingleWordNames.h"
 #include "subarch/Arch/Installation.h"
-#include "subarch/Arch/Spelling.h"
+#include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"

@@ -1,7 +1,7 @@
 //===- Toolchain.cpp - What CUDA and LLVM can build -----------------------===//
 
 #include "subarch/Arch/Toolchain.h"
-#include "subarch/Arch/Spelling.h"
+#include "subarch/Support/Spelling.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;

@@ -1,19 +1,19 @@
 //===- Driver.cpp - subarch-clang -----------------------------------------===//
 
 #include "subarch/Driver/Driver.h"
-#include "CMakeQuirks.h"
-#include "CUDAJobs.h"
-#include "CacheKey.h"
-#include "ClangSession.h"
-#include "EditedIR.h"
-#include "Inference.h"
-#include "JobEditor.h"
-#include "Jobs.h"
-#include "OwnFlags.h"
-#include "PluginCheck.h"
-#include "ScratchFile.h"
-#include "ScratchFolder.h"
-#include "subarch/Arch/Spelling.h"
+#include "Driver/Workarounds/CMakeQuirks.h"
+#include "Driver/Workarounds/CUDAJobs.h"
+#include "Driver/Workarounds/CacheKey.h"
+#include "Driver/Jobs/ClangSession.h"
+#include "Driver/Options/EditedIR.h"
+#include "Driver/Jobs/LaunchHandoff.h"
+#include "Driver/Jobs/JobEditor.h"
+#include "Driver/Jobs/JobEdits.h"
+#include "Driver/Options/OwnFlags.h"
+#include "Driver/Jobs/PluginCheck.h"
+#include "Driver/Jobs/ScratchFile.h"
+#include "Driver/Jobs/ScratchFolder.h"
+#include "subarch/Support/Spelling.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -86,7 +86,7 @@ static Expected<int> runStep(const DriverContext &Context, const Step &S,
   for (Command &Job : C->getJobs())
     DependencyFiles.emplace_back(
         JobEditor(*C, Job).valueOf("-dependency-file"));
-  Inference Proofs(*C, Context, S, Results, [&](StringRef Source) {
+  LaunchHandoff Proofs(*C, Context, S, Results, [&](StringRef Source) {
     return hostArguments(Context, S, Source);
   });
   if (!Input.empty())

@@ -3,7 +3,7 @@
 #ifndef SUBARCH_LIB_DRIVER_DRIVERCONTEXT_H
 #define SUBARCH_LIB_DRIVER_DRIVERCONTEXT_H
 
-#include "CommandLine.h"
+#include "Driver/Options/CommandLine.h"
 #include "subarch/Arch/Installation.h"
 #include "subarch/Arch/Toolchain.h"
 #include "llvm/Support/WithColor.h"

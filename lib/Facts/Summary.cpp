@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "subarch/Facts/Summary.h"
-#include "subarch/Facts/Files.h"
+#include "subarch/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 

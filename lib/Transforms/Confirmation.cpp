@@ -6,7 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "subarch/Transforms/Confirmation.h"
-#include "subarch/Facts/Files.h"
+#include "subarch/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 

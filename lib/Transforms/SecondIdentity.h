@@ -14,8 +14,8 @@
 #ifndef SUBARCH_LIB_TRANSFORMS_SECONDIDENTITY_H
 #define SUBARCH_LIB_TRANSFORMS_SECONDIDENTITY_H
 
-#include "KernelFacts.h"
-#include "subarch/Analysis/DeviceEffects.h"
+#include "Transforms/Device/KernelFacts.h"
+#include "subarch/Analysis/Device/DeviceEffects.h"
 #include "subarch/Facts/FactsFile.h"
 
 namespace subarch {

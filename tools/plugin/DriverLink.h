@@ -9,7 +9,7 @@
 #ifndef SUBARCH_TOOLS_PLUGIN_DRIVERLINK_H
 #define SUBARCH_TOOLS_PLUGIN_DRIVERLINK_H
 
-#include "subarch/Transforms/Bounds.h"
+#include "subarch/Transforms/Device/Bounds.h"
 
 namespace subarch {
 

@@ -1,7 +1,7 @@
 //===- PassOptions.cpp - Options of the plugin's passes -------------------===//
 
 #include "PassOptions.h"
-#include "subarch/Arch/Spelling.h"
+#include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

@@ -3,8 +3,8 @@
 #ifndef SUBARCH_TOOLS_PLUGIN_PASSOPTIONS_H
 #define SUBARCH_TOOLS_PLUGIN_PASSOPTIONS_H
 
-#include "subarch/Transforms/Bounds.h"
-#include "subarch/Transforms/Host.h"
+#include "subarch/Transforms/Device/Bounds.h"
+#include "subarch/Transforms/Host/Passes.h"
 #include "llvm/Support/Error.h"
 
 namespace subarch {

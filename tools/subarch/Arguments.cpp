@@ -2,7 +2,7 @@
 
 #include "Arguments.h"
 #include "subarch/Arch/Names.h"
-#include "subarch/Arch/Spelling.h"
+#include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

@@ -5,7 +5,7 @@
 #include "subarch/Arch/Detect.h"
 #include "subarch/Arch/Names.h"
 #include "subarch/Arch/Occupancy.h"
-#include "subarch/Arch/Spelling.h"
+#include "subarch/Support/Spelling.h"
 #include "subarch/Compat.h"
 #include "llvm/ADT/StringExtras.h"
 

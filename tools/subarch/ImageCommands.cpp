@@ -5,7 +5,7 @@
 #include "subarch/Arch/Compatibility.h"
 #include "subarch/Arch/Formats.h"
 #include "subarch/Arch/Names.h"
-#include "subarch/Arch/Spelling.h"
+#include "subarch/Support/Spelling.h"
 #include "subarch/Binary/Images.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"

@@ -3,7 +3,7 @@
 #include "Commands.h"
 #include "Output.h"
 #include "subarch/Arch/Formats.h"
-#include "subarch/Arch/Spelling.h"
+#include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/WithColor.h"

@@ -5,7 +5,7 @@
 #include "subarch/Arch/Formats.h"
 #include "subarch/Arch/Installation.h"
 #include "subarch/Arch/Names.h"
-#include "subarch/Arch/Spelling.h"
+#include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/WithColor.h"
 

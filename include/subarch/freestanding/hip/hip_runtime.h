@@ -1,2 +1,2 @@
 // Lets a kernel source keep its #include under --subarch-freestanding.
-#include "../subarch_gpu.h"
+#include "subarch/freestanding/subarch_gpu.h"

@@ -1,0 +1,72 @@
+//===- DeviceEffects.h - What a kernel's code does --------------*- C++ -*-===//
+//
+// A bound changes a kernel's registers, and a private stub or a copy changes
+// its image and its handle. These are the things in device code that can tell.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SUBARCH_ANALYSIS_DEVICE_DEVICEEFFECTS_H
+#define SUBARCH_ANALYSIS_DEVICE_DEVICEEFFECTS_H
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Module.h"
+
+namespace subarch {
+
+/// What a function may do, in itself or in what it calls.
+struct Effects {
+  enum Kind : unsigned {
+    /// Calls through a pointer, or calls what the module does not define.
+    CallsUnknown = 1 << 0,
+    /// Calls a function that may stay a call when device code is linked.
+    CallsLinkable = 1 << 1,
+    /// Uses a variable that outlives the launch, or a function's address. Each
+    /// image has its own of both.
+    UsesImage = 1 << 2,
+    UsesClusters = 1 << 3,
+    /// Has inline assembly that defines a symbol, and so cannot be repeated.
+    DefinesSymbol = 1 << 4,
+    /// Returns what another block may have just written.
+    ReturnsPoll = 1 << 5,
+    /// Acts on such a value.
+    Polls = 1 << 6,
+    /// Does so in a loop, and so may need that block to be resident.
+    Waits = 1 << 7,
+    CallsUndefined = 1 << 8,
+  };
+
+  bool has(unsigned Any) const { return Kinds & Any; }
+  unsigned Kinds = 0;
+};
+
+/// Reads a device module as the front end wrote it.
+class DeviceEffects {
+public:
+  explicit DeviceEffects(llvm::Module &M) : M(M) {}
+
+  Effects of(const llvm::Function &F);
+  /// An upper bound on the bytes of __shared__ variables that \p Kernel uses,
+  /// if it calls nothing unknown.
+  uint64_t staticSharedOf(const llvm::Function &Kernel) const;
+
+  /// Whether \p Call is inline assembly that defines a symbol.
+  static bool definesSymbol(const llvm::CallBase &Call);
+
+private:
+  void analyze();
+  unsigned scan(const llvm::Function &F, bool IsRecursive);
+  unsigned scan(const llvm::Instruction &I,
+                const llvm::SmallPtrSet<const llvm::BasicBlock *, 8> &Loop);
+  unsigned ofCall(const llvm::CallBase &Call) const;
+  unsigned ofAssembly(const llvm::CallBase &Call) const;
+  bool belongsToImage(const llvm::Constant &C);
+
+  llvm::Module &M;
+  llvm::DenseMap<const llvm::Function *, unsigned> Known;
+  llvm::DenseMap<const llvm::Constant *, bool> InImage;
+};
+
+} // namespace subarch
+
+#endif // SUBARCH_ANALYSIS_DEVICE_DEVICEEFFECTS_H

@@ -1,0 +1,32 @@
+//===- RecordedFacts.h - Launch facts as attributes -------------*- C++ -*-===//
+//
+// Facts live in string attributes, so that they survive a round trip through a
+// file and can be read without this library. docs/passes.md lists them.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SUBARCH_ANALYSIS_DEVICE_RECORDEDFACTS_H
+#define SUBARCH_ANALYSIS_DEVICE_RECORDEDFACTS_H
+
+#include "subarch/Facts/LaunchFacts.h"
+
+namespace llvm {
+class AttrBuilder;
+class Function;
+} // namespace llvm
+
+namespace subarch {
+
+/// What an earlier run recorded on \p F; the default facts if there was none.
+LaunchFacts recordedFacts(const llvm::Function &F);
+
+bool hasRecordedArguments(const llvm::Function &F);
+
+/// Adds the attributes that recordedFacts() reads.
+void addFactAttributes(llvm::AttrBuilder &Builder, const LaunchFacts &Facts);
+
+void eraseRecordedFacts(llvm::Function &F);
+
+} // namespace subarch
+
+#endif // SUBARCH_ANALYSIS_DEVICE_RECORDEDFACTS_H

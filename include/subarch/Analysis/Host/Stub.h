@@ -1,0 +1,53 @@
+//===- Stub.h - The launch inside a host stub -------------------*- C++ -*-===//
+
+#ifndef SUBARCH_ANALYSIS_HOST_STUB_H
+#define SUBARCH_ANALYSIS_HOST_STUB_H
+
+#include "subarch/Analysis/Host/HostKernels.h"
+#include "subarch/Facts/Profile.h"
+#include "llvm/IR/IRBuilder.h"
+
+namespace subarch {
+
+/// Positions among the sizes that unpackSizes() yields.
+enum SizeIndex : unsigned { GridSizes = 0, BlockSizes = 3, SharedSize = 6 };
+
+/// Unpacks the grid and block that start at argument \p First, as six i32, and
+/// the shared memory that comes \p Gap arguments after them, as an i64. Fails
+/// on a calling convention that it does not know.
+bool unpackSizes(llvm::IRBuilder<> &B, llvm::CallBase &Call, unsigned First,
+                 unsigned Gap, llvm::SmallVectorImpl<llvm::Value *> &Sizes);
+
+/// Emits the test that the i32 \p Size is in \p Allowed.
+llvm::Value *createContains(llvm::IRBuilder<> &B, Interval Allowed,
+                            llvm::Value *Size);
+
+struct IntegerParameter {
+  /// Among the kernel's parameters.
+  unsigned Index;
+  /// Among the stub's, which the host's calling convention may have split.
+  unsigned StubIndex;
+  /// Where the runtime reads the value from.
+  llvm::AllocaInst *Slot;
+
+  unsigned bits() const {
+    return Slot->getAllocatedType()->getIntegerBitWidth();
+  }
+};
+
+/// A stub as Clang's front end writes it.
+struct StubBody {
+  /// The call of cudaLaunchKernel or hipLaunchKernel.
+  llvm::CallBase *Launch = nullptr;
+  unsigned ParameterCount = 0;
+  llvm::SmallVector<IntegerParameter> Integers;
+
+  /// Nothing for a stub of any other form.
+  static std::optional<StubBody> read(const HostKernel &K);
+
+  Profile::Key profileKey(const HostKernel &K) const;
+};
+
+} // namespace subarch
+
+#endif // SUBARCH_ANALYSIS_HOST_STUB_H

@@ -1,0 +1,26 @@
+//===- Spelling.h - Suggestions for misspelt words --------------*- C++ -*-===//
+
+#ifndef SUBARCH_SUPPORT_SPELLING_H
+#define SUBARCH_SUPPORT_SPELLING_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include <string>
+
+namespace subarch {
+
+/// The candidate nearest to \p Word, ignoring case, or "" if none is near.
+/// Ties go to the longer common prefix, and then to the earlier candidate.
+llvm::StringRef nearestWord(llvm::StringRef Word,
+                            llvm::ArrayRef<llvm::StringRef> Candidates);
+
+/// "; did you mean 'x'?", or "" if no candidate is near.
+std::string didYouMean(llvm::StringRef Word,
+                       llvm::ArrayRef<llvm::StringRef> Candidates);
+
+/// \p Text in quotes, shortened and with control characters escaped.
+std::string quote(llvm::StringRef Text);
+
+} // namespace subarch
+
+#endif // SUBARCH_SUPPORT_SPELLING_H

@@ -1,0 +1,258 @@
+//===- DeviceEffects.cpp - What a kernel's code does ----------------------===//
+
+#include "subarch/Analysis/Device/DeviceEffects.h"
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/CallGraph.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+using namespace subarch;
+
+static bool isShared(const Value &V) {
+  constexpr unsigned SharedAddressSpace = 3;
+  auto *Variable = dyn_cast<GlobalVariable>(&V);
+  return Variable && Variable->getAddressSpace() == SharedAddressSpace;
+}
+
+/// threadIdx and its relatives are declarations, or constants with no value.
+static bool outlivesLaunch(const GlobalVariable &Variable) {
+  if (Variable.isDeclaration() || isShared(Variable))
+    return false;
+  return !Variable.isConstant() ||
+         (Variable.isExternallyInitialized() &&
+          !isa<UndefValue>(Variable.getInitializer()));
+}
+
+bool DeviceEffects::belongsToImage(const Constant &C) {
+  if (isa<ConstantData>(C))
+    return false;
+  if (auto [Entry, IsNew] = InImage.try_emplace(&C, true); !IsNew)
+    return Entry->second;
+  auto *Variable = dyn_cast<GlobalVariable>(&C);
+  bool Result =
+      isa<Function>(C) || (Variable && outlivesLaunch(*Variable)) ||
+      any_of(C.operands(), [&](const Value *Part) {
+        return isa<Constant>(Part) && belongsToImage(*cast<Constant>(Part));
+      });
+  return InImage[&C] = Result;
+}
+
+static bool mentions(StringRef Text, std::initializer_list<StringRef> Words) {
+  return any_of(Words, [&](StringRef Word) { return Text.contains(Word); });
+}
+
+/// What an intrinsic's name or the text of assembly shows.
+static unsigned ofInstructionText(StringRef Text) {
+  unsigned Kinds = 0;
+  if (mentions(Text, {"cluster", "mapa", "getctarank", "cta_group", ".cg2"}))
+    Kinds |= Effects::UsesClusters;
+  if (mentions(Text, {"sleep", "membar.g", "membar.sys", "fence.sc",
+                      "fence.acq_rel"}))
+    Kinds |= Effects::Polls;
+  if (Text.contains("gws"))
+    Kinds |= Effects::Waits;
+  return Kinds;
+}
+
+static StringRef assemblyOf(const CallBase &Call) {
+  auto *Assembly = dyn_cast<InlineAsm>(Call.getCalledOperand());
+  return Assembly ? StringRef(Assembly->getAsmString()) : "";
+}
+
+bool DeviceEffects::definesSymbol(const CallBase &Call) {
+  // A label that is a number, or has %= in it, is new each time. A directive
+  // may define anything.
+  static const Regex Definition(
+      "^[[:blank:]]*([0-9]+:[[:blank:]]*)*"
+      "([A-Za-z_.$\"][A-Za-z0-9_.$\"]*[[:blank:]]*:|\\.[a-z])",
+      Regex::Newline);
+  // PTX keeps a label to its function.
+  return Call.isInlineAsm() &&
+         !Triple(Call.getModule()->getTargetTriple()).isNVPTX() &&
+         Definition.match(join(split(assemblyOf(Call), "${:uid}"), "%"));
+}
+
+unsigned DeviceEffects::ofAssembly(const CallBase &Call) const {
+  StringRef Text = assemblyOf(Call);
+  unsigned Kinds = ofInstructionText(Text);
+  if (definesSymbol(Call))
+    Kinds |= Effects::DefinesSymbol;
+  if (mentions(Text, {"ld.", "load", "atom"}) && !Text.contains("shared") &&
+      Call.mayHaveSideEffects())
+    Kinds |= mentions(Text, {"bra", "s_cbranch"}) ? Effects::Waits
+                                                  : Effects::ReturnsPoll;
+  if (mentions(Text, {"call ", "call.", "s_swappc", "s_call"}))
+    Kinds |= Effects::CallsUnknown;
+  // It can name a variable that IR does not show it to use.
+  if (!M.getModuleInlineAsm().empty() ||
+      any_of(M.globals(), [&](const GlobalVariable &Variable) {
+        return outlivesLaunch(Variable) && Text.contains(Variable.getName());
+      }))
+    Kinds |= Effects::UsesImage;
+  return Kinds;
+}
+
+/// The vendors' own services and math. They keep nothing in an image, and wait
+/// only for the host.
+static bool isService(StringRef Name) {
+  return is_contained(
+             {"vprintf", "malloc", "free", "__assertfail", "__nvvm_reflect"},
+             Name) ||
+         Name.starts_with("__nv_") || Name.starts_with("__ocml_") ||
+         Name.starts_with("__ockl_printf_") ||
+         Name.starts_with("__ockl_fprintf_");
+}
+
+unsigned DeviceEffects::ofCall(const CallBase &Call) const {
+  if (Call.isInlineAsm())
+    return ofAssembly(Call);
+  const Function *Callee = Call.getCalledFunction();
+  StringRef Name = Callee ? Callee->getName() : "";
+  if (Callee && Callee->isIntrinsic())
+    return ofInstructionText(Name) |
+           (Name.contains("atomic") ? Effects::ReturnsPoll : 0U);
+  if (isService(Name))
+    return 0;
+  if (!Callee || Callee->isDeclaration())
+    return Effects::CallsUnknown | Effects::CallsLinkable |
+           (Callee ? Effects::CallsUndefined : 0U);
+  bool IsInlined = Callee->hasFnAttribute(Attribute::AlwaysInline);
+  return Known.lookup(Callee) | (IsInlined ? 0U : Effects::CallsLinkable);
+}
+
+/// Whether \p I can see a write that another block makes during the launch.
+static bool isPoll(const Instruction &I) {
+  if (isa<StoreInst>(I) || isa<FenceInst>(I) || isa<CallBase>(I) ||
+      !(I.isAtomic() || I.isVolatile()))
+    return false;
+  const Value *Object = getUnderlyingObject(I.getOperand(0));
+  return !isa<AllocaInst>(Object) && !isShared(*Object);
+}
+
+/// A fence makes a poll of the plain loads around it. One under a condition is
+/// a barrier's choice of scope, in HIP's headers.
+static bool isDeviceFence(const Instruction &I, bool InLoop) {
+  auto *Fence = dyn_cast<FenceInst>(&I);
+  if (!Fence || !(InLoop || I.getParent()->isEntryBlock()))
+    return false;
+  SmallVector<StringRef> Scopes;
+  I.getContext().getSyncScopeNames(Scopes);
+  return !mentions(Scopes[Fence->getSyncScopeID()],
+                   {"workgroup", "wavefront", "block", "singlethread"});
+}
+
+using BlockSet = SmallPtrSet<const BasicBlock *, 8>;
+
+/// Follows a polled value through its function's local variables, to see what
+/// it can decide. \p Loop has the blocks of the loop around it, if any.
+static unsigned useOfPoll(const Instruction &Poll, const BlockSet &Loop) {
+  unsigned Kinds = 0;
+  SetVector<const Value *> Holders;
+  Holders.insert(&Poll);
+  for (size_t Next = 0; Next < Holders.size(); ++Next)
+    for (const User *U : Holders[Next]->users()) {
+      const auto &I = cast<Instruction>(*U);
+      bool Decides = I.isTerminator() || isa<MemIntrinsic>(I) ||
+                     (isa<CallBase>(I) && !isa<IntrinsicInst>(I));
+      const Value *Holder = &I;
+      if (auto *Store = dyn_cast<StoreInst>(&I)) {
+        if (Store->getValueOperand() != Holders[Next])
+          continue;
+        Holder = getUnderlyingObject(Store->getPointerOperand());
+        Decides = !isa<AllocaInst>(Holder);
+      }
+      if (isa<ReturnInst>(I))
+        Kinds |= Effects::ReturnsPoll;
+      else if (!Decides)
+        Holders.insert(Holder);
+      else if (Loop.contains(I.getParent()))
+        return Effects::Polls | Effects::Waits;
+      else
+        Kinds |= Effects::Polls;
+    }
+  return Kinds;
+}
+
+unsigned DeviceEffects::scan(const Instruction &I, const BlockSet &Loop) {
+  auto *Call = dyn_cast<CallBase>(&I);
+  unsigned Kinds = Call ? ofCall(*Call) : 0;
+  if (isDeviceFence(I, !Loop.empty()))
+    Kinds |= Effects::Polls;
+  if (!Loop.empty() && (Kinds & Effects::Polls))
+    Kinds |= Effects::Waits;
+  if (isPoll(I) || (Kinds & Effects::ReturnsPoll))
+    Kinds = (Kinds & ~Effects::ReturnsPoll) | useOfPoll(I, Loop);
+  for (const Use &U : I.operands())
+    if (isa<Constant>(U) && !(Call && Call->isCallee(&U)) &&
+        belongsToImage(*cast<Constant>(U)))
+      Kinds |= Effects::UsesImage;
+  return Kinds;
+}
+
+unsigned DeviceEffects::scan(const Function &F, bool IsRecursive) {
+  unsigned Kinds = 0;
+  for (auto Blocks = scc_begin(&F); !Blocks.isAtEnd(); ++Blocks) {
+    BlockSet Loop;
+    if (Blocks.hasCycle())
+      Loop.insert((*Blocks).begin(), (*Blocks).end());
+    for (const BasicBlock *Block : *Blocks)
+      for (const Instruction &I : *Block)
+        Kinds |= scan(I, Loop);
+  }
+  return IsRecursive && (Kinds & Effects::Polls) ? Kinds | Effects::Waits
+                                                 : Kinds;
+}
+
+void DeviceEffects::analyze() {
+  CallGraph Calls(M);
+  for (auto Group = scc_begin(&Calls); !Group.isAtEnd(); ++Group) {
+    // Functions that call each other are read again until nothing is new.
+    for (bool Grew = true; std::exchange(Grew, false);)
+      for (const CallGraphNode *Node : *Group)
+        if (const Function *F = Node->getFunction(); F && !F->isDeclaration()) {
+          unsigned Kinds = scan(*F, Group.hasCycle());
+          Grew |= Group.hasCycle() && (Kinds & ~Known[F]);
+          Known[F] |= Kinds;
+        }
+  }
+}
+
+Effects DeviceEffects::of(const Function &F) {
+  if (Known.empty())
+    analyze();
+  auto Found = Known.find(&F);
+  return {Found == Known.end() ? ~0U : Found->second};
+}
+
+uint64_t DeviceEffects::staticSharedOf(const Function &Kernel) const {
+  if (none_of(M.globals(), isShared))
+    return 0;
+  SetVector<const Constant *> Reached;
+  Reached.insert(&Kernel);
+  auto AddOperands = [&](const User &U) {
+    for (const Value *Operand : U.operands())
+      if (isa<Constant>(Operand) && !isa<ConstantData>(Operand))
+        Reached.insert(cast<Constant>(Operand));
+  };
+  const DataLayout &Layout = M.getDataLayout();
+  uint64_t Bytes = 0;
+  for (size_t Next = 0; Next < Reached.size(); ++Next) {
+    const Constant &C = *Reached[Next];
+    // With room for the padding before it.
+    if (auto *Variable = dyn_cast<GlobalVariable>(&C); isShared(C))
+      Bytes += Layout.getTypeAllocSize(Variable->getValueType()) +
+               Layout.getPreferredAlign(Variable).value() - 1;
+    AddOperands(C);
+    if (auto *F = dyn_cast<Function>(&C))
+      for_each(instructions(*F), AddOperands);
+  }
+  return Bytes;
+}

@@ -1,0 +1,211 @@
+//===- DeviceModule.cpp - Kernels and what they declare -------------------===//
+
+#include "subarch/Analysis/Device/DeviceModule.h"
+#include "subarch/Support/Spelling.h"
+#include "subarch/Arch/Target.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Constants.h"
+
+using namespace llvm;
+using namespace subarch;
+
+std::optional<Vendor> subarch::deviceVendor(const Module &M) {
+  return vendorOf(Triple(M.getTargetTriple()));
+}
+
+const Arch *subarch::archOf(const Function &F, Vendor V) {
+  StringRef CPU = F.getFnAttribute("target-cpu").getValueAsString();
+  if (CPU.empty() || CPU == "generic" || CPU == "generic-hsa")
+    return &anyArch(V);
+  const Arch *A = findArch(CPU);
+  return A && A->Maker == V ? A : nullptr;
+}
+
+Error subarch::checkProcessors(const Module &M) {
+  std::optional<Vendor> V = deviceVendor(M);
+  if (!V)
+    return Error::success();
+  for (const Function &F : M) {
+    if (F.isDeclaration() || archOf(F, *V))
+      continue;
+    std::vector<StringRef> Known;
+    for (const Arch &A : allArchs())
+      if (A.Maker == *V)
+        Known.push_back(A.Name);
+    StringRef CPU = F.getFnAttribute("target-cpu").getValueAsString();
+    return createStringError(quote(F.getName()) + " is for the unknown " +
+                             vendorName(*V) + " GPU " + quote(CPU) +
+                             didYouMean(CPU, Known));
+  }
+  return Error::success();
+}
+
+unsigned subarch::warpSizeOf(const Function &F, const Arch &A) {
+  StringRef Features = F.getFnAttribute("target-features").getValueAsString();
+  for (unsigned Size : {32, 64})
+    if (Features.contains("+wavefrontsize" + utostr(Size)))
+      return Size;
+  return Features.contains("-wavefrontsize") ? 0 : A.WarpSize;
+}
+
+static uint32_t sizeOf(const MDOperand &Operand) {
+  auto *N = mdconst::dyn_extract_or_null<ConstantInt>(Operand);
+  return N ? N->getLimitedValue(Interval::Unbounded) : 0;
+}
+
+DeviceModule::DeviceModule(Module &M, Vendor V) : Maker(V) {
+  if (const NamedMDNode *All = M.getNamedMetadata("nvvm.annotations"))
+    for (const MDNode *Node : All->operands())
+      if (Node->getNumOperands())
+        if (auto *F =
+                mdconst::dyn_extract_or_null<Function>(Node->getOperand(0)))
+          Annotations[F].push_back(Node);
+  for (Function &F : M)
+    if (!F.isDeclaration() && isKernel(F))
+      Kernels.push_back(&F);
+}
+
+uint32_t DeviceModule::annotation(const Function &F, StringRef Key) const {
+  auto Nodes = Annotations.find(&F);
+  if (Nodes == Annotations.end())
+    return 0;
+  for (const MDNode *Node : Nodes->second)
+    for (unsigned I = 1; I + 1 < Node->getNumOperands(); I += 2)
+      if (auto *Name = dyn_cast_or_null<MDString>(Node->getOperand(I));
+          Name && Name->getString() == Key)
+        return sizeOf(Node->getOperand(I + 1));
+  return 0;
+}
+
+bool DeviceModule::isKernel(const Function &F) const {
+  CallingConv::ID Convention = F.getCallingConv();
+  if (Maker == Vendor::AMD)
+    return Convention == CallingConv::AMDGPU_KERNEL ||
+           Convention == CallingConv::SPIR_KERNEL;
+  return Convention == CallingConv::PTX_Kernel || annotation(F, "kernel");
+}
+
+/// Reads an attribute of up to three numbers. Those left out are 0.
+static Error readNumbers(const Function &F, StringRef Name, Dim3 &Numbers) {
+  Numbers = {};
+  StringRef Text = F.getFnAttribute(Name).getValueAsString();
+  if (Text.empty())
+    return Error::success();
+  size_t Index = 0;
+  for (StringRef Word : split(Text, ','))
+    if (Index == Numbers.size() ||
+        Word.trim().getAsInteger(0, Numbers[Index++]))
+      return createStringError("the attribute \"" + Name + "\" is " +
+                               quote(Text) +
+                               "; expected whole numbers and commas");
+  return Error::success();
+}
+
+/// Sizes of which at least one is stated; the others are 1.
+static std::optional<Dim3> statedSizes(Dim3 Sizes) {
+  if (Sizes == Dim3{})
+    return std::nullopt;
+  for (uint32_t &Size : Sizes)
+    Size = std::max(Size, 1U);
+  return Sizes;
+}
+
+const std::array<NVPTXSpelling, NVPTXDirectives::Count>
+    NVPTXDirectives::Spellings = {
+        {{"nvvm.maxntid", {"maxntidx", "maxntidy", "maxntidz"}},
+         {"nvvm.reqntid", {"reqntidx", "reqntidy", "reqntidz"}},
+         {"nvvm.cluster_dim",
+          {"cluster_dim_x", "cluster_dim_y", "cluster_dim_z"}},
+         {"nvvm.maxclusterrank", {"maxclusterrank"}},
+         {"nvvm.minctasm", {"minctasm"}},
+         {"nvvm.maxnreg", {"maxnreg"}}}};
+
+Expected<NVPTXDirectives>
+DeviceModule::directives(const Function &Kernel) const {
+  NVPTXDirectives D;
+  for (auto [Spelling, Numbers] : zip(NVPTXDirectives::Spellings, D.Values)) {
+    if (Error E = readNumbers(Kernel, Spelling.Attribute, Numbers))
+      return E;
+    for (auto [Key, Number] : zip(Spelling.Keys, Numbers))
+      if (!Number && !Key.empty())
+        Number = annotation(Kernel, Key);
+  }
+  return D;
+}
+
+Error DeviceModule::readNVPTX(const Function &Kernel,
+                              LaunchFacts &Facts) const {
+  Expected<NVPTXDirectives> D = directives(Kernel);
+  if (!D)
+    return D.takeError();
+  const auto &[Max, Required, Cluster, Rank, Blocks, Registers] = D->Values;
+  // .maxntid limits the product of the axes, and none of them alone.
+  if (std::optional<Dim3> Sizes = statedSizes(Max))
+    Facts.Threads.Max = volume(*Sizes);
+  if (std::optional<Dim3> Sizes = statedSizes(Required))
+    Facts.Block = exactShape(*Sizes);
+  // An x of 0 asks for a cluster whose size the launch chooses.
+  if (Cluster[0])
+    Facts.Cluster = statedSizes(Cluster);
+  Facts.MaxClusterBlocks = Rank[0];
+  Facts.MinBlocksPerSM = Blocks[0];
+  return Error::success();
+}
+
+static Error readAMDGPU(const Function &Kernel, LaunchFacts &Facts) {
+  Dim3 Flat, Groups, Waves;
+  if (Error E = readNumbers(Kernel, "amdgpu-flat-work-group-size", Flat))
+    return E;
+  if (Error E = readNumbers(Kernel, "amdgpu-max-num-workgroups", Groups))
+    return E;
+  if (Error E = readNumbers(Kernel, "amdgpu-waves-per-eu", Waves))
+    return E;
+  if (Flat[1])
+    Facts.Threads.intersect({Flat[0], Flat[1]});
+  // OpenMP puts a hint there, such as the least number of blocks for each SM.
+  if (Kernel.getParent()->getModuleFlag("openmp-device"))
+    Groups = {};
+  for (auto [Axis, Limit] : zip(Facts.Grid, Groups))
+    if (Limit)
+      Axis.Max = Limit;
+  Facts.MinWavesPerEU = Waves[0];
+  Facts.MaxWavesPerEU = Waves[1];
+  return Error::success();
+}
+
+Expected<LaunchFacts>
+DeviceModule::declaredFacts(const Function &Kernel) const {
+  LaunchFacts Facts;
+  if (Error E = Maker == Vendor::NVIDIA ? readNVPTX(Kernel, Facts)
+                                        : readAMDGPU(Kernel, Facts))
+    return E;
+
+  LaunchFacts Language;
+  if (const MDNode *Node = Kernel.getMetadata("reqd_work_group_size");
+      Node && Node->getNumOperands() == 3)
+    if (std::optional<Dim3> Sizes = statedSizes({sizeOf(Node->getOperand(0)),
+                                                 sizeOf(Node->getOperand(1)),
+                                                 sizeOf(Node->getOperand(2))}))
+      Language.Block = exactShape(*Sizes);
+  // OpenMP writes 0 or -1 for no limit.
+  if (int32_t Limit = 0; !Kernel.getFnAttribute("omp_target_thread_limit")
+                              .getValueAsString()
+                              .getAsInteger(10, Limit) &&
+                         Limit > 0)
+    Language.Threads.Max = Limit;
+  Facts.intersect(Language);
+  if (Facts.isImpossible())
+    return createStringError("its attributes contradict each other, so that no "
+                             "launch fits them all; remove one");
+
+  // Clang writes the widest bound on every HIP kernel that declares none.
+  LaunchFacts Default;
+  if (Maker == Vendor::AMD)
+    Default.Threads.Max = anyArch(Maker).MaxThreadsPerBlock;
+  Default.intersect({});
+  if (!(Facts == Default) && !(Facts == LaunchFacts()))
+    Facts.Origins = FromSource;
+  Attribute Uniform = Kernel.getFnAttribute("uniform-work-group-size");
+  Facts.Uniform = Uniform.getValueAsString() == "true";
+  return Facts;
+}

@@ -1,0 +1,31 @@
+//===- CopyCandidates.h - Chooses the copies of a kernel --------*- C++ -*-===//
+//
+// Nothing here can be wrong, only slow: a copy runs behind a guard.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SUBARCH_LIB_ANALYSIS_HOST_COPYCANDIDATES_H
+#define SUBARCH_LIB_ANALYSIS_HOST_COPYCANDIDATES_H
+
+#include "subarch/Analysis/Host/Stub.h"
+#include "subarch/Facts/FactsFile.h"
+
+namespace subarch {
+
+/// A <<<>>> launch, with the integer arguments that are constants there.
+struct LaunchHint {
+  LaunchSite Site;
+  std::vector<ArgumentValue> Arguments;
+};
+
+/// Both return the most valuable first, and leave the names empty.
+/// \p SeesAll says that the kernel has no launches but these.
+std::vector<KernelCopy> copiesForHints(llvm::ArrayRef<LaunchHint> Hints,
+                                       bool SeesAll);
+std::vector<KernelCopy>
+copiesForProfile(const std::map<Dim3, BlockProfile> &Blocks,
+                 const StubBody &Stub);
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_ANALYSIS_HOST_COPYCANDIDATES_H

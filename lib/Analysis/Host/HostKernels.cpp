@@ -1,0 +1,146 @@
+//===- HostKernels.cpp - Kernels as host IR sees them ---------------------===//
+
+#include "subarch/Analysis/Host/HostKernels.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/InstrTypes.h"
+
+using namespace llvm;
+using namespace subarch;
+
+static constexpr StringLiteral StubPrefix = "__device_stub__";
+
+/// Clang names a stub as its kernel, with a prefix on the identifier.
+static std::optional<std::string> kernelNameOf(StringRef Stub,
+                                               StringRef Prefix = "") {
+  if (Stub.consume_front(StubPrefix))
+    return (Prefix + Stub).str();
+  size_t At = Stub.find(StubPrefix);
+  if (At == StringRef::npos)
+    return std::nullopt;
+
+  std::string Mangled = Stub.str();
+  ItaniumPartialDemangler Demangler;
+  if (Demangler.partialDemangle(Mangled.c_str()) || !Demangler.isFunction())
+    return std::nullopt;
+  std::unique_ptr<char, decltype(&std::free)> Buffer(
+      Demangler.getFunctionBaseName(nullptr, nullptr), &std::free);
+  StringRef Base = Buffer.get(), Before = Stub.take_front(At);
+  if (!Base.starts_with(StubPrefix) ||
+      !Before.consume_back(utostr(Base.size())))
+    return std::nullopt;
+  return (Before + Twine(Base.size() - StubPrefix.size() + Prefix.size()) +
+          Prefix + Stub.substr(At + StubPrefix.size()))
+      .str();
+}
+
+std::string HostKernel::nameWithPrefix(StringRef Prefix) const {
+  return *kernelNameOf(Stub->getName(), Prefix);
+}
+
+static const CallBase *asRegisterCall(const User *U) {
+  auto *Call = dyn_cast<CallBase>(U);
+  StringRef Name = Call ? Call->getCalledOperand()->getName() : "";
+  return Name == "__cudaRegisterFunction" || Name == "__hipRegisterFunction"
+             ? Call
+             : nullptr;
+}
+
+bool subarch::isRegistration(const Use &U) {
+  if (asRegisterCall(U.getUser()))
+    return true;
+  // The new offload driver lists kernels in a section instead.
+  return isa<ConstantStruct>(U.getUser()) &&
+         all_of(U.getUser()->users(), [](const User *Holder) {
+           auto *Entry = dyn_cast<GlobalVariable>(Holder);
+           return Entry && Entry->getName().starts_with(".offloading.entry.");
+         });
+}
+
+std::vector<HostKernel> subarch::findHostKernels(Module &M) {
+  std::vector<HostKernel> Kernels;
+  for (Function &F : M) {
+    std::optional<std::string> Name = kernelNameOf(F.getName());
+    if (!Name)
+      continue;
+    HostKernel K{*Name, &F, &F};
+    if (GlobalVariable *Handle = M.getNamedGlobal(*Name))
+      K.Handle = Handle;
+    constexpr unsigned NameOperand = 3;
+    for (User *U : K.Handle->users())
+      if (StringRef Registered;
+          asRegisterCall(U) &&
+          getConstantStringInfo(U->getOperand(NameOperand), Registered)) {
+        K.DeviceName = Registered;
+        K.Registration = cast<CallBase>(U);
+      }
+    Kernels.push_back(std::move(K));
+  }
+  return Kernels;
+}
+
+RuntimeCall subarch::classifyRuntimeCall(StringRef Name) {
+  // The suffixes select a default stream for each thread.
+  Name.consume_back("_ptsz");
+  Name.consume_back("_spt");
+  if (Name.consume_front("__cuda") || Name.consume_front("__hip"))
+    return StringSwitch<RuntimeCall>(Name)
+        .Case("PushCallConfiguration", RuntimeCall::Push)
+        .Case("PopCallConfiguration", RuntimeCall::Pop)
+        .Default(RuntimeCall::Other);
+  if (!Name.consume_front("cuda") && !Name.consume_front("hip") &&
+      !Name.consume_front("cu"))
+    return RuntimeCall::Other;
+
+  if (Name.starts_with("Graph") &&
+      (Name.contains("KernelNodeSetGridDim") ||
+       Name.contains("KernelNodeUpdatesApply") ||
+       ((Name.contains("NodeSetParams") || Name.contains("NodeGetParams")) &&
+        (Name.contains("KernelNode") || Name.starts_with("GraphNode") ||
+         Name.starts_with("GraphExecNode")))))
+    return RuntimeCall::GraphEdit;
+
+  static constexpr std::pair<StringLiteral, RuntimeCall> Known[] = {
+      {"LaunchKernel", RuntimeCall::Launch},
+      {"LaunchCooperativeKernel", RuntimeCall::Launch},
+      {"ExtLaunchKernel", RuntimeCall::Launch},
+      {"LaunchKernelExC", RuntimeCall::LaunchEx},
+      {"FuncGetAttributes", RuntimeCall::Query},
+      {"FuncGetParamInfo", RuntimeCall::Query},
+      {"OccupancyAvailableDynamicSMemPerBlock", RuntimeCall::Occupancy},
+      {"OccupancyMaxActiveBlocksPerMultiprocessor", RuntimeCall::Occupancy},
+      {"OccupancyMaxActiveBlocksPerMultiprocessorWithFlags",
+       RuntimeCall::Occupancy},
+      {"OccupancyMaxActiveClusters", RuntimeCall::Occupancy},
+      {"OccupancyMaxPotentialBlockSize", RuntimeCall::Occupancy},
+      {"OccupancyMaxPotentialClusterSize", RuntimeCall::Occupancy},
+      {"FuncSetAttribute", RuntimeCall::Setting},
+      {"FuncSetCacheConfig", RuntimeCall::Setting},
+      {"FuncSetSharedMemConfig", RuntimeCall::Setting},
+      {"Malloc", RuntimeCall::Allocate},
+      {"MallocManaged", RuntimeCall::Allocate}};
+  for (const auto &[Spelling, Kind] : Known)
+    if (Name == Spelling)
+      return Kind;
+  return RuntimeCall::Other;
+}
+
+RuntimeCall subarch::classifyRuntimeCall(const CallBase &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  StringRef Name = Callee ? Callee->getName() : "";
+  // The driver API's calls of the same names take other arguments.
+  if (Name.starts_with("cu") && !Name.starts_with("cuda"))
+    return RuntimeCall::Other;
+  return classifyRuntimeCall(Name);
+}
+
+const Function *subarch::findGraphEdit(const Module &M) {
+  for (const Function &F : M)
+    if (!F.use_empty() &&
+        classifyRuntimeCall(F.getName()) == RuntimeCall::GraphEdit)
+      return &F;
+  return nullptr;
+}

@@ -1,0 +1,256 @@
+//===- LaunchMarkers.cpp - One form for every kind of launch --------------===//
+
+#include "LaunchMarkers.h"
+#include "subarch/Analysis/Host/Stub.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+using namespace subarch;
+
+static Function *declareMarker(Module &M, StringRef Name) {
+  LLVMContext &Context = M.getContext();
+  SmallVector<Type *> Parameters(LaunchMarkers::Shared,
+                                 Type::getInt32Ty(Context));
+  Parameters.append({Type::getInt64Ty(Context), PointerType::get(Context, 0),
+                     Type::getInt32Ty(Context)});
+  Function *F = Function::Create(
+      FunctionType::get(Type::getInt32Ty(Context), Parameters, false),
+      GlobalValue::ExternalLinkage, Name, M);
+  F->setOnlyAccessesInaccessibleMemory();
+  F->setDoesNotThrow();
+  F->addFnAttr(Attribute::NoMerge);
+  return F;
+}
+
+/// Whether \p Call may run a function that was handed to it, now or earlier.
+static bool mayCallBack(const CallBase &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  return !Callee || (!Callee->isIntrinsic() &&
+                     (Callee->isDeclaration() || Callee->isInterposable()));
+}
+
+/// A launch that is abandoned, by an exception, a jump or a return, leaves its
+/// configuration for the next stub to pop. There are too many ways to abandon
+/// one, so any function that may start a launch counts.
+void LaunchMarkers::findLaunchers(const Module &M) {
+  SetVector<const Function *> Found;
+  for (const Function &F : M)
+    if (classifyRuntimeCall(F.getName()) == RuntimeCall::Push)
+      Found.insert(&F);
+  for (size_t Next = 0; Next < Found.size(); ++Next) {
+    const Function &F = *Found[Next];
+    for (const Use &U : F.uses())
+      if (auto *Call = dyn_cast<CallBase>(U.getUser());
+          Call && Call->isCallee(&U))
+        Found.insert(Call->getFunction());
+    if (HasLaunchingCallback || !F.hasAddressTaken())
+      continue;
+    HasLaunchingCallback = true;
+    for (const Function &Caller : M)
+      if (any_of(instructions(Caller), [](const Instruction &I) {
+            return isa<CallBase>(I) && mayCallBack(cast<CallBase>(I));
+          }))
+        Found.insert(&Caller);
+  }
+  Launchers.insert(Found.begin(), Found.end());
+}
+
+LaunchMarkers::LaunchMarkers(Module &M, ArrayRef<HostKernel> Kernels)
+    : Push(declareMarker(M, "subarch.push")),
+      Pop(declareMarker(M, "subarch.pop")),
+      Launch(declareMarker(M, "subarch.launch")) {
+  for (const HostKernel &K : Kernels)
+    Stubs.insert(K.Stub);
+  findLaunchers(M);
+}
+
+static void loadDim3(IRBuilder<> &B, Value *Base, unsigned Offset,
+                     SmallVectorImpl<Value *> &Sizes) {
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    Sizes.push_back(
+        B.CreateLoad(B.getInt32Ty(), B.CreateConstGEP1_32(B.getInt8Ty(), Base,
+                                                          Offset + 4 * Axis)));
+}
+
+/// The runtime is C, and throws nothing.
+static CallBase &withoutUnwinding(CallBase &Call) {
+  auto *Invoke = dyn_cast<InvokeInst>(&Call);
+  return Invoke ? *changeToCall(Invoke) : Call;
+}
+
+/// The attributes go too, since null would break one such as nonnull.
+static void clearPointer(CallBase &Call, unsigned Index) {
+  LLVMContext &Context = Call.getContext();
+  Call.setArgOperand(Index,
+                     ConstantPointerNull::get(PointerType::get(Context, 0)));
+  Call.setAttributes(
+      Call.getAttributes().removeParamAttributes(Context, Index));
+}
+
+void LaunchMarkers::rewritePush(CallBase &Call) {
+  IRBuilder<> B(&Call);
+  SmallVector<Value *> Operands;
+  if (!Call.getType()->isIntegerTy(32) || !unpackSizes(B, Call, 0, 0, Operands))
+    return;
+  Operands.append({Constant::getNullValue(B.getPtrTy()), B.getInt32(0)});
+  Call.replaceAllUsesWith(B.CreateCall(Push, Operands));
+  Call.eraseFromParent();
+}
+
+void LaunchMarkers::rewriteLaunch(CallBase &Call, bool HasStructure) {
+  unsigned KernelIndex = HasStructure;
+  if (Call.arg_size() < 3 ||
+      isa<ConstantPointerNull>(Call.getArgOperand(KernelIndex)))
+    return;
+  IRBuilder<> B(&Call);
+  SmallVector<Value *> Operands;
+  Value *HasAttributes =
+      B.getInt32(Call.getCalledOperand()->getName().contains("Cooperative"));
+  if (HasStructure) {
+    // struct { dim3 Grid, Block; size_t Shared; void *Stream, *Attributes;
+    //          unsigned AttributeCount; }
+    Value *Config = Call.getArgOperand(0);
+    HasAttributes = B.CreateLoad(
+        B.getInt32Ty(), B.CreateConstGEP1_32(B.getInt8Ty(), Config, 48));
+    loadDim3(B, Config, 0, Operands);
+    loadDim3(B, Config, 12, Operands);
+    Operands.push_back(B.CreateLoad(
+        B.getInt64Ty(), B.CreateConstGEP1_32(B.getInt8Ty(), Config, 24)));
+  } else if (!unpackSizes(B, Call, 1, 1, Operands)) {
+    return;
+  }
+  Operands.append({Call.getArgOperand(KernelIndex), HasAttributes});
+  B.CreateCall(Launch, Operands);
+  // The call stays, since the kernel's arguments still escape through it.
+  for (unsigned I = 0; I <= KernelIndex; ++I)
+    clearPointer(Call, I);
+}
+
+/// Optimized IR has its stubs inlined, each as a pop and a launch call.
+void LaunchMarkers::resolvePop(CallBase &Call) {
+  CallBase *Pushed = findPush(Call);
+  if (!Pushed || Call.arg_size() != 4 || !Call.use_empty())
+    return;
+  IRBuilder<> B(&Call);
+  for (unsigned I = 0; I < Shared; ++I)
+    B.CreateStore(
+        Pushed->getArgOperand(I),
+        B.CreateConstGEP1_32(B.getInt32Ty(), Call.getArgOperand(I / 3), I % 3));
+  B.CreateStore(Pushed->getArgOperand(Shared), Call.getArgOperand(2));
+  B.CreateStore(B.CreateFreeze(PoisonValue::get(B.getPtrTy())),
+                Call.getArgOperand(3));
+  B.CreateCall(Pop, SmallVector<Value *>(Pushed->args()));
+  Call.eraseFromParent();
+}
+
+/// Lets a structure hold both a device pointer and a size that stays known.
+static void rewriteAllocation(CallBase &Call) {
+  if (Call.arg_empty() || !Call.getArgOperand(0)->getType()->isPointerTy() ||
+      isa<ConstantPointerNull>(Call.getArgOperand(0)))
+    return;
+  IRBuilder<> B(&Call);
+  auto *New =
+      cast<Function>(Call.getModule()
+                         ->getOrInsertFunction("subarch.allocate", B.getPtrTy())
+                         .getCallee());
+  New->setOnlyAccessesInaccessibleMemory();
+  B.CreateStore(B.CreateCall(New), Call.getArgOperand(0));
+  clearPointer(Call, 0);
+}
+
+void LaunchMarkers::rewrite(Function &F) {
+  SmallVector<std::pair<CallBase *, RuntimeCall>> Calls;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallBase>(&I))
+      if (RuntimeCall Kind = classifyRuntimeCall(*Call);
+          Kind != RuntimeCall::Other)
+        Calls.emplace_back(Call, Kind);
+
+  for (auto [Call, Kind] : Calls) {
+    if (Kind == RuntimeCall::Push)
+      rewritePush(withoutUnwinding(*Call));
+    else if (Kind == RuntimeCall::Launch || Kind == RuntimeCall::LaunchEx)
+      rewriteLaunch(*Call, Kind == RuntimeCall::LaunchEx);
+    else if (Kind == RuntimeCall::Allocate)
+      rewriteAllocation(*Call);
+  }
+  for (auto [Call, Kind] : Calls)
+    if (Kind == RuntimeCall::Pop)
+      resolvePop(withoutUnwinding(*Call));
+}
+
+bool LaunchMarkers::mayDisturbStack(const CallBase &Call) const {
+  const Function *Callee = Call.getCalledFunction();
+  if (!Callee)
+    return !Call.isInlineAsm();
+  // Other launches begin and end before a coroutine or a setjmp goes on.
+  if (Callee->getIntrinsicID() == Intrinsic::coro_suspend ||
+      Call.hasFnAttr(Attribute::ReturnsTwice))
+    return true;
+  return Callee == Push || Callee == Pop || Launchers.contains(Callee) ||
+         isStub(*Callee) || classifyRuntimeCall(Call) == RuntimeCall::Pop ||
+         (HasLaunchingCallback && mayCallBack(Call) &&
+          !Callee->getName().starts_with("subarch."));
+}
+
+/// The push whose success takes the branch from \p From to \p To, or null.
+CallBase *LaunchMarkers::pushBehind(BasicBlock &From, BasicBlock &To) const {
+  auto *Branch = dyn_cast<BranchInst>(From.getTerminator());
+  auto *Test = Branch && Branch->isConditional()
+                   ? dyn_cast<ICmpInst>(Branch->getCondition())
+                   : nullptr;
+  if (!Test || !Test->isEquality() ||
+      !PatternMatch::match(Test->getOperand(1), PatternMatch::m_Zero()))
+    return nullptr;
+  auto *Call = dyn_cast<CallBase>(Test->getOperand(0));
+  BasicBlock *Failure =
+      Branch->getSuccessor(Test->getPredicate() == ICmpInst::ICMP_EQ);
+  if (!Call || !isPush(*Call) || Failure == &To)
+    return nullptr;
+  // A push that was an invoke has its test in the next block.
+  for (Instruction *I = Branch; I != Call;) {
+    if (auto *Other = dyn_cast<CallBase>(I); Other && mayDisturbStack(*Other))
+      return nullptr;
+    BasicBlock *Before = I->getParent()->getUniquePredecessor();
+    if (!I->getPrevNode() && (!Before || Before == &From))
+      return nullptr;
+    I = I->getPrevNode() ? I->getPrevNode() : Before->getTerminator();
+  }
+  return Call;
+}
+
+/// A launch's stub is called only if its push succeeds. A path that meets a
+/// push in any other way has crossed another launch, whatever its stub's name.
+CallBase *LaunchMarkers::findPush(CallBase &Consumer) const {
+  CallBase *Found = nullptr;
+  SmallPtrSet<BasicBlock *, 8> Seen;
+  // In each block, the instruction before which to look.
+  SmallVector<Instruction *> Pending = {&Consumer};
+  auto Disturbs = [&](const Instruction &I) {
+    return isa<CallBase>(I) && mayDisturbStack(cast<CallBase>(I));
+  };
+  while (!Pending.empty()) {
+    Instruction *Last = Pending.pop_back_val();
+    BasicBlock &Block = *Last->getParent();
+    if (Block.isEntryBlock() ||
+        std::any_of(Block.begin(), Last->getIterator(), Disturbs))
+      return nullptr;
+    for (BasicBlock *Before : predecessors(&Block)) {
+      if (CallBase *Call = pushBehind(*Before, Block)) {
+        if (Found && Found != Call)
+          return nullptr;
+        Found = Call;
+      } else if (Disturbs(*Before->getTerminator())) {
+        return nullptr;
+      } else if (Seen.insert(Before).second) {
+        Pending.push_back(Before->getTerminator());
+      }
+    }
+  }
+  return Found;
+}

@@ -1,0 +1,48 @@
+//===- LaunchSites.h - The launches of each kernel --------------*- C++ -*-===//
+
+#ifndef SUBARCH_LIB_ANALYSIS_HOST_LAUNCHSITES_H
+#define SUBARCH_LIB_ANALYSIS_HOST_LAUNCHSITES_H
+
+#include "CopyCandidates.h"
+#include "HostSimplifier.h"
+#include "SizeValues.h"
+#include "subarch/Facts/FactsFile.h"
+
+namespace subarch {
+
+/// What the host does with one kernel.
+struct KernelUses {
+  std::vector<LaunchSite> Launches;
+  std::vector<LaunchHint> Hints;
+  /// Why a launch may be out of sight, or "" if none can be.
+  std::string Escape;
+  /// Why the first launch with no bound on its threads has none, or "".
+  std::string Unbounded;
+  HandleUses Handle;
+};
+
+/// Reads launches off a module that HostSimplifier has run on.
+class LaunchSiteReader {
+public:
+  explicit LaunchSiteReader(HostSimplifier &Simplified)
+      : Simplified(Simplified) {}
+
+  KernelUses read(const HostKernel &K);
+
+private:
+  void readUse(const HostKernel &K, llvm::Use &U, KernelUses &Uses);
+  SizeValues &sizesIn(llvm::Function &F);
+  uint32_t queriedThreads(llvm::CallBase &Query);
+  void readLaunch(const HostKernel &K, llvm::CallBase &Marker,
+                  llvm::CallBase &Where, KernelUses &Uses);
+
+  HostSimplifier &Simplified;
+  /// Of the kernel that is being read.
+  std::optional<StubBody> Stub;
+  VariableContents Variables;
+  llvm::DenseMap<llvm::Function *, std::unique_ptr<SizeValues>> Values;
+};
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_ANALYSIS_HOST_LAUNCHSITES_H

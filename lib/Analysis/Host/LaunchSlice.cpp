@@ -1,0 +1,129 @@
+//===- LaunchSlice.cpp - What a function's launches depend on -------------===//
+
+#include "LaunchSlice.h"
+#include "subarch/Analysis/Host/HostKernels.h"
+#include "llvm/Analysis/InlineCost.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using namespace subarch;
+
+bool subarch::isTrustworthy(const Function &F) {
+  return !F.isDeclaration() && !F.isInterposable() &&
+         (F.isDSOLocal() || F.hasLinkOnceODRLinkage() ||
+          F.hasWeakODRLinkage() || F.hasAvailableExternallyLinkage());
+}
+
+void LaunchSlice::want(CallBase &Call, bool PassesKernel) {
+  Function *Callee = Call.getCalledFunction();
+  if (!Callee || Callee == Call.getFunction() || !isTrustworthy(*Callee) ||
+      KernelAddresses.contains(Callee) ||
+      classifyRuntimeCall(Call) != RuntimeCall::Other)
+    return;
+  unsigned Limit = Thorough ? 2000 : 100;
+  if (Callee->getInstructionCount() <= Limit &&
+      isInlineViable(*Callee).isSuccess())
+    Calls[&Call] |= PassesKernel;
+}
+
+void LaunchSlice::follow(Value *V) {
+  if ((isa<Instruction>(V) || isa<Argument>(V)) && Seen.insert(V).second)
+    Pending.push_back(V);
+}
+
+/// Follows what is written to \p Object, and whatever is handed its address.
+void LaunchSlice::visitObject(Value &Object) {
+  if (auto *Slot = dyn_cast<AllocaInst>(&Object); !Thorough) {
+    constexpr uint64_t FewSizes = 64;
+    auto Size =
+        Slot ? Slot->getAllocationSize(Slot->getDataLayout()) : std::nullopt;
+    if (!Size || Size->getKnownMinValue() > FewSizes)
+      return;
+  }
+  SmallVector<Value *> Addresses = {&Object};
+  while (!Addresses.empty()) {
+    Value *Address = Addresses.pop_back_val();
+    for (User *U : Address->users()) {
+      if (isa<GetElementPtrInst>(U)) {
+        Addresses.push_back(U);
+      } else if (isa<StoreInst>(U) || isa<MemTransferInst>(U)) {
+        follow(U->getOperand(0));
+        follow(U->getOperand(1));
+      } else if (auto *Call = dyn_cast<CallBase>(U)) {
+        want(*Call);
+      }
+    }
+  }
+}
+
+void LaunchSlice::visit(Value &V) {
+  if (isa<Argument>(V)) {
+    NeedsCallers = true;
+    if (V.getType()->isPointerTy())
+      visitObject(V);
+    return;
+  }
+  auto &I = cast<Instruction>(V);
+  auto *Call = dyn_cast<CallBase>(&I);
+  if (Call && !isa<IntrinsicInst>(Call))
+    want(*Call);
+  else
+    for (Value *Operand : I.operands())
+      follow(Operand);
+
+  if (isa<AllocaInst>(I) || (Call && Call->returnDoesNotAlias()))
+    visitObject(I);
+  if (auto *Load = dyn_cast<LoadInst>(&I))
+    Loads.push_back(Load);
+  // A constant argument may yet decide which value arrives.
+  if (auto *Phi = dyn_cast<PHINode>(&I); Phi && Thorough)
+    for (BasicBlock *From : Phi->blocks())
+      for (BasicBlock *Block : {From, From->getUniquePredecessor()})
+        if (Block && !isa<CallBase>(Block->getTerminator()) &&
+            Block->getTerminator()->getNumOperands())
+          follow(Block->getTerminator()->getOperand(0));
+}
+
+void LaunchSlice::drain() {
+  while (!Pending.empty())
+    visit(*Pending.pop_back_val());
+}
+
+LaunchSlice::LaunchSlice(Function &F, const LaunchMarkers &Markers,
+                         const DenseSet<const Value *> &KernelAddresses,
+                         bool WithArguments)
+    : KernelAddresses(KernelAddresses) {
+  SmallVector<CallBase *> Launches;
+  SmallVector<Value *> Arguments;
+  auto IsKernel = [&](Value *V) { return KernelAddresses.contains(V); };
+  for (Instruction &I : instructions(F)) {
+    auto *Call = dyn_cast<CallBase>(&I);
+    if (Call && WithArguments && IsKernel(Call->getCalledOperand()))
+      append_range(Arguments, Call->args());
+    if (Call && (Markers.isPush(*Call) || Markers.isLaunch(*Call)))
+      Launches.push_back(Call);
+    else if (Call && classifyRuntimeCall(*Call) == RuntimeCall::Occupancy)
+      for_each(Call->args(), [&](Value *V) {
+        if (V->getType()->isIntegerTy(32))
+          follow(V);
+      });
+    else if (Call && any_of(Call->args(), IsKernel))
+      want(*Call, true);
+    else if (isa<StoreInst>(I) && IsKernel(I.getOperand(0)))
+      follow(I.getOperand(1));
+  }
+
+  for (CallBase *Launch : Launches)
+    for (Value *V : drop_begin(Launch->args(), LaunchMarkers::Block))
+      follow(V);
+  drain();
+  Thorough = false;
+  for (Value *V : Arguments)
+    if (V->getType()->isIntegerTy())
+      follow(V);
+  for (CallBase *Launch : Launches)
+    for (unsigned Axis = 0; Axis < 3; ++Axis)
+      follow(Launch->getArgOperand(LaunchMarkers::Grid + Axis));
+  drain();
+}

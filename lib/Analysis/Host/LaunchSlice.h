@@ -1,0 +1,44 @@
+//===- LaunchSlice.h - What a function's launches depend on -----*- C++ -*-===//
+
+#ifndef SUBARCH_LIB_ANALYSIS_HOST_LAUNCHSLICE_H
+#define SUBARCH_LIB_ANALYSIS_HOST_LAUNCHSLICE_H
+
+#include "LaunchMarkers.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace subarch {
+
+/// Whether the program is sure to run this body, or one that means the same.
+bool isTrustworthy(const llvm::Function &F);
+
+/// A backward slice from the launches of one function. It only steers
+/// simplification: what it leaves out stays unknown, and is never assumed.
+class LaunchSlice {
+public:
+  LaunchSlice(llvm::Function &F, const LaunchMarkers &Markers,
+              const llvm::DenseSet<const llvm::Value *> &KernelAddresses,
+              bool WithArguments);
+
+  /// Calls worth inlining, and whether each is passed a kernel's address.
+  llvm::MapVector<llvm::CallBase *, bool> Calls;
+  llvm::SmallVector<llvm::LoadInst *> Loads;
+  /// Whether a size depends on a parameter.
+  bool NeedsCallers = false;
+
+private:
+  void follow(llvm::Value *V);
+  void drain();
+  void visit(llvm::Value &V);
+  void visitObject(llvm::Value &Object);
+  void want(llvm::CallBase &Call, bool PassesKernel = false);
+
+  const llvm::DenseSet<const llvm::Value *> &KernelAddresses;
+  /// Grids tend to depend on everything, and matter less than blocks.
+  bool Thorough = true;
+  llvm::SmallPtrSet<llvm::Value *, 32> Seen;
+  llvm::SmallVector<llvm::Value *> Pending;
+};
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_ANALYSIS_HOST_LAUNCHSLICE_H

@@ -1,0 +1,156 @@
+//===- Launches.cpp - Launch facts from host IR ---------------------------===//
+
+#include "subarch/Analysis/Host/Launches.h"
+#include "LaunchSites.h"
+#include "subarch/Analysis/Diagnostics.h"
+#include "subarch/Support/Spelling.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+
+using namespace llvm;
+using namespace subarch;
+
+/// Why another file might launch the kernel, or "".
+static std::string whyNotPrivate(const Function &Stub,
+                                 const ProofOptions &Options) {
+  if (Stub.isDeclarationForLinker())
+    return "another file defines it";
+  if (Stub.isInterposable())
+    return "it is weak, so the linker may replace it; remove the attribute";
+  if (Stub.hasLinkOnceODRLinkage())
+    return Options.PrivateTemplates
+               ? ""
+               : "other files share its stub; make it static, or let template "
+                 "stubs be private";
+  if (!Stub.hasLocalLinkage() && !Options.WholeProgram)
+    return "other files can launch it; make it static, or pass "
+           "--subarch-whole-program";
+  return "";
+}
+
+static KernelEntry judge(const HostKernel &K, const KernelUses &Uses,
+                         const Function *GraphEdit,
+                         const ProofOptions &Options) {
+  KernelEntry Entry;
+  Entry.Name = K.DeviceName;
+  Entry.FromHost = true;
+  Entry.Launches = Uses.Launches;
+  Entry.Handle = Uses.Handle;
+  const std::string Obstacles[] = {
+      GraphEdit ? "the file calls " + GraphEdit->getName().str() +
+                      ", which can resize a launch; declare __launch_bounds__"
+                : "",
+      Uses.Escape, whyNotPrivate(*K.Stub, Options),
+      Entry.Launches.empty() ? "this file never launches it" : "",
+      Uses.Unbounded};
+  for (const std::string &Obstacle : Obstacles)
+    if (!Obstacle.empty()) {
+      Entry.Unproved = Obstacle;
+      return Entry;
+    }
+  Entry.Proved = true;
+  Entry.NeedsPrivateStub = K.isShared();
+  return Entry;
+}
+
+namespace {
+
+/// Chooses copies from the profile where it knows the kernel, else from hints.
+class CopyProposer {
+public:
+  CopyProposer(const ProofOptions &Options, LLVMContext &Context)
+      : Options(Options), Context(Context) {}
+
+  Error loadProfile(ArrayRef<HostKernel> Kernels);
+  void propose(const HostKernel &K, ArrayRef<LaunchHint> Hints,
+               KernelEntry &Entry);
+  void warnIfStale() const;
+
+private:
+  const ProofOptions &Options;
+  LLVMContext &Context;
+  Profile Recorded;
+  std::vector<std::string> Unknown;
+};
+
+} // namespace
+
+Error CopyProposer::loadProfile(ArrayRef<HostKernel> Kernels) {
+  if (Options.ProfilePath.empty())
+    return Error::success();
+  StringSet<> Names;
+  for (const HostKernel &K : Kernels)
+    Names.insert(K.DeviceName);
+  return Profile::read(
+             Options.ProfilePath,
+             [&](const Twine &Text) { diagnose(Context, DS_Warning, Text); },
+             [&](StringRef Name) { return Names.contains(Name); })
+      .moveInto(Recorded);
+}
+
+void CopyProposer::propose(const HostKernel &K, ArrayRef<LaunchHint> Hints,
+                           KernelEntry &Entry) {
+  std::optional<StubBody> Stub =
+      Options.MaxCopies ? StubBody::read(K) : std::nullopt;
+  if (!Stub)
+    return;
+  auto Found = Recorded.Kernels.find(Stub->profileKey(K));
+  if (Found != Recorded.Kernels.end()) {
+    Entry.Copies = copiesForProfile(Found->second, *Stub);
+  } else {
+    Entry.Copies = copiesForHints(Hints, Entry.Proved);
+    Unknown.push_back(K.DeviceName);
+  }
+  if (Entry.Copies.size() > Options.MaxCopies)
+    Entry.Copies.resize(Options.MaxCopies);
+  Entry.ParameterCount = Stub->ParameterCount;
+  for (auto [Index, Copy] : enumerate(Entry.Copies))
+    Copy.Name =
+        K.nameWithPrefix("specialized" + std::to_string(Index + 1) + "_");
+}
+
+void CopyProposer::warnIfStale() const {
+  if (!Recorded.IsEmpty && !Unknown.empty())
+    diagnose(Context, DS_Warning,
+             "the profile " + quote(Options.ProfilePath) +
+                 " is stale or another program's: it lacks " +
+                 Twine(Unknown.size()) + " of this file's kernels, such as " +
+                 quote(sourceName(Unknown.front())) + "; record it again");
+}
+
+Expected<FactsFile> subarch::findLaunches(const Module &M,
+                                          const ProofOptions &Options) {
+  FactsFile File;
+  std::vector<HostKernel> Kernels = findHostKernels(const_cast<Module &>(M));
+  if (Kernels.empty())
+    return File;
+
+  CopyProposer Copies(Options, M.getContext());
+  if (Error E = Copies.loadProfile(Kernels))
+    return E;
+
+  // A context of its own keeps the copy out of the user's remarks.
+  SmallVector<char, 0> Bitcode;
+  BitcodeWriter Writer(Bitcode);
+  Writer.writeModule(M);
+  Writer.writeStrtab();
+  LLVMContext Context;
+  Expected<std::unique_ptr<Module>> Copy = parseBitcodeFile(
+      MemoryBufferRef(StringRef(Bitcode.data(), Bitcode.size()), ""), Context);
+  if (!Copy)
+    return Copy.takeError();
+
+  Kernels = findHostKernels(**Copy);
+  const Function *GraphEdit = findGraphEdit(M);
+  HostSimplifier Simplifier(**Copy, Kernels, Options.MaxCopies);
+  Simplifier.run();
+  LaunchSiteReader Reader(Simplifier);
+  for (const HostKernel &K : Kernels) {
+    KernelUses Uses = Reader.read(K);
+    File.Kernels.push_back(judge(K, Uses, GraphEdit, Options));
+    Copies.propose(K, Uses.Hints, File.Kernels.back());
+  }
+  Copies.warnIfStale();
+  return File;
+}

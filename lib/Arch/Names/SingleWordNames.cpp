@@ -1,0 +1,306 @@
+//===- SingleWordNames.cpp - Names that are one word ----------------------===//
+
+#include "SingleWordNames.h"
+#include "subarch/Arch/Detect.h"
+#include "subarch/Arch/Products.h"
+#include "subarch/Support/Spelling.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace subarch;
+
+using MaybeTargets = Expected<std::optional<TargetList>>;
+
+static std::optional<TargetList> listOf(const Target &T) {
+  TargetList List;
+  List.add(T);
+  return List;
+}
+
+Error subarch::unknownName(StringRef Name, StringRef AsArch) {
+  std::vector<StringRef> Known;
+  for (const Arch &A : allArchs()) {
+    Known.push_back(A.Name);
+    if (AsArch.empty())
+      Known.push_back(A.Family);
+  }
+  for (const ArchAlias &A : allAliases())
+    Known.push_back(A.Alias);
+  append_range(Known, std::array{"native", "all-major"});
+
+  StringRef Best = nearestWord(AsArch.empty() ? Name : AsArch, Known);
+  StringRef Product = AsArch.empty() ? nearestProduct(Name) : "";
+  if (!Product.empty() &&
+      (Best.empty() || Name.edit_distance_insensitive(Best) > 2))
+    Best = Product;
+  return createStringError("unknown GPU " + quote(Name) +
+                           (Best.empty()
+                                ? "; see 'subarch list'"
+                                : "; did you mean " + quote(Best) + "?"));
+}
+
+static Error addFeature(Target &T, StringRef Feature) {
+  StringRef Name = Feature.rtrim("+-");
+  bool IsXNACK = Name == "xnack";
+  if ((!IsXNACK && Name != "sramecc") || Name.size() + 1 != Feature.size())
+    return createStringError("unknown target ID feature " + quote(Feature) +
+                             "; write xnack+, xnack-, sramecc+ or sramecc-");
+  if (!(IsXNACK ? T.Processor->AMD.HasXNACK : T.Processor->AMD.HasSRAMECC))
+    return createStringError(T.cpu() + " has no " + Name +
+                             " feature; remove ':" + Feature + "'");
+  std::optional<bool> &Setting = IsXNACK ? T.XNACK : T.SRAMECC;
+  if (Setting)
+    return createStringError(Name + " is given twice for " + T.cpu() +
+                             "; keep one");
+  Setting = Feature.back() == '+';
+  return Error::success();
+}
+
+Expected<Target> subarch::parseTargetID(StringRef ID) {
+  std::string Lower = ID.lower();
+  SmallVector<StringRef> Parts(split(Lower, ':'));
+  Target T{findArch(Parts.front())};
+  if (!T.Processor)
+    return unknownName(ID.split(':').first, Parts.front());
+  for (StringRef Feature : drop_begin(Parts))
+    if (Error E = addFeature(T, Feature))
+      return E;
+  return T;
+}
+
+/// sm_86, SM86, compute_86, 8.6, 86, 86-real and 86-virtual.
+static MaybeTargets parseNVIDIA(StringRef Typed, StringRef Word, Dialect Home) {
+  bool IsReal = Word.consume_front("sm"),
+       IsVirtual = !IsReal && Word.consume_front("compute");
+  bool HasPrefix = IsReal || IsVirtual;
+  if (HasPrefix && !Word.consume_front("_"))
+    Word.consume_front("-");
+  if (!HasPrefix) {
+    IsReal = Word.consume_back("-real");
+    IsVirtual = !IsReal && Word.consume_back("-virtual");
+  }
+  auto [Major, Minor] = Word.split('.');
+  std::string Number = (Major + Minor).str();
+  StringRef Digits = StringRef(Number).take_while(isDigit);
+  bool IsDotted = Major != Word;
+  if (Digits.empty() || Number.size() > Digits.size() + 1 ||
+      (IsDotted && Digits.size() != Major.size() + 1))
+    return std::nullopt;
+
+  Target T{findArch("sm_" + Number)};
+  if (!T.Processor) {
+    // 2080 and 940m are models.
+    if (!IsReal && !IsVirtual && !IsDotted && !findProducts(Typed).empty())
+      return std::nullopt;
+    return Digits.size() > 3 && !HasPrefix ? MaybeTargets(std::nullopt)
+                                           : unknownName(Typed, "sm_" + Number);
+  }
+  T.Code = !IsVirtual;
+  T.PTX = IsVirtual || (!IsReal && !IsDotted && Home != Dialect::PETSc);
+  return listOf(T);
+}
+
+/// The processor in 9.0.10, amdgpu9.0a, or an ISA name with a triple.
+static std::string amdProcessorOf(StringRef Word) {
+  if (size_t At = Word.find("--gfx");
+      At != StringRef::npos && Word.starts_with("amdg"))
+    return Word.substr(At + 2).str();
+  if (Word.consume_front("amdgpu")) {
+    Word.consume_back("-amd-amdhsa");
+    auto [Major, Minor] = Word.split('.');
+    if (Minor.size() == 2)
+      return ("gfx" + Major + Minor).str();
+    return ("gfx" + Major + (Minor.empty() ? "" : "-") + Minor + "-generic")
+        .str();
+  }
+  SmallVector<StringRef> Parts(split(Word, '.'));
+  unsigned Major = 0, Minor = 0, Step = 0;
+  if (Parts.size() == 3 && to_integer(Parts[0], Major, 10) &&
+      to_integer(Parts[1], Minor, 10) && Minor < 10 &&
+      (to_integer(Parts[2], Step, 10) || to_integer(Parts[2], Step, 16)) &&
+      Step < 16)
+    return "gfx" + utostr(Major) + utostr(Minor) + utohexstr(Step, true);
+  return Word.starts_with("gfx") || findArch(Word) ? Word.str() : "";
+}
+
+static MaybeTargets parseAMD(StringRef Typed, StringRef Word) {
+  StringRef Name = Word.split(':').first;
+  std::string Processor = amdProcessorOf(Name);
+  if (Processor.empty())
+    return std::nullopt;
+  if (!findArch(Processor))
+    return unknownName(Typed.split(':').first, Processor);
+  Expected<Target> T =
+      parseTargetID(Processor + Word.substr(Name.size()).str());
+  if (!T)
+    return T.takeError();
+  return listOf(*T);
+}
+
+std::string subarch::kokkosName(const Arch &A) {
+  static constexpr StringLiteral Named[] = {
+      "sm_30",   "sm_32",   "sm_35",  "sm_37",  "sm_50",  "sm_52",   "sm_53",
+      "sm_60",   "sm_61",   "sm_70",  "sm_72",  "sm_75",  "sm_80",   "sm_86",
+      "sm_87",   "sm_89",   "sm_90",  "sm_100", "sm_103", "sm_120",  "sm_121",
+      "gfx906",  "gfx908",  "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100",
+      "gfx1101", "gfx1103", "gfx1201"};
+  if (!is_contained(Named, A.Name))
+    return "";
+  return A.isNVIDIA() ? A.Family.upper() + utostr(A.NV.Number)
+                      : "AMD_" + A.Name.upper();
+}
+
+static MaybeTargets parseKokkos(StringRef Typed, StringRef Word, Dialect Home) {
+  Word.consume_front("-d");
+  bool IsKokkos = Word.consume_front("kokkos_arch_") || Home == Dialect::Kokkos;
+  auto [Variable, Value] = Word.split('=');
+  if (IsKokkos && !is_contained({"", "on", "1", "true", "yes"}, Value))
+    return createStringError(quote(Typed) + " turns a GPU off; leave it out");
+  StringRef Name = IsKokkos ? Variable : Word;
+  Name.consume_back(":bool");
+  Name.consume_back("_apu");
+  if (IsKokkos && (Name == "kepler" || Name == "maxwell"))
+    Name = Name == "kepler" ? "kepler35" : "maxwell50";
+
+  for (const Arch &A : allArchs()) {
+    StringRef Number = A.Name.drop_front(3);
+    bool Matches =
+        A.isNVIDIA()
+            ? !A.NV.Suffix && Name == A.Family.lower() + Number.str()
+            : Name == "amd_" + A.Name.str() ||
+                  Name == (Number.size() == 3 ? "vega" : "navi") + Number.str();
+    if (Matches)
+      return listOf({&A, {}, {}, true, A.isNVIDIA()});
+  }
+  if (!IsKokkos)
+    return std::nullopt;
+  std::vector<std::string> Names;
+  for (const Arch &A : allArchs())
+    Names.push_back(kokkosName(A));
+  return createStringError(
+      "unknown Kokkos GPU " + quote(Typed) +
+      didYouMean(Name, std::vector<StringRef>(Names.begin(), Names.end())));
+}
+
+/// A family's discrete members, or with +Tegra the others.
+static MaybeTargets parseFamily(StringRef Word, const Toolchain &Tools) {
+  bool Integrated = Word.consume_back("+tegra");
+  if (Word == "kepler+tesla")
+    return listOf({findArch("sm_37")});
+  Word = Word == "lovelace" || Word == "adalovelace" ? "ada" : Word;
+  SmallVector<const Arch *> Members, Chosen;
+  for (const Arch &A : allArchs())
+    if (!A.NV.Suffix && !A.isGeneric() &&
+        any_of(split(A.Family, '/'), [&](StringRef Family) {
+          return Family.equals_insensitive(Word) ||
+                 (Word == "cdna" && Family == "CDNA1") ||
+                 (Word == "rdna" && Family == "RDNA1");
+        }))
+      Members.push_back(&A);
+  copy_if(Members, std::back_inserter(Chosen), [&](const Arch *A) {
+    return Integrated
+               ? A->NV.IsTegra && is_contained(Toolchain().nvidiaArchs(), A)
+               : A->NV.IsDiscrete || (!A->isNVIDIA() && !A->AMD.IsAPU);
+  });
+  if (Chosen.empty() && !Integrated)
+    Chosen = Members;
+  if (Chosen.empty())
+    return std::nullopt;
+
+  // If none can be built, the caller's check says why.
+  bool Some = any_of(Chosen, [&](const Arch *A) { return Tools.builds(*A); });
+  TargetList List;
+  for (const Arch *A : Chosen)
+    if (!Some || Tools.builds(*A))
+      List.add({A});
+  return List;
+}
+
+/// As nvcc does, with PTX for the newest major, which later GPUs can compile.
+static TargetList nvidiaSet(const Toolchain &Tools, unsigned From,
+                            bool MajorsOnly) {
+  TargetList List;
+  const Arch *NewestMajor = nullptr;
+  for (const Arch *A : Tools.nvidiaArchs()) {
+    bool IsMajor = A->NV.Number % 10 == 0;
+    if (A->NV.Number < From || (MajorsOnly && !IsMajor && !List.empty()))
+      continue;
+    if (IsMajor || List.empty())
+      NewestMajor = A;
+    List.add({A});
+  }
+  if (NewestMajor)
+    List.add({NewestMajor, {}, {}, false, true});
+  return List;
+}
+
+static MaybeTargets parseRange(StringRef Typed, const Toolchain &Tools) {
+  MaybeTargets Start = parseWord(Typed.drop_back(2), Dialect::PETSc, Tools);
+  if (!Start || !*Start || (*Start)->empty())
+    return Start;
+  TargetList List = **Start;
+  const Arch &First = *List.front().Processor;
+  if (First.isNVIDIA()) {
+    List.add(nvidiaSet(Tools, First.NV.Number, false));
+    return List;
+  }
+  for (const Arch *A = &First + 1; A != allArchs().end(); ++A)
+    if (!A->isGeneric() && Tools.builds(*A))
+      List.add({A});
+  return List;
+}
+
+static MaybeTargets parseNative() {
+  Expected<std::vector<Target>> GPUs = detectGPUs();
+  if (!GPUs)
+    return GPUs.takeError();
+  if (GPUs->empty())
+    return createStringError(NoGPUMessage);
+  TargetList List;
+  for (const Target &GPU : *GPUs)
+    List.add(GPU);
+  return List;
+}
+
+static MaybeTargets parseLower(StringRef Typed, StringRef Word, Dialect Home,
+                               const Toolchain &Tools) {
+  if (Word == "native")
+    return parseNative();
+  if (Word == "all" || Word == "all-major")
+    return nvidiaSet(Tools, 0, Word != "all");
+  // A triple says nothing that its processor does not.
+  if (Word == vendorTriple(Vendor::NVIDIA) || Word == vendorTriple(Vendor::AMD))
+    return TargetList();
+  MaybeTargets Found = parseKokkos(Typed, Word, Home);
+  if (Found && !*Found)
+    Found = parseNVIDIA(Typed, Word, Home);
+  if (Found && !*Found)
+    Found = parseAMD(Typed, Word);
+  if (Found && !*Found)
+    Found = parseFamily(Word, Tools);
+  return Found;
+}
+
+MaybeTargets subarch::parseWord(StringRef Typed, Dialect Home,
+                                const Toolchain &Tools) {
+  if (Typed.ends_with("..") && !Typed.ends_with("..."))
+    return parseRange(Typed, Tools);
+  std::string Lower = Typed.lower();
+  StringRef Word = Lower;
+  bool AddPTX = Word.consume_back("+ptx");
+  MaybeTargets Found = parseLower(Typed, Word, Home, Tools);
+  if (!Found || !*Found || (*Found)->empty() ||
+      (!AddPTX && Home != Dialect::PTX))
+    return Found;
+
+  Target Newest = *std::prev((*Found)->end());
+  if (!Newest.Processor->isNVIDIA())
+    return createStringError(quote(Typed) +
+                             " asks for PTX, which AMD GPUs lack");
+  Newest.Code = false;
+  Newest.PTX = true;
+  if (!AddPTX)
+    return listOf(Newest);
+  (*Found)->add(Newest);
+  return Found;
+}

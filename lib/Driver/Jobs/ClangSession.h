@@ -1,0 +1,46 @@
+//===- ClangSession.h - One run of clang's driver library -------*- C++ -*-===//
+
+#ifndef SUBARCH_LIB_DRIVER_JOBS_CLANGSESSION_H
+#define SUBARCH_LIB_DRIVER_JOBS_CLANGSESSION_H
+
+#include "Driver/Plan/Plan.h"
+#include "clang/Driver/Compilation.h"
+#include "clang/Driver/Driver.h"
+
+namespace subarch {
+
+std::vector<const char *> argumentVector(const std::string &Program,
+                                         llvm::ArrayRef<std::string> Words);
+
+/// Asks clang's own search, so that the answer is the one that it will use.
+Toolkits findToolkits(const DriverContext &Context);
+
+/// Builds the jobs for a command line, as the real clang would.
+class ClangSession {
+public:
+  enum Mode { Report, Quiet };
+
+  /// \p Words must outlive the session.
+  ClangSession(const DriverContext &Context, llvm::ArrayRef<std::string> Words,
+               Mode Diagnostics);
+
+  clang::driver::Compilation *compilation() { return Jobs.get(); }
+  bool hasErrors() const {
+    return Jobs->containsError() || Engine.hasErrorOccurred();
+  }
+  /// Runs the jobs, or prints them under -###, and returns clang's status.
+  int run();
+  /// The files that it writes, without any stream.
+  std::vector<std::string> outputs() const;
+
+private:
+  std::vector<const char *> Argv;
+  compat::DiagnosticOptionsOwner Options;
+  clang::DiagnosticsEngine Engine;
+  clang::driver::Driver Driver;
+  std::unique_ptr<clang::driver::Compilation> Jobs;
+};
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_DRIVER_JOBS_CLANGSESSION_H

@@ -1,0 +1,249 @@
+//===- LaunchHandoff.cpp - Hands the host's launches to device jobs -------===//
+
+#include "LaunchHandoff.h"
+#include "HostJob.h"
+#include "JobEditor.h"
+#include "clang/Driver/Action.h"
+#include "clang/Driver/Driver.h"
+#include "llvm/Option/Arg.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+using namespace subarch;
+using clang::driver::Action;
+using clang::driver::Command;
+using clang::driver::Compilation;
+
+static constexpr StringLiteral ImageFlag = "-fcuda-include-gpubinary";
+
+/// The jobs of one CUDA or HIP input.
+struct LaunchHandoff::Unit {
+  const opt::Arg *Input = nullptr;
+  std::vector<Command *> Jobs;
+  /// The compilers that run passes.
+  std::vector<Command *> Device;
+  Command *Host = nullptr;
+  /// The host compiler that reads the source; with -save-temps, not Host.
+  Command *HostSource = nullptr;
+  bool HostRunsTooSoon = false;
+  /// A target whose image Subarch has no say in, such as amdgcnspirv.
+  std::string OtherTarget;
+
+  /// Set if the host job is to run the device jobs.
+  bool OneParse = false;
+  /// Set if the host source is to be parsed for its launches alone.
+  std::unique_ptr<Command> ExtraParse;
+};
+
+/// The input that \p A comes from, or null if it has several.
+static const clang::driver::InputAction *soleInput(const Action &A) {
+  if (auto *Input = dyn_cast<clang::driver::InputAction>(&A))
+    return Input;
+  const clang::driver::InputAction *Found = nullptr;
+  for (const Action *Source : A.getInputs()) {
+    const auto *Input = soleInput(*Source);
+    if (!Input || (Found && &Found->getInputArg() != &Input->getInputArg()))
+      return nullptr;
+    Found = Input;
+  }
+  return Found;
+}
+
+void LaunchHandoff::remark(const Twine &Message) const {
+  const ClangArg *Flag = Context.Line.last({options::OPT_Rpass_missed_EQ});
+  if (Flag && Regex(Flag->Value).match("subarch"))
+    WithColor::remark(errs(), Context.Program)
+        << Message << " [-Rpass-missed=subarch]\n";
+}
+
+std::string LaunchHandoff::whyDeclaredOnly(const Unit &U) const {
+  const DriverOptions &Own = Context.Line.Own;
+  if (Own.bounds() == BoundsLevel::Declared)
+    return "--subarch-bounds=declared leaves launches unread; remove it";
+  if (JobEditor(C, *U.Device.front()).has("-fgpu-rdc"))
+    return "with -fgpu-rdc, device code in other files can launch it; declare "
+           "__launch_bounds__";
+  if (!U.HostSource && !Own.WholeProgram)
+    return "device-only output can be launched by name; pass "
+           "--subarch-whole-program if only this file launches it";
+  if (U.HostSource && (!U.Host || U.HostRunsTooSoon))
+    return "this command's host job cannot be made to agree with its device "
+           "jobs; compile with plain -c";
+  return "";
+}
+
+/// A copy of a host job's arguments that stops in the plugin and writes
+/// nothing.
+static opt::ArgStringList parseOnly(Compilation &C,
+                                    ArrayRef<std::string> Words) {
+  static constexpr StringLiteral WithValue[] = {"-o",
+                                                "-dependency-file",
+                                                "-MT",
+                                                "-MQ",
+                                                "-serialize-diagnostic-file",
+                                                "-opt-record-file",
+                                                "-opt-record-format",
+                                                "-opt-record-passes",
+                                                "-header-include-file",
+                                                "-split-dwarf-output",
+                                                ImageFlag};
+  static constexpr StringLiteral Alone[] = {
+      "-E", "-S", "-emit-obj",           "-emit-llvm", "-emit-llvm-bc",
+      "-H", "-v", "-disable-llvm-passes"};
+  opt::ArgStringList Kept;
+  for (size_t I = 0; I < Words.size(); ++I) {
+    StringRef Word = Words[I];
+    if (is_contained(WithValue, Word))
+      ++I;
+    else if (!is_contained(Alone, Word) &&
+             !Word.starts_with("-fembed-offload-object=") &&
+             !Word.starts_with("-ftime-trace") && !Word.starts_with("-W"))
+      Kept.push_back(C.getArgs().MakeArgString(Word));
+  }
+  // The real job repeats the source's warnings, but not the plugin's.
+  Kept.append({"-emit-llvm-only", "-Wno-everything", "-Wbackend-plugin"});
+  return Kept;
+}
+
+void LaunchHandoff::connect(Unit &U, HostArgumentsFunction HostArguments) {
+  std::string Obstacle = whyDeclaredOnly(U);
+  std::vector<std::string> Words;
+  if (Obstacle.empty() && U.HostSource)
+    append_range(Words, U.HostSource->getArguments());
+  else if (Obstacle.empty())
+    Words = HostArguments(U.Input->getValue());
+  if (Words.empty()) {
+    for (Command *Job : U.Device)
+      JobEditor(C, *Job).addLLVMOption(
+          "-subarch-device-unread=" +
+          (Obstacle.empty() ? "its host code cannot be compiled" : Obstacle));
+    return;
+  }
+
+  U.OneParse = U.Host && U.Host == U.HostSource &&
+               JobEditor(C, *U.Host).has(ImageFlag) &&
+               !C.getDriver().isSaveTempsEnabled();
+  if (!U.OneParse) {
+    remark("the host code of '" + Twine(U.Input->getValue()) +
+           "' is parsed once more, to find its launches");
+    U.ExtraParse = std::make_unique<Command>(*U.Device.front());
+    U.ExtraParse->replaceArguments(parseOnly(C, Words));
+  }
+
+  const DriverOptions &Own = Context.Line.Own;
+  auto Prepare = [&](JobEditor &Job) {
+    Job.loadPlugin(Context.Tree.plugin());
+    if (Own.WholeProgram)
+      Job.addLLVMOption("-subarch-host-whole-program");
+  };
+  std::string Launches = Temporaries.emplace_back().path().str();
+  JobEditor Reader(C, U.OneParse ? *U.Host : *U.ExtraParse);
+  Prepare(Reader);
+  Reader.addLLVMOption("-subarch-host-out=" + Launches);
+  if (Own.SharedTemplates)
+    Reader.addLLVMOption("-subarch-host-shared-templates");
+  if (U.Host && Own.bounds() == BoundsLevel::Specialized) {
+    Reader.addLLVMOption("-subarch-host-copies=" + Twine(Own.MaxCopies));
+    Reader.addLLVMOption("-subarch-host-profile=" + Own.ProfilePath);
+  }
+  if (U.OneParse)
+    Reader.addLLVMOption("-subarch-host-image=" + Reader.valueOf(ImageFlag));
+  else
+    Reader.addLLVMOption("-subarch-host-stop");
+  // Any request for remarks makes clang track lines, without emitting them.
+  if (none_of(Reader.words(),
+              [](StringRef Word) { return Word.starts_with("-Rpass"); }))
+    Reader.append("-Rpass-analysis=subarch-lines");
+
+  std::optional<JobEditor> Host;
+  if (U.Host)
+    Host.emplace(C, *U.Host);
+  if (Host && !U.OneParse)
+    Prepare(*Host);
+  if (Host)
+    Host->addLLVMOption("-subarch-host-in=" + Launches);
+  for (Command *Device : U.Device) {
+    JobEditor Job(C, *Device);
+    Job.addLLVMOption("-subarch-device-launches=" + Launches);
+    Job.addLLVMOption("-subarch-device-cpu=" + Job.valueOf("-target-cpu"));
+    if (!U.OtherTarget.empty())
+      Job.addLLVMOption("-subarch-device-dissent=*=" + U.OtherTarget);
+    if (!Host)
+      continue;
+    std::string Answer = Temporaries.emplace_back().path().str();
+    Job.addLLVMOption("-subarch-device-confirm=" + Answer);
+    Host->addLLVMOption("-subarch-host-confirmed=" + Answer);
+  }
+}
+
+void LaunchHandoff::rebuildJobs(std::vector<Unit> &Units) {
+  // -### shows the jobs as they are, and in clang's order.
+  bool DryRun = Context.Line.has(options::OPT__HASH_HASH_HASH);
+  DenseMap<const Command *, Unit *> UnitOf;
+  for (Unit &U : Units)
+    for (Command *Job : U.Jobs)
+      UnitOf[Job] = &U;
+
+  OwnedJobs All;
+  DenseMap<Unit *, OwnedJobs> Held;
+  for (std::unique_ptr<Command> &Job : takeJobs(C)) {
+    Unit *U = UnitOf.lookup(Job.get());
+    if (U && U->ExtraParse)
+      All.push_back(std::move(U->ExtraParse));
+    if (!U || !U->OneParse || DryRun) {
+      All.push_back(std::move(Job));
+    } else if (Job.get() != U->Host) {
+      Held[U].push_back(std::move(Job));
+    } else {
+      All.push_back(std::make_unique<HostJob>(
+          C, *Job, groupDeviceJobs(C, std::move(Held[U]), Context, S, Results),
+          Results.Status));
+      U->OneParse = false;
+    }
+  }
+  giveJobs(C, groupDeviceJobs(C, std::move(All), Context, S, Results));
+}
+
+LaunchHandoff::LaunchHandoff(Compilation &C, const DriverContext &Context,
+                     const Step &S, DeviceResults &Results,
+                     HostArgumentsFunction HostArguments)
+    : C(C), Context(Context), S(S), Results(Results) {
+  std::vector<Unit> Units;
+  for (Command &Job : C.getJobs()) {
+    const auto *Input = soleInput(Job.getSource());
+    if (!Input || !(clang::driver::types::isCuda(Input->getType()) ||
+                    clang::driver::types::isHIP(Input->getType())))
+      continue;
+    const opt::Arg *Source = &Input->getInputArg();
+    auto U = find_if(Units, [&](Unit &Known) { return Known.Input == Source; });
+    if (U == Units.end())
+      U = Units.insert(U, {Source});
+    U->Jobs.push_back(&Job);
+
+    JobEditor Editor(C, Job);
+    if (Editor.isDeviceCompiler() && Editor.runsPasses()) {
+      U->Device.push_back(&Job);
+      U->HostRunsTooSoon |= U->Host != nullptr;
+    } else if (!Editor.isCompiler() || Editor.isDeviceCompiler()) {
+      continue;
+    } else if (Job.getSource().getOffloadingDeviceKind()) {
+      const char *Name = Job.getSource().getOffloadingArch();
+      U->OtherTarget = Name ? Name : Editor.valueOf("-triple");
+    } else {
+      U->HostSource = U->HostSource ? U->HostSource : &Job;
+      U->Host = U->Host || !Editor.runsPasses() ? U->Host : &Job;
+    }
+  }
+  erase_if(Units, [&](const Unit &U) {
+    return U.Device.empty() || Context.Line.Own.bounds() == BoundsLevel::Off;
+  });
+  for (Unit &U : Units) {
+    connect(U, HostArguments);
+    if (!U.Host || Context.Line.has(options::OPT__HASH_HASH_HASH))
+      continue;
+    for (Command *Device : U.Device)
+      Records.separate(JobEditor(C, *Device), JobEditor(C, *U.Host));
+  }
+  rebuildJobs(Units);
+}

@@ -1,0 +1,47 @@
+//===- LaunchHandoff.h - Gives device jobs the launches ---------*- C++ -*-===//
+
+#ifndef SUBARCH_LIB_DRIVER_JOBS_LAUNCHHANDOFF_H
+#define SUBARCH_LIB_DRIVER_JOBS_LAUNCHHANDOFF_H
+
+#include "DeviceJobs.h"
+#include "Driver/Workarounds/OptimizationRecords.h"
+#include "ScratchFile.h"
+#include "clang/Driver/Compilation.h"
+#include <list>
+
+namespace subarch {
+
+/// Rearranges the jobs of a compilation, and must outlive their run.
+class LaunchHandoff {
+public:
+  /// The cc1 arguments that would compile an input for the host, in a command
+  /// that asks for device code alone.
+  using HostArgumentsFunction =
+      llvm::function_ref<std::vector<std::string>(llvm::StringRef Input)>;
+
+  LaunchHandoff(clang::driver::Compilation &C, const DriverContext &Context,
+                const Step &S, DeviceResults &Results,
+                HostArgumentsFunction HostArguments);
+
+  /// Call this once the jobs have succeeded.
+  llvm::Error mergeRecords() const { return Records.merge(); }
+
+private:
+  struct Unit;
+
+  std::string whyDeclaredOnly(const Unit &U) const;
+  void remark(const llvm::Twine &Message) const;
+  void connect(Unit &U, HostArgumentsFunction HostArguments);
+  void rebuildJobs(std::vector<Unit> &Units);
+
+  clang::driver::Compilation &C;
+  const DriverContext &Context;
+  const Step &S;
+  DeviceResults &Results;
+  std::list<ScratchFile> Temporaries;
+  OptimizationRecords Records;
+};
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_DRIVER_JOBS_LAUNCHHANDOFF_H

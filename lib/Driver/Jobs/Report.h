@@ -1,0 +1,30 @@
+//===- Report.h - What Subarch did to each kernel ---------------*- C++ -*-===//
+
+#ifndef SUBARCH_LIB_DRIVER_JOBS_REPORT_H
+#define SUBARCH_LIB_DRIVER_JOBS_REPORT_H
+
+#include "subarch/Binary/Resources.h"
+#include "subarch/Facts/Summary.h"
+
+namespace subarch {
+
+struct KernelReport {
+  std::string File;
+  std::string TargetName;
+  const Arch *Processor = nullptr;
+  KernelSummary Summary;
+  Resources Ours;
+  /// Nothing for a copy.
+  std::optional<Resources> Stock;
+};
+
+/// Whether \p R needs too many registers for a block of \p Threads.
+bool registersForbid(const Arch &A, const Resources &R, unsigned Threads);
+
+/// Text to standard output for "", and else by the ending of \p Path.
+llvm::Error writeReport(llvm::StringRef Path,
+                        llvm::ArrayRef<KernelReport> Kernels);
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_DRIVER_JOBS_REPORT_H

@@ -1,0 +1,31 @@
+//===- ScratchFolder.h - A private temporary folder -------------*- C++ -*-===//
+
+#ifndef SUBARCH_LIB_DRIVER_JOBS_SCRATCHFOLDER_H
+#define SUBARCH_LIB_DRIVER_JOBS_SCRATCHFOLDER_H
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/Error.h"
+#include <sys/types.h>
+
+namespace subarch {
+
+/// The temporary folder of this process and of its jobs, removed however they
+/// end. On a full disk, clang and lld leave files that nobody else knows of.
+class ScratchFolder {
+public:
+  ScratchFolder() = default;
+  ScratchFolder(const ScratchFolder &) = delete;
+  ScratchFolder &operator=(const ScratchFolder &) = delete;
+  ~ScratchFolder();
+
+  /// Makes the folder and sets TMPDIR. Call it before any thread starts.
+  llvm::Error enter();
+
+private:
+  llvm::SmallString<128> Path;
+  pid_t Janitor = -1;
+};
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_DRIVER_JOBS_SCRATCHFOLDER_H

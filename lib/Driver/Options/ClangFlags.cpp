@@ -1,0 +1,35 @@
+//===- ClangFlags.cpp - What clang's flags ask for ------------------------===//
+
+#include "ClangFlags.h"
+
+using namespace llvm;
+using namespace subarch;
+
+bool subarch::wantsDeviceOnly(const CommandLine &Line) {
+  const ClangArg *Mode = Line.last({options::OPT_offload_device_only,
+                                    options::OPT_offload_host_only,
+                                    options::OPT_offload_host_device});
+  return Mode && Mode->is(options::OPT_offload_device_only);
+}
+
+bool subarch::usesOpenMP(const CommandLine &Line) {
+  const ClangArg *Flag = Line.last(
+      {options::OPT_fopenmp, options::OPT_fopenmp_EQ, options::OPT_fno_openmp});
+  return Flag && !Flag->is(options::OPT_fno_openmp);
+}
+
+bool subarch::stopsBeforeIR(const CommandLine &Line) {
+  return Line.has(options::OPT_E, options::OPT_M, options::OPT_MM,
+                  options::OPT_fsyntax_only);
+}
+
+bool subarch::isLinking(const CommandLine &Line) {
+  return !wantsDeviceOnly(Line) && !stopsBeforeIR(Line) &&
+         !Line.has(options::OPT_c, options::OPT_S, options::OPT__precompile,
+                   options::OPT_emit_ast, options::OPT__analyze);
+}
+
+bool subarch::namesTargets(const ClangArg &A) {
+  return A.is(options::OPT_offload_arch_EQ) ||
+         A.is(options::OPT_no_offload_arch_EQ);
+}

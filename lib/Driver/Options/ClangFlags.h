@@ -1,0 +1,23 @@
+//===- ClangFlags.h - What clang's flags ask for ----------------*- C++ -*-===//
+
+#ifndef SUBARCH_LIB_DRIVER_OPTIONS_CLANGFLAGS_H
+#define SUBARCH_LIB_DRIVER_OPTIONS_CLANGFLAGS_H
+
+#include "CommandLine.h"
+
+namespace subarch {
+
+bool usesOpenMP(const CommandLine &Line);
+
+/// Whether CUDA, HIP and OpenMP inputs are compiled for the device alone.
+bool wantsDeviceOnly(const CommandLine &Line);
+
+/// Whether the command only preprocesses or parses.
+bool stopsBeforeIR(const CommandLine &Line);
+bool isLinking(const CommandLine &Line);
+/// Whether \p A is one of clang's flags that add or remove targets.
+bool namesTargets(const ClangArg &A);
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_DRIVER_OPTIONS_CLANGFLAGS_H

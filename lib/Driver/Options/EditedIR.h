@@ -1,0 +1,27 @@
+//===- EditedIR.h - Finds the job for each --subarch-device-ir --*- C++ -*-===//
+
+#ifndef SUBARCH_LIB_DRIVER_OPTIONS_EDITEDIR_H
+#define SUBARCH_LIB_DRIVER_OPTIONS_EDITEDIR_H
+
+#include "Inputs.h"
+
+namespace subarch {
+
+class JobEditor;
+
+llvm::Expected<EditedIR> readEditedIR(llvm::StringRef Path);
+
+/// Fails unless each file has one source and target, and each of those sources
+/// has a file for every target.
+llvm::Error checkEditedIR(const CommandLine &Line,
+                          llvm::ArrayRef<Input> Inputs);
+
+/// The file for a device compiler, or "". \p Label is the job's target if clang
+/// cannot name it.
+llvm::Expected<llvm::StringRef> editedIRFor(const CommandLine &Line,
+                                            const JobEditor &Job,
+                                            llvm::StringRef Label);
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_DRIVER_OPTIONS_EDITEDIR_H

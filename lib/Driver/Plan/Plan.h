@@ -1,0 +1,40 @@
+//===- Plan.h - From one command to those that clang can run ----*- C++ -*-===//
+//
+// Clang compiles CUDA and HIP for one vendor at a time, and other device code
+// for one processor at a time. A plan has a step for each such part.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SUBARCH_LIB_DRIVER_PLAN_PLAN_H
+#define SUBARCH_LIB_DRIVER_PLAN_PLAN_H
+
+#include "Driver/DriverContext.h"
+#include "Driver/Options/Inputs.h"
+
+namespace subarch {
+
+struct Step {
+  /// Arguments for clang, without the program name.
+  std::vector<std::string> Words;
+  /// Empty where the choice is left to clang.
+  TargetList Targets;
+  /// The output, if its name is not the one that the user gave.
+  std::string RenamedOutput;
+  /// Whether the input is device IR, whose functions name a processor too.
+  bool Retarget = false;
+  bool Freestanding = false;
+  /// Whether the input is compiled as CUDA.
+  bool IsCUDA = false;
+  /// The header that CUDA and HIP inputs, and no others, get unasked.
+  std::string ImplicitHeader;
+};
+
+/// Whether clang alone would do all that the command asks for.
+bool isPlainCommand(const CommandLine &Line, llvm::ArrayRef<Input> Inputs);
+
+llvm::Expected<std::vector<Step>> makePlan(const DriverContext &Context,
+                                           llvm::ArrayRef<Input> Inputs);
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_DRIVER_PLAN_PLAN_H

@@ -1,0 +1,19 @@
+//===- CMakeQuirks.h - What CMake takes for granted -------------*- C++ -*-===//
+
+#ifndef SUBARCH_LIB_DRIVER_WORKAROUNDS_CMAKEQUIRKS_H
+#define SUBARCH_LIB_DRIVER_WORKAROUNDS_CMAKEQUIRKS_H
+
+#include "Driver/Plan/Plan.h"
+
+namespace subarch {
+
+/// Changes those of CMake's commands that would fail, or link no device code,
+/// with a newer clang or toolkit than CMake knows.
+void adaptToCMake(CommandLine &Line);
+
+/// CMake's device link keeps only the targets that CMake itself named.
+void warnOfUnlinkedTargets(const DriverContext &Context);
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_DRIVER_WORKAROUNDS_CMAKEQUIRKS_H

@@ -1,0 +1,28 @@
+//===- CUDAJobs.h - NVIDIA targets that clang cannot say --------*- C++ -*-===//
+//
+// Clang has no name for an f target, for PTX alone, or for code built from an
+// older architecture's PTX. It is given a stand-in, and its jobs are corrected.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SUBARCH_LIB_DRIVER_WORKAROUNDS_CUDAJOBS_H
+#define SUBARCH_LIB_DRIVER_WORKAROUNDS_CUDAJOBS_H
+
+#include "Driver/Plan/Plan.h"
+#include "clang/Driver/Compilation.h"
+
+namespace subarch {
+
+/// As Toolkits::CUDAVersion counts.
+inline constexpr unsigned CUDA13 = 130;
+
+/// The name under which clang is to build \p T, one of \p Targets.
+std::string nameForClang(const Target &T, const TargetList &Targets,
+                         const Toolchain &Tools);
+
+llvm::Error editCUDAJobs(clang::driver::Compilation &C,
+                         const DriverContext &Context, const Step &S);
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_DRIVER_WORKAROUNDS_CUDAJOBS_H

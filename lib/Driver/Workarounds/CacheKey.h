@@ -1,0 +1,28 @@
+//===- CacheKey.h - Output of -E that a cache can trust ---------*- C++ -*-===//
+//
+// ccache knows a compilation by the output of -E, and watches the files that
+// its line markers name. That output lacks facts files, profiles and edited IR,
+// and for CUDA the device side of the source. They are added as markers and a
+// comment with their digest, which leaves the tokens as they were.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SUBARCH_LIB_DRIVER_WORKAROUNDS_CACHEKEY_H
+#define SUBARCH_LIB_DRIVER_WORKAROUNDS_CACHEKEY_H
+
+#include "Driver/Plan/Plan.h"
+
+namespace subarch {
+
+/// Whether the command is -E, and its output would not show all that the object
+/// depends on.
+bool preprocessesForCache(const CommandLine &Line);
+
+/// Has \p Run preprocess, and adds the rest. Returns the status.
+llvm::Expected<int>
+runForCache(const DriverContext &Context, const Step &S,
+            llvm::function_ref<llvm::Expected<int>(const Step &)> Run);
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_DRIVER_WORKAROUNDS_CACHEKEY_H

@@ -1,0 +1,30 @@
+//===- OptimizationRecords.h - Keeps every job's remarks --------*- C++ -*-===//
+
+#ifndef SUBARCH_LIB_DRIVER_WORKAROUNDS_OPTIMIZATIONRECORDS_H
+#define SUBARCH_LIB_DRIVER_WORKAROUNDS_OPTIMIZATIONRECORDS_H
+
+#include "Driver/Jobs/JobEditor.h"
+#include "Driver/Jobs/ScratchFile.h"
+#include <list>
+
+namespace subarch {
+
+/// With -o, clang gives all of an input's jobs one record file, and the host's
+/// would overwrite the devices'.
+class OptimizationRecords {
+public:
+  void separate(JobEditor Device, const JobEditor &Host);
+  /// Call this once the jobs have succeeded.
+  llvm::Error merge() const;
+
+private:
+  struct Part {
+    ScratchFile File;
+    std::string Whole;
+  };
+  std::list<Part> Parts;
+};
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_DRIVER_WORKAROUNDS_OPTIMIZATIONRECORDS_H

@@ -1,0 +1,81 @@
+//===- Files.cpp - Reading and writing whole files ------------------------===//
+
+#include "subarch/Support/Files.h"
+#include "subarch/Support/Spelling.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+using namespace subarch;
+
+static constexpr uint64_t MaxFileMiB = 256;
+
+Expected<std::unique_ptr<MemoryBuffer>> subarch::readInputFile(StringRef Path) {
+  sys::fs::file_status Status;
+  if (!sys::fs::status(Path, Status) && Status.getSize() > MaxFileMiB << 20)
+    return createStringError(Path + ": the file is larger than the limit of " +
+                             Twine(MaxFileMiB) + " MiB");
+  if (is_contained(
+          {sys::fs::file_type::character_file, sys::fs::file_type::block_file},
+          Status.type()))
+    return createStringError(quote(Path) + " is a device; give a file");
+  auto Buffer = MemoryBuffer::getFile(Path);
+  if (!Buffer)
+    return createStringError("cannot read " + quote(Path) + ": " +
+                             Buffer.getError().message());
+  return std::move(*Buffer);
+}
+
+bool subarch::isStream(StringRef Path) {
+  sys::fs::file_status Status;
+  // These are links, even where they lead to a file.
+  return Path == "-" || Path.starts_with("/dev/std") ||
+         Path.starts_with("/dev/fd/") ||
+         (!status(Path, Status) && is_other(Status));
+}
+
+bool subarch::isPipe(StringRef Path) {
+  return sys::fs::get_file_type(Path) == sys::fs::file_type::fifo_file;
+}
+
+void subarch::discard(const Twine &Path) {
+  if (sys::fs::get_file_type(Path, false) == sys::fs::file_type::regular_file)
+    consumeError(errorCodeToError(sys::fs::remove(Path)));
+}
+
+static Error flush(raw_fd_ostream &OS, StringRef Path) {
+  OS.flush();
+  std::error_code EC = OS.error();
+  OS.clear_error();
+  return EC ? createFileError(Path == "-" ? "<stdout>" : Path, EC)
+            : Error::success();
+}
+
+Error subarch::appendToFile(StringRef Path, StringRef Text) {
+  std::error_code EC;
+  raw_fd_ostream OS(Path, EC, sys::fs::OF_Append);
+  if (EC)
+    return createFileError(Path, EC);
+  OS << Text;
+  return flush(OS, Path);
+}
+
+Error subarch::writeFile(StringRef Path,
+                         function_ref<void(raw_ostream &)> Write) {
+  if (isStream(Path)) {
+    std::string Text;
+    raw_string_ostream OS(Text);
+    Write(OS);
+    return appendToFile(Path, Text);
+  }
+  Expected<sys::fs::TempFile> File =
+      sys::fs::TempFile::create(Path + ".%%%%%%.tmp");
+  if (!File)
+    return createFileError(Path, File.takeError());
+  raw_fd_ostream OS(File->FD, false);
+  Write(OS);
+  if (Error E = flush(OS, Path))
+    return joinErrors(std::move(E), File->discard());
+  if (Error E = File->keep(Path))
+    return createFileError(Path, std::move(E));
+  return Error::success();
+}

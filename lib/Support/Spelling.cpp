@@ -1,0 +1,49 @@
+//===- Spelling.cpp - Suggestions for misspelt words ----------------------===//
+
+#include "subarch/Support/Spelling.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+#include <algorithm>
+
+using namespace llvm;
+
+StringRef subarch::nearestWord(StringRef Word, ArrayRef<StringRef> Candidates) {
+  unsigned Limit = std::clamp<size_t>(Word.size() / 2, 1, 4);
+  StringRef Best;
+  std::pair<unsigned, ptrdiff_t> BestScore = {Limit, 1};
+  for (StringRef Candidate : Candidates) {
+    if (Word.size() > Candidate.size() + Limit)
+      continue;
+    auto Differs = std::mismatch(
+        Word.begin(), Word.end(), Candidate.begin(), Candidate.end(),
+        [](char A, char B) { return toLower(A) == toLower(B); });
+    std::pair Score = {Word.edit_distance_insensitive(Candidate, true, Limit),
+                       Word.begin() - Differs.first};
+    if (Score < BestScore) {
+      Best = Candidate;
+      BestScore = Score;
+    }
+  }
+  return Best;
+}
+
+std::string subarch::didYouMean(StringRef Word,
+                                ArrayRef<StringRef> Candidates) {
+  StringRef Best = nearestWord(Word, Candidates);
+  return Best.empty() ? "" : "; did you mean " + quote(Best) + "?";
+}
+
+std::string subarch::quote(StringRef Text) {
+  constexpr size_t Longest = 200;
+  StringRef Shown = Text.take_front(Longest);
+  const UTF8 *Begin = Shown.bytes_begin();
+  bool IsUTF8 = isLegalUTF8String(&Begin, Shown.bytes_end());
+  std::string Result = "'";
+  for (char C : Shown) {
+    if (isPrint(C) || (IsUTF8 && !isASCII(C)))
+      Result += C;
+    else
+      Result += "\\x" + toHex(StringRef(&C, 1));
+  }
+  return Result + (Text.size() > Longest ? "...'" : "'");
+}

@@ -1,0 +1,17 @@
+//===- Check.h - Traps on a launch that breaks the facts --------*- C++ -*-===//
+
+#ifndef SUBARCH_LIB_TRANSFORMS_DEVICE_CHECK_H
+#define SUBARCH_LIB_TRANSFORMS_DEVICE_CHECK_H
+
+#include "subarch/Facts/LaunchFacts.h"
+#include "llvm/IR/Function.h"
+
+namespace subarch {
+
+/// Makes \p Kernel start by checking what \p Facts add to the limits of \p A.
+void insertLaunchCheck(llvm::Function &Kernel, const Arch &A,
+                       const LaunchFacts &Facts);
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_TRANSFORMS_DEVICE_CHECK_H

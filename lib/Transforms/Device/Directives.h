@@ -1,0 +1,29 @@
+//===- Directives.h - States facts as each vendor does ----------*- C++ -*-===//
+
+#ifndef SUBARCH_LIB_TRANSFORMS_DEVICE_DIRECTIVES_H
+#define SUBARCH_LIB_TRANSFORMS_DEVICE_DIRECTIVES_H
+
+#include "KernelFacts.h"
+#include "subarch/Analysis/Device/DeviceEffects.h"
+#include "subarch/Analysis/Device/DeviceModule.h"
+#include "subarch/Transforms/Device/Bounds.h"
+#include <memory>
+
+namespace subarch {
+
+class DirectiveWriter {
+public:
+  static std::unique_ptr<DirectiveWriter> create(llvm::Module &M,
+                                                 const DeviceModule &Device,
+                                                 const BoundsOptions &Options);
+  virtual ~DirectiveWriter() = default;
+
+  /// States the kernel's facts, and keeps any cap on its registers.
+  virtual void write(const KernelFacts &Kernel) = 0;
+  /// Call this once, after the last kernel.
+  virtual void finish() {}
+};
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_TRANSFORMS_DEVICE_DIRECTIVES_H

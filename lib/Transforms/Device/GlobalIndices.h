@@ -1,0 +1,21 @@
+//===- GlobalIndices.h - 64-bit indices that fit 32 bits --------*- C++ -*-===//
+
+#ifndef SUBARCH_LIB_TRANSFORMS_DEVICE_GLOBALINDICES_H
+#define SUBARCH_LIB_TRANSFORMS_DEVICE_GLOBALINDICES_H
+
+#include "subarch/Analysis/Device/LaunchReads.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace subarch {
+
+using ReadMap = llvm::SmallMapVector<llvm::Instruction *, LaunchRead, 8>;
+
+/// Computes block id * block size + thread id, and grid size * block size, in
+/// 32 bits where the source asks for 64. Only for a GPU that counts a launch's
+/// work-items in 32 bits. Returns whether \p F changed.
+bool narrowGlobalIndices(llvm::Function &F, const ReadMap &Reads,
+                         const LaunchFacts &Facts);
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_TRANSFORMS_DEVICE_GLOBALINDICES_H

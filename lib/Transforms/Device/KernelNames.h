@@ -1,0 +1,59 @@
+//===- KernelNames.h - Finds a kernel's entries by name ---------*- C++ -*-===//
+
+#ifndef SUBARCH_LIB_TRANSFORMS_DEVICE_KERNELNAMES_H
+#define SUBARCH_LIB_TRANSFORMS_DEVICE_KERNELNAMES_H
+
+#include "subarch/Facts/FactsFile.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/IR/Function.h"
+#include <deque>
+
+namespace subarch {
+
+/// The entries of facts files that concern a module's kernels. An entry names a
+/// kernel by symbol, by signature, or by qualified name with or without
+/// template arguments. The host's entries match only by symbol, since a proof
+/// is about one kernel.
+class EntryIndex {
+public:
+  struct Entry {
+    KernelEntry Kernel;
+    llvm::StringRef Path;
+    bool IsUsers;
+  };
+
+  explicit EntryIndex(llvm::ArrayRef<llvm::Function *> Kernels);
+
+  /// Only the entries of a user's file are expected to match. \p Path must
+  /// outlive the index.
+  llvm::Error load(llvm::StringRef Path, bool IsUsers);
+
+  llvm::SmallVector<const Entry *, 1>
+  match(const llvm::Function &Kernel) const {
+    return Matches.lookup(&Kernel);
+  }
+
+  void warnOfUnmatched(llvm::LLVMContext &Context) const;
+  /// Kernels that this file launches and another defines.
+  std::vector<KernelEntry> Elsewhere;
+
+private:
+  void add(KernelEntry &&Kernel, llvm::StringRef Path, bool IsUsers);
+  void addName(llvm::StringRef Name, const llvm::Function &Kernel);
+  void addSourceNames();
+
+  std::vector<llvm::Function *> Kernels;
+  llvm::StringMap<llvm::SmallVector<const llvm::Function *, 1>> ByName;
+  bool HasSourceNames = false;
+
+  std::deque<Entry> Entries;
+  llvm::DenseMap<const llvm::Function *, llvm::SmallVector<const Entry *, 1>>
+      Matches;
+  /// The path and name of the first few entries that match nothing.
+  std::vector<std::pair<llvm::StringRef, std::string>> Unmatched;
+  size_t UnmatchedCount = 0;
+};
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_TRANSFORMS_DEVICE_KERNELNAMES_H

@@ -1,0 +1,27 @@
+//===- LaunchWarnings.h - Launches that cannot be right ---------*- C++ -*-===//
+
+#ifndef SUBARCH_LIB_TRANSFORMS_DEVICE_LAUNCHWARNINGS_H
+#define SUBARCH_LIB_TRANSFORMS_DEVICE_LAUNCHWARNINGS_H
+
+#include "subarch/Facts/FactsFile.h"
+#include "llvm/IR/Module.h"
+
+namespace subarch {
+
+/// Why no launch that \p Site describes runs as it is written, or "".
+/// \p Declared is what the kernel itself allows.
+std::string whyImpossible(const LaunchSite &Site, const Arch &A,
+                          const LaunchFacts &Declared);
+
+/// Warns of each place whose launches can never succeed on \p A.
+void warnOfIllegalLaunches(llvm::Module &M, const KernelEntry &Entry,
+                           const Arch &A, const LaunchFacts &Declared);
+
+/// Warns of each other place with a launch that breaks what \p Where declares.
+/// Returns whether any breaks the grid, which no runtime checks.
+bool warnOfBrokenFacts(llvm::Module &M, const KernelEntry &Entry, const Arch &A,
+                       const LaunchFacts &Declared, llvm::StringRef Where);
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_TRANSFORMS_DEVICE_LAUNCHWARNINGS_H

@@ -1,0 +1,51 @@
+//===- RegisterCaps.cpp - The registers that bounds imply -----------------===//
+
+#include "RegisterCaps.h"
+#include "subarch/Analysis/Device/DeviceModule.h"
+#include "subarch/Arch/Occupancy.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace subarch;
+
+uint32_t subarch::registersForBound(const Arch &A, uint32_t Threads,
+                                    uint32_t Blocks) {
+  uint32_t Most = A.NV.RegistersPerThread;
+  if (!Threads || !Most)
+    return Most;
+  auto Resident = [&](uint32_t Registers) {
+    return computeOccupancy(
+               A, {std::min(Threads, A.MaxThreadsPerBlock), Registers})
+        .BlocksPerSM;
+  };
+  // ptxas ignores a number of blocks that can never fit.
+  if (!Blocks || Resident(0) < Blocks)
+    Blocks = 1;
+  auto Counts = seq_inclusive(1U, Most);
+  return partition_point(Counts,
+                         [&](uint32_t N) { return Resident(N) >= Blocks; }) -
+         Counts.begin();
+}
+
+bool subarch::capsAMDRegisters(const Function &Kernel, const Arch &A) {
+  auto Attribute = [&](StringRef Name) {
+    return Kernel.getFnAttribute(Name).getValueAsString();
+  };
+  if (any_of(std::array{"amdgpu-num-vgpr", "amdgpu-num-sgpr",
+                        "amdgpu-waves-per-eu"},
+             [&](StringRef Name) { return !Attribute(Name).empty(); }))
+    return true;
+  uint32_t Threads = 0;
+  unsigned WarpSize = warpSizeOf(Kernel, A);
+  if (!to_integer(Attribute("amdgpu-flat-work-group-size").split(',').second,
+                  Threads) ||
+      Threads >= A.MaxThreadsPerBlock || !WarpSize || !A.AMD.EUs)
+    return false;
+  // All of a block's waves must fit together, on half the EUs in CU mode.
+  bool IsHalf = A.supportsWarpSize(32) &&
+                Attribute("target-features").contains("+cumode");
+  uint32_t Waves = divideCeil(Threads, WarpSize * (A.AMD.EUs >> IsHalf));
+  return (WarpSize == 32 ? A.AMD.Wave32 : A.AMD.Wave64).Total <
+         Waves * A.AMD.RegistersPerThread;
+}

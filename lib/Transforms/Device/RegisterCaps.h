@@ -1,0 +1,26 @@
+//===- RegisterCaps.h - The registers that bounds imply ---------*- C++ -*-===//
+//
+// A bound on threads is also a cap on registers, and programs use it as one. A
+// narrower bound is true, but would lift that cap.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SUBARCH_LIB_TRANSFORMS_DEVICE_REGISTERCAPS_H
+#define SUBARCH_LIB_TRANSFORMS_DEVICE_REGISTERCAPS_H
+
+#include "subarch/Facts/LaunchFacts.h"
+#include "llvm/IR/Function.h"
+
+namespace subarch {
+
+/// The most registers that ptxas gives a thread, so that \p Blocks blocks of
+/// \p Threads fit an SM. Either is 0 if it is not stated.
+uint32_t registersForBound(const Arch &A, uint32_t Threads, uint32_t Blocks);
+
+/// Whether the source limits an AMD kernel's registers. A bound of 1024 threads
+/// does not count, since clang gives it to every HIP kernel.
+bool capsAMDRegisters(const llvm::Function &Kernel, const Arch &A);
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_TRANSFORMS_DEVICE_REGISTERCAPS_H

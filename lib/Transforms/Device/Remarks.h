@@ -1,0 +1,24 @@
+//===- Remarks.h - Explains each kernel's bound -----------------*- C++ -*-===//
+
+#ifndef SUBARCH_LIB_TRANSFORMS_DEVICE_REMARKS_H
+#define SUBARCH_LIB_TRANSFORMS_DEVICE_REMARKS_H
+
+#include "KernelFacts.h"
+#include "subarch/Facts/FactsFile.h"
+
+namespace subarch {
+
+/// For -Rpass=subarch. \p Launches are those behind the facts, if any.
+void remarkOnBound(const KernelFacts &Kernel,
+                   llvm::ArrayRef<LaunchSite> Launches);
+
+/// For -Rpass-missed=subarch.
+void remarkOnMissedProof(const KernelFacts &Kernel, llvm::StringRef Obstacle);
+
+/// \p Obstacle is why the copy was not made, or "".
+void remarkOnCopy(const KernelFacts &Kernel, const KernelCopy &Copy,
+                  llvm::StringRef Obstacle);
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_TRANSFORMS_DEVICE_REMARKS_H

@@ -1,0 +1,162 @@
+//===- Retarget.cpp - Label IR with a target ------------------------------===//
+
+#include "subarch/Transforms/Device/Retarget.h"
+#include "subarch/Analysis/Device/DeviceModule.h"
+#include "subarch/Analysis/Diagnostics.h"
+#include "subarch/Analysis/Device/RecordedFacts.h"
+#include "subarch/Support/Spelling.h"
+#include "subarch/Compat.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace llvm;
+using subarch::Arch;
+using subarch::quote;
+using subarch::RetargetPass;
+using subarch::Vendor;
+using GPUTarget = subarch::Target;
+
+static Expected<DataLayout> layoutFor(const GPUTarget &To) {
+  if (To.Processor->FirstLLVM > subarch::compat::Release)
+    return createStringError("it needs LLVM " + Twine(To.Processor->FirstLLVM) +
+                             " or later, and this is LLVM " +
+                             Twine(subarch::compat::Release));
+  std::string Problem;
+  const Target *Backend = TargetRegistry::lookupTarget(
+      subarch::compat::mcTripleArgument(To.triple()), Problem);
+  if (!Backend)
+    return createStringError("this LLVM has no back end for " + To.triple());
+  std::unique_ptr<TargetMachine> Machine(
+      Backend->createTargetMachine(subarch::compat::tripleArgument(To.triple()),
+                                   "", "", TargetOptions(), std::nullopt));
+  return Machine->createDataLayout();
+}
+
+static bool belongsToOtherVendor(const Function &F, Vendor V) {
+  if (V == Vendor::NVIDIA)
+    return F.getName().starts_with("llvm.amdgcn.") ||
+           F.getCallingConv() == CallingConv::AMDGPU_KERNEL;
+  return F.getName().starts_with("llvm.nvvm.") ||
+         F.getCallingConv() == CallingConv::PTX_Kernel;
+}
+
+/// Fails if \p F may already have been compiled on facts that \p To breaks.
+static Error checkOldProcessor(const Function &F, const Arch &To) {
+  const Arch *From = subarch::archOf(F, To.Maker);
+  if (!From || From == &To)
+    return Error::success();
+  unsigned WarpSize = subarch::warpSizeOf(F, *From);
+  if (WarpSize && !To.supportsWarpSize(WarpSize))
+    return createStringError(quote(F.getName()) + " is for waves of " +
+                             Twine(WarpSize) +
+                             "; compile its source for this target");
+  if (subarch::recordedFacts(F).Origins && From->MaxGrid[0] < To.MaxGrid[0])
+    return createStringError(quote(F.getName()) + " has the smaller grid of " +
+                             From->Name +
+                             "; run subarch-target before subarch-bounds");
+  return Error::success();
+}
+
+static Error checkModule(const Module &M, const GPUTarget &To,
+                         const DataLayout &Layout) {
+  Triple From(M.getTargetTriple());
+  if (!From.str().empty() && From.getArch() != Triple(To.triple()).getArch())
+    return createStringError(
+        (subarch::deviceVendor(M) ? "it is for " : "it is host IR, for ") +
+        From.str() + "; compile the source for this target" +
+        (subarch::deviceVendor(M) ? "" : " with --cuda-device-only"));
+  if (To.vendor() == Vendor::AMD && M.getNamedMetadata("nvvm.annotations"))
+    return createStringError("it has NVIDIA's !nvvm.annotations; compile the "
+                             "source for this target");
+  for (const Function &F : M) {
+    if (belongsToOtherVendor(F, To.vendor()))
+      return createStringError(quote(F.getName()) +
+                               " belongs to the other vendor; compile the "
+                               "source for this target");
+    if (F.isDeclaration())
+      continue;
+    if (Error E = checkOldProcessor(F, *To.Processor))
+      return E;
+    for (const Instruction &I : instructions(F))
+      if (auto *Slot = dyn_cast<AllocaInst>(&I);
+          Slot && To.vendor() == Vendor::AMD &&
+          Slot->getAddressSpace() != Layout.getAllocaAddrSpace())
+        return createStringError(quote(F.getName()) +
+                                 " has an alloca outside address space " +
+                                 Twine(Layout.getAllocaAddrSpace()) +
+                                 "; run sroa first, or move it there");
+  }
+  return Error::success();
+}
+
+/// Keeps the user's choices and drops what the old processor implied.
+static std::string featuresFor(const Function &F, const GPUTarget &To) {
+  const Arch *From = subarch::archOf(F, To.vendor());
+  bool KeepAll = From == To.Processor || From == &subarch::anyArch(To.vendor());
+  unsigned PTX = To.Processor->NV.MinPTX;
+  std::vector<std::string> Features;
+  StringRef Old = F.getFnAttribute("target-features").getValueAsString();
+  for (StringRef Feature : split(Old, ',')) {
+    StringRef Name = Feature.substr(1);
+    if (unsigned N = 0; Name.consume_front("ptx") && !Name.getAsInteger(10, N))
+      PTX = std::max(PTX, N);
+    else if (Name.empty() || Name.starts_with("sm_") || Name == "xnack" ||
+             Name == "sramecc")
+      continue;
+    else if (KeepAll || Name == "cumode")
+      Features.push_back(Feature.str());
+  }
+  if (To.vendor() == Vendor::NVIDIA)
+    Features.insert(Features.end(), {"+ptx" + utostr(PTX), "+" + To.name()});
+  else if (unsigned Size = KeepAll || !From ? 0 : subarch::warpSizeOf(F, *From))
+    Features.push_back("+wavefrontsize" + utostr(Size));
+  append_range(Features, To.features());
+  return join(Features, ",");
+}
+
+static Error retarget(Module &M, const GPUTarget &To) {
+  Expected<DataLayout> Layout = layoutFor(To);
+  if (!Layout)
+    return Layout.takeError();
+  if (Error E = checkModule(M, To, *Layout))
+    return E;
+
+  if (To.Processor->isGeneric()) {
+    constexpr StringLiteral Flag = "amdhsa_code_object_version";
+    constexpr unsigned FirstWithGenerics = 600;
+    auto *Version =
+        mdconst::extract_or_null<ConstantInt>(M.getModuleFlag(Flag));
+    if (!Version)
+      M.addModuleFlag(Module::Error, Flag, FirstWithGenerics);
+    else if (Version->getZExtValue() < FirstWithGenerics)
+      return createStringError("a generic target needs code object 6; compile "
+                               "with -mcode-object-version=6");
+  }
+
+  M.setTargetTriple(subarch::compat::tripleArgument(To.triple()));
+  M.setDataLayout(*Layout);
+  for (Function &F : M) {
+    if (F.isIntrinsic())
+      continue;
+    std::string Features = featuresFor(F, To);
+    F.addFnAttr("target-cpu", To.cpu());
+    F.removeFnAttr("target-features");
+    if (!Features.empty())
+      F.addFnAttr("target-features", Features);
+  }
+  return Error::success();
+}
+
+PreservedAnalyses RetargetPass::run(Module &M, ModuleAnalysisManager &) {
+  if (Error E = retarget(M, To)) {
+    diagnose(M.getContext(), DS_Error,
+             "cannot label " + quote(M.getModuleIdentifier()) + " for " +
+                 To.name() + ": " + toString(std::move(E)));
+    return PreservedAnalyses::all();
+  }
+  return PreservedAnalyses::none();
+}
