@@ -1,8 +1,8 @@
 //===- FactsFile.cpp - Launch facts as JSON -------------------------------===//
 
 #include "subarch/Facts/FactsFile.h"
-#include "subarch/Support/JSONReader.h"
 #include "subarch/Support/Files.h"
+#include "subarch/Support/JSONReader.h"
 #include "llvm/Support/JSON.h"
 
 using namespace llvm;

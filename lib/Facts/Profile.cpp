@@ -1,9 +1,9 @@
 //===- Profile.cpp - Recorded launches ------------------------------------===//
 
 #include "subarch/Facts/Profile.h"
+#include "subarch/Support/Files.h"
 #include "subarch/Support/JSONReader.h"
 #include "subarch/Support/Spelling.h"
-#include "subarch/Support/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MathExtras.h"
 

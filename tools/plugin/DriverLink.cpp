@@ -2,8 +2,8 @@
 
 #include "DriverLink.h"
 #include "subarch/Analysis/Diagnostics.h"
-#include "subarch/Transforms/Host/Passes.h"
 #include "subarch/Transforms/Device/Substitute.h"
+#include "subarch/Transforms/Host/Passes.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DiagnosticHandler.h"
 #include "llvm/Support/CommandLine.h"

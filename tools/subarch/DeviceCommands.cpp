@@ -5,8 +5,8 @@
 #include "subarch/Arch/Detect.h"
 #include "subarch/Arch/Names.h"
 #include "subarch/Arch/Occupancy.h"
-#include "subarch/Support/Spelling.h"
 #include "subarch/Compat.h"
+#include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

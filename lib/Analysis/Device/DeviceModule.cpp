@@ -1,8 +1,8 @@
 //===- DeviceModule.cpp - Kernels and what they declare -------------------===//
 
 #include "subarch/Analysis/Device/DeviceModule.h"
-#include "subarch/Support/Spelling.h"
 #include "subarch/Arch/Target.h"
+#include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
 

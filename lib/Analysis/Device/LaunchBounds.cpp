@@ -3,8 +3,8 @@
 #include "subarch/Analysis/LaunchBounds.h"
 #include "subarch/Analysis/Device/CallerFacts.h"
 #include "subarch/Analysis/Device/DeviceModule.h"
-#include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Analysis/Device/RecordedFacts.h"
+#include "subarch/Analysis/Diagnostics.h"
 
 using namespace llvm;
 using namespace subarch;

@@ -206,8 +206,8 @@ void LaunchHandoff::rebuildJobs(std::vector<Unit> &Units) {
 }
 
 LaunchHandoff::LaunchHandoff(Compilation &C, const DriverContext &Context,
-                     const Step &S, DeviceResults &Results,
-                     HostArgumentsFunction HostArguments)
+                             const Step &S, DeviceResults &Results,
+                             HostArgumentsFunction HostArguments)
     : C(C), Context(Context), S(S), Results(Results) {
   std::vector<Unit> Units;
   for (Command &Job : C.getJobs()) {

@@ -1,8 +1,8 @@
 //===- PluginCheck.cpp - Keeps plugins and clang in one release -----------===//
 
 #include "PluginCheck.h"
-#include "subarch/Support/Spelling.h"
 #include "subarch/Compat.h"
+#include "subarch/Support/Spelling.h"
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

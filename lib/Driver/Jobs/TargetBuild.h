@@ -3,8 +3,8 @@
 #ifndef SUBARCH_LIB_DRIVER_JOBS_TARGETBUILD_H
 #define SUBARCH_LIB_DRIVER_JOBS_TARGETBUILD_H
 
-#include "JobEditor.h"
 #include "Driver/Plan/Plan.h"
+#include "JobEditor.h"
 #include "Report.h"
 
 namespace subarch {

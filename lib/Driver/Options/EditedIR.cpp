@@ -2,8 +2,8 @@
 
 #include "EditedIR.h"
 #include "Driver/Jobs/JobEditor.h"
-#include "subarch/Support/Spelling.h"
 #include "subarch/Support/Files.h"
+#include "subarch/Support/Spelling.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 

@@ -2,9 +2,9 @@
 
 #include "OwnFlags.h"
 #include "EditedIR.h"
-#include "subarch/Support/Spelling.h"
 #include "subarch/Facts/FactsFile.h"
 #include "subarch/Facts/Profile.h"
+#include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 

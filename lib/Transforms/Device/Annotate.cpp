@@ -10,11 +10,11 @@
 #include "Proofs.h"
 #include "Remarks.h"
 #include "Transforms/SecondIdentity.h"
-#include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Analysis/Device/RecordedFacts.h"
+#include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Facts/Summary.h"
-#include "subarch/Transforms/Device/Bounds.h"
 #include "subarch/Transforms/Confirmation.h"
+#include "subarch/Transforms/Device/Bounds.h"
 
 using namespace llvm;
 using namespace subarch;

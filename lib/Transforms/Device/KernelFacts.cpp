@@ -1,8 +1,8 @@
 //===- KernelFacts.cpp - Combines the facts about one kernel --------------===//
 
 #include "KernelFacts.h"
-#include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Analysis/Device/RecordedFacts.h"
+#include "subarch/Analysis/Diagnostics.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;

@@ -2,10 +2,10 @@
 
 #include "subarch/Transforms/Device/Retarget.h"
 #include "subarch/Analysis/Device/DeviceModule.h"
-#include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Analysis/Device/RecordedFacts.h"
-#include "subarch/Support/Spelling.h"
+#include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Compat.h"
+#include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"

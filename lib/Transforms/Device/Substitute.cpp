@@ -2,8 +2,8 @@
 
 #include "subarch/Transforms/Device/Substitute.h"
 #include "subarch/Analysis/Device/DeviceModule.h"
-#include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Analysis/Device/RecordedFacts.h"
+#include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Verifier.h"

@@ -1,11 +1,11 @@
 //===- Stubs.cpp - The host's side of a proof -----------------------------===//
 
-#include "subarch/Transforms/Host/Passes.h"
 #include "Guard.h"
 #include "Transforms/SecondIdentity.h"
 #include "subarch/Analysis/Device/DeviceModule.h"
 #include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Transforms/Confirmation.h"
+#include "subarch/Transforms/Host/Passes.h"
 
 using namespace llvm;
 using namespace subarch;
