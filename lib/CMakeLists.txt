@@ -4,6 +4,7 @@ set(CMAKE_INCLUDE_CURRENT_DIR ON)
 subarch_add_layer(Support
   Support/Files.cpp
   Support/JSONReader.cpp
+  Support/Options.cpp
   Support/Spelling.cpp)
 find_path(SUBARCH_RAPIDJSON_DIR rapidjson/reader.h)
 if(NOT SUBARCH_RAPIDJSON_DIR)

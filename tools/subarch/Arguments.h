@@ -3,26 +3,19 @@
 #ifndef SUBARCH_TOOLS_SUBARCH_ARGUMENTS_H
 #define SUBARCH_TOOLS_SUBARCH_ARGUMENTS_H
 
-#include "llvm/ADT/ArrayRef.h"
+#include "subarch/Support/Options.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
 #include <vector>
 
 namespace subarch {
 
-struct Flag {
-  llvm::StringRef Name;
-  /// What the value stands for, or "" for a flag that takes none.
-  llvm::StringRef Value;
-  llvm::StringRef Help;
-};
-
 /// The words after a command's name.
 class Arguments {
 public:
   /// Flags start with two dashes, since a name may start with one.
   static llvm::Expected<Arguments> parse(llvm::ArrayRef<const char *> Words,
-                                         llvm::ArrayRef<Flag> Flags);
+                                         llvm::ArrayRef<Option> Flags);
 
   bool has(llvm::StringRef Name) const { return Values.contains(Name); }
   /// The last value given.

@@ -18,7 +18,7 @@ struct Command {
   StringRef Operands;
   StringRef Help;
   CommandFunction *Run;
-  std::vector<Flag> Flags;
+  std::vector<Option> Flags;
   /// Besides text and json.
   std::vector<StringRef> Formats;
 };
@@ -32,9 +32,9 @@ static std::vector<StringRef> formatsOf(const Command &C) {
 }
 
 static std::vector<Command> allCommands() {
-  const Flag Exclude = {"--exclude", "NAMES", "leave these targets out"};
-  const Flag CUDA = {"--cuda", "VERSION",
-                     "check the targets against this toolkit"};
+  const Option Exclude = {"--exclude", "NAMES", "leave these targets out"};
+  const Option CUDA = {"--cuda", "VERSION",
+                       "check the targets against this toolkit"};
   return {
       {"resolve",
        "NAMES...",
@@ -96,10 +96,8 @@ static void printUsage(raw_ostream &OS, ArrayRef<Command> Commands) {
   std::vector<Row> Rows;
   for (const Command &C : Commands) {
     Rows.push_back({("  " + C.Name + " " + C.Operands).str(), C.Help.str()});
-    for (const Flag &F : C.Flags)
-      Rows.push_back(
-          {("      " + F.Name + (F.Value.empty() ? "" : "=") + F.Value).str(),
-           F.Help.str()});
+    for (const Option &F : C.Flags)
+      Rows.push_back({"      " + F.usage(), F.Help.str()});
     Rows.push_back({"      --format=FORMAT", join(formatsOf(C), ", ")});
   }
   printTable(OS, Rows);

@@ -4,9 +4,11 @@
 #include "EditedIR.h"
 #include "subarch/Facts/FactsFile.h"
 #include "subarch/Facts/Profile.h"
+#include "subarch/Support/Options.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace subarch;
@@ -88,86 +90,70 @@ static Error enable(CommandLine &Line, StringRef) {
   return Error::success();
 }
 
-static constexpr struct OwnFlag {
-  StringLiteral Name;
-  /// What the value stands for, or "" for a flag that takes none.
-  StringLiteral Value;
-  Error (*Apply)(CommandLine &, StringRef Value);
-  StringLiteral Help;
-} OwnFlags[] = {
-    {"--target-subarchs", "NAMES", setTargets<true>, "Add GPU targets"},
-    {"--no-target-subarchs", "NAMES", setTargets<false>, "Remove GPU targets"},
-    {"--subarch-bounds", "LEVEL", setBounds,
-     "off, declared, inferred (the default) or specialized"},
-    {"--subarch-facts", "FILE", addFactsFile, "Declare launch facts"},
-    {"--subarch-device-ir", "FILE", addDeviceIR,
-     "Build a target from edited IR in place of the source"},
-    {"--subarch-freestanding", "", enable<&DriverOptions::Freestanding>,
-     "Use the bundled header, and no CUDA or ROCm"},
-    {"--subarch-hardware-bound", "", enable<&DriverOptions::HardwareBound>,
-     "Give NVPTX kernels without a bound the table's"},
-    {"--subarch-whole-program", "", enable<&DriverOptions::WholeProgram>,
-     "Promise that only its own file launches a kernel"},
-    {"--subarch-shared-templates", "", enable<&DriverOptions::SharedTemplates>,
-     "Keep template kernels' stubs shared between files"},
-    {"--subarch-check", "", enable<&DriverOptions::Check>,
-     "Trap on a launch that breaks the facts"},
-    {"--subarch-max-copies", "N", setNumber<&DriverOptions::MaxCopies>,
-     "Specialized copies of each kernel (2)"},
-    {"--offload-jobs", "N", setNumber<&DriverOptions::Jobs>,
-     "Build this many targets at a time"},
-    {"--subarch-report", "[FILE]", setReport,
-     "Compare each kernel with stock: text, .json or .html"},
-    {"--subarch-profile-generate", "", enable<&DriverOptions::ProfileGenerate>,
-     "Record launches in $SUBARCH_PROFILE_DIR"},
-    {"--subarch-profile-use", "PATH", setProfile,
-     "Specialize for the launches in a file or folder"},
-};
+static std::vector<Option> ownFlags(CommandLine &Line) {
+  auto On = [&Line](Error (*Apply)(CommandLine &, StringRef)) {
+    return [&Line, Apply](StringRef Value) { return Apply(Line, Value); };
+  };
+  return {
+      {"--target-subarchs", "NAMES", "Add GPU targets", On(setTargets<true>)},
+      {"--no-target-subarchs", "NAMES", "Remove GPU targets",
+       On(setTargets<false>)},
+      {"--subarch-bounds", "LEVEL",
+       "off, declared, inferred (the default) or specialized", On(setBounds)},
+      {"--subarch-facts", "FILE", "Declare launch facts", On(addFactsFile)},
+      {"--subarch-device-ir", "FILE",
+       "Build a target from edited IR in place of the source", On(addDeviceIR)},
+      {"--subarch-freestanding", "",
+       "Use the bundled header, and no CUDA or ROCm",
+       On(enable<&DriverOptions::Freestanding>)},
+      {"--subarch-hardware-bound", "",
+       "Give NVPTX kernels without a bound the table's",
+       On(enable<&DriverOptions::HardwareBound>)},
+      {"--subarch-whole-program", "",
+       "Promise that only its own file launches a kernel",
+       On(enable<&DriverOptions::WholeProgram>)},
+      {"--subarch-shared-templates", "",
+       "Keep template kernels' stubs shared between files",
+       On(enable<&DriverOptions::SharedTemplates>)},
+      {"--subarch-check", "", "Trap on a launch that breaks the facts",
+       On(enable<&DriverOptions::Check>)},
+      {"--subarch-max-copies", "N", "Specialized copies of each kernel (2)",
+       On(setNumber<&DriverOptions::MaxCopies>)},
+      {"--offload-jobs", "N", "Build this many targets at a time",
+       On(setNumber<&DriverOptions::Jobs>)},
+      {"--subarch-report", "[FILE]",
+       "Compare each kernel with stock: text, .json or .html", On(setReport)},
+      {"--subarch-profile-generate", "",
+       "Record launches in $SUBARCH_PROFILE_DIR",
+       On(enable<&DriverOptions::ProfileGenerate>)},
+      {"--subarch-profile-use", "PATH",
+       "Specialize for the launches in a file or folder", On(setProfile)},
+  };
+}
 
 void subarch::printOwnFlags(raw_ostream &OS) {
   OS << "SUBARCH OPTIONS:\n";
-  for (const OwnFlag &Flag : OwnFlags) {
-    std::string Usage =
-        (Flag.Name + (Flag.Value.empty() ? "" : "=") + Flag.Value).str();
-    OS << "  " << left_justify(Usage, 30) << Flag.Help << '\n';
-  }
+  CommandLine Unused;
+  for (const Option &Flag : ownFlags(Unused))
+    OS << "  " << left_justify(Flag.usage(), 30) << Flag.Help << '\n';
   OS << "  " << left_justify("-arch, -code, -gencode", 30) << "As in nvcc\n\n";
 }
 
 Expected<bool> subarch::takeOwnFlag(CommandLine &Line,
                                     ArrayRef<const char *> Words,
                                     unsigned &Index) {
+  // Near misses count, so that they get a suggestion.
+  static const Regex Own(
+      "^(-+(subarch-|(no-)?target-suba)|--offload-jobs(=|$))");
   StringRef Word = Words[Index];
-  auto [Name, Value] = Word.split('=');
-  SmallVector<StringRef> Names;
   // Only clang's link step can share a job server.
-  if (Word == "--offload-jobs=jobserver")
-    return false;
-  for (const OwnFlag &Flag : OwnFlags) {
-    Names.push_back(Flag.Name);
-    if (Flag.Name != Name)
-      continue;
-    ++Index;
-    if (Flag.Value.empty() && Word != Name)
-      return createStringError(Name + " takes no value");
-    if (!Flag.Value.empty() && !Flag.Value.starts_with("[") && Word == Name) {
-      if (Index == Words.size())
-        return createStringError(Name + " needs a value: " + Name + "=" +
-                                 Flag.Value);
-      Value = Words[Index++];
-    }
-    if (Error E = Flag.Apply(Line, Value))
-      return createStringError(Name + ": " + toString(std::move(E)));
-    if (!Name.contains("target-subarchs"))
-      Line.OwnWords.push_back(
-          (Name + (Flag.Value.empty() ? "" : "=") + Value).str());
-    return true;
-  }
-  StringRef Bare = Name.ltrim('-');
-  if (Bare != Name &&
-      (Bare.starts_with("subarch-") || Bare.starts_with("target-suba") ||
-       Bare.starts_with("no-target-suba")))
-    return createStringError("unknown argument " + quote(Name) +
-                             didYouMean(Name, Names));
-  return takeNVCCFlag(Line, Words, Index);
+  if (!Own.match(Word) || Word == "--offload-jobs=jobserver")
+    return takeNVCCFlag(Line, Words, Index);
+  ArrayRef<const char *> Rest = Words.drop_front(Index);
+  if (Error E = takeOption(ownFlags(Line), Rest).takeError())
+    return E;
+  if (!Word.contains("target-subarchs"))
+    append_range(Line.OwnWords, Words.drop_front(Index).drop_back(Rest.size()));
+  Index = Words.size() - Rest.size();
+  return true;
 }
