@@ -33,3 +33,9 @@ bool subarch::namesTargets(const ClangArg &A) {
   return A.is(options::OPT_offload_arch_EQ) ||
          A.is(options::OPT_no_offload_arch_EQ);
 }
+
+bool subarch::definesMacro(const CommandLine &Line, StringRef Name) {
+  return any_of(Line.Arguments, [&](const ClangArg &A) {
+    return A.is(options::OPT_D) && StringRef(A.Value).split('=').first == Name;
+  });
+}

@@ -17,6 +17,7 @@ bool stopsBeforeIR(const CommandLine &Line);
 bool isLinking(const CommandLine &Line);
 /// Whether \p A is one of clang's flags that add or remove targets.
 bool namesTargets(const ClangArg &A);
+bool definesMacro(const CommandLine &Line, llvm::StringRef Name);
 
 } // namespace subarch
 

@@ -31,9 +31,13 @@ static void letProbeUseDefault(CommandLine &Line) {
   Line.TargetFlags.erase(std::prev(Flag.base()));
 }
 
-/// CMake's rule ends in "-x cuda -c SOURCE -o OBJECT" unless the target is
-/// separable. A launcher may reorder it, and then we cannot tell.
+/// Our rules for CMake tell us, by macros that any tool can take. A project
+/// that sets only the compiler has CMake's own rule, which ends in "-x cuda -c
+/// SOURCE -o OBJECT" unless the target is separable; a launcher may reorder
+/// that.
 static bool mayBeSeparable(const CommandLine &Line) {
+  if (definesMacro(Line, "__SUBARCH_CMAKE__"))
+    return definesMacro(Line, "__SUBARCH_CMAKE_SEPARABLE__");
   const ClangArg *Output = Line.last({options::OPT_o});
   const ClangArg *Language = Line.last({options::OPT_x});
   if (!Output || !StringRef(Output->Value).contains("CMakeFiles/") ||

@@ -11,16 +11,18 @@
 using namespace llvm;
 using namespace subarch;
 
-/// ccache sets this for the compiler that it runs.
-static bool isUnderCCache() {
-  return sys::Process::GetEnv("CCACHE_DISABLE").has_value();
+/// A build can say so with the macro. Otherwise, the only sign is the variable
+/// that ccache sets for the compiler that it runs.
+static bool isUnderCCache(const CommandLine &Line) {
+  return definesMacro(Line, "__SUBARCH_CCACHE__") ||
+         sys::Process::GetEnv("CCACHE_DISABLE");
 }
 
 bool subarch::preprocessesForCache(const CommandLine &Line) {
   return Line.has(options::OPT_E) &&
          !Line.has(options::OPT__HASH_HASH_HASH, options::OPT_M,
                    options::OPT_MM, options::OPT_P, options::OPT_dM) &&
-         (isUnderCCache() || !Line.Own.dependencies().empty());
+         (isUnderCCache(Line) || !Line.Own.dependencies().empty());
 }
 
 namespace {
@@ -73,7 +75,7 @@ std::string Trailer::str() {
 }
 
 static bool omitsDeviceSide(const CommandLine &Line, const Step &S) {
-  return S.IsCUDA && isUnderCCache() && !wantsDeviceOnly(Line) &&
+  return S.IsCUDA && isUnderCCache(Line) && !wantsDeviceOnly(Line) &&
          !Line.has(options::OPT_offload_host_only) &&
          count_if(Line.Arguments, [](const ClangArg &A) {
            return A.is(options::OPT_INPUT);
