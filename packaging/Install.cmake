@@ -7,7 +7,9 @@ install(TARGETS ${_targets} EXPORT Subarch
 install(TARGETS SubarchRuntime ARCHIVE DESTINATION "${SUBARCH_LIBDIR}")
 install(FILES "$<TARGET_FILE_DIR:subarch-clang>/subarch-clang++"
   DESTINATION "${SUBARCH_BINDIR}")
-install(DIRECTORY ../include/subarch DESTINATION "${SUBARCH_INCLUDEDIR}")
+# No installed library defines the functions of these two layers.
+install(DIRECTORY ../include/subarch DESTINATION "${SUBARCH_INCLUDEDIR}"
+  PATTERN Binary EXCLUDE PATTERN Driver EXCLUDE)
 
 install(EXPORT Subarch NAMESPACE Subarch:: FILE SubarchExports.cmake
   DESTINATION "${SUBARCH_CMAKEDIR}")
