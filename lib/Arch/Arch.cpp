@@ -201,15 +201,7 @@ static Arch widest(Arch Any, StringRef Name) {
 const Arch &subarch::anyArch(Vendor V) {
   static const Arch NVIDIA = widest(nvidiaCommon(), "any NVIDIA GPU");
   static const Arch AMD = widest(amdCommon(), "any AMD GPU");
-  return V == Vendor::NVIDIA ? NVIDIA : AMD;
-}
-
-StringRef subarch::vendorName(Vendor V) {
-  return V == Vendor::NVIDIA ? "NVIDIA" : "AMD";
-}
-
-StringRef subarch::vendorTriple(Vendor V) {
-  return V == Vendor::NVIDIA ? "nvptx64-nvidia-cuda" : "amdgcn-amd-amdhsa";
+  return *byVendor(V, &NVIDIA, &AMD);
 }
 
 std::string subarch::formatVersion(unsigned TimesTen) {

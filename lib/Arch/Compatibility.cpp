@@ -14,7 +14,7 @@ static unsigned rankOf(const Arch &A) {
 
 bool subarch::compilesFor(const Arch &Source, const Arch &GPU) {
   unsigned From = rankOf(Source), To = rankOf(GPU);
-  if (!Source.isNVIDIA() || !GPU.isNVIDIA())
+  if (!Source.traits().HasPTX || !GPU.traits().HasPTX)
     return false;
   if (Source.NV.Suffix == 'a')
     return From == To;
@@ -23,8 +23,9 @@ bool subarch::compilesFor(const Arch &Source, const Arch &GPU) {
   return Source.NV.Number <= To;
 }
 
-/// Why machine code for \p Image runs on \p GPU, or "" if it does not.
-static std::string whyCubinRuns(const Arch &Image, const Arch &GPU) {
+/// Why machine code for \p Built runs on \p Device, or "" if it does not.
+static std::string whyCubinRuns(const Target &Built, const Target &Device) {
+  const Arch &Image = *Built.Processor, &GPU = *Device.Processor;
   unsigned From = Image.NV.Number, To = GPU.NV.Number;
   if (From == To)
     return "it is built for this architecture";
@@ -58,9 +59,8 @@ static Match matchImage(const Target &Device, const Target &Image) {
   const Arch &A = *Image.Processor, &GPU = *Device.Processor;
   if (A.Maker != GPU.Maker)
     return {};
-  std::string Reason = !Image.Code    ? ""
-                       : A.isNVIDIA() ? whyCubinRuns(A, GPU)
-                                      : whyCodeObjectRuns(Image, Device);
+  auto *WhyRuns = byVendor(A.Maker, whyCubinRuns, whyCodeObjectRuns);
+  std::string Reason = Image.Code ? WhyRuns(Image, Device) : "";
   if (!Reason.empty())
     return {Match::Native, Image, Reason};
   if (Image.PTX && compilesFor(A, GPU))

@@ -46,6 +46,11 @@ static uint64_t wavesByRegisters(const Arch &A, uint64_t Registers) {
   return A.AMD.WaveCap ? std::min<uint64_t>(Waves, A.AMD.WaveCap) : Waves;
 }
 
+static uint64_t blocksByVGPRs(const Arch &A, uint64_t Warps,
+                              uint64_t Registers) {
+  return wavesByRegisters(A, Registers) * A.AMD.EUs / Warps;
+}
+
 Occupancy subarch::computeOccupancy(const Arch &A,
                                     const KernelResources &Kernel) {
   uint64_t Warps = divideCeil(std::max(Kernel.Threads, 1U), A.WarpSize);
@@ -53,12 +58,11 @@ Occupancy subarch::computeOccupancy(const Arch &A,
                            ? 0
                            : A.MaxThreadsPerSM / A.WarpSize / Warps;
   // A work-group of one wave needs no barrier.
-  uint64_t ByBlocks =
-      A.isNVIDIA() || Warps == 1 ? A.MaxBlocksPerSM : A.AMD.Barriers;
+  uint64_t ByBlocks = byVendor(A.Maker, A.MaxBlocksPerSM,
+                               Warps == 1 ? A.MaxBlocksPerSM : A.AMD.Barriers);
   uint64_t ByShared = blocksByShared(A, Kernel.Shared);
-  uint64_t ByRegisters =
-      A.isNVIDIA() ? blocksByRegisters(A, Warps, Kernel.Registers)
-                   : wavesByRegisters(A, Kernel.Registers) * A.AMD.EUs / Warps;
+  uint64_t ByRegisters = byVendor(A.Maker, blocksByRegisters,
+                                  blocksByVGPRs)(A, Warps, Kernel.Registers);
 
   Occupancy Result;
   Result.BlocksPerSM = std::min({ByThreads, ByBlocks, ByRegisters, ByShared});
@@ -69,7 +73,7 @@ Occupancy subarch::computeOccupancy(const Arch &A,
                               {ByShared, "shared memory"}})
     if (Blocks == Result.BlocksPerSM)
       Result.LimitedBy.push_back(Name);
-  if (!A.isNVIDIA())
+  if (A.traits().HasWavesPerEU)
     Result.WavesPerEU = std::min<uint64_t>(
         wavesByRegisters(A, Kernel.Registers),
         divideCeil(std::min({ByThreads, ByBlocks, ByShared}) * Warps,

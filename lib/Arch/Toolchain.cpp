@@ -10,7 +10,7 @@ using namespace subarch;
 bool Toolchain::builds(const Arch &A) const {
   if (LLVM && LLVM < A.FirstLLVM)
     return false;
-  return !CUDA || !A.isNVIDIA() ||
+  return !CUDA || !A.traits().HasPTX ||
          (CUDA >= A.NV.FirstCUDA && (!A.NV.LastCUDA || CUDA <= A.NV.LastCUDA));
 }
 
@@ -18,7 +18,7 @@ std::vector<const Arch *> Toolchain::nvidiaArchs() const {
   std::vector<const Arch *> Archs;
   for (const Arch &A : allArchs())
     // No toolkit has both names of a renamed architecture.
-    if (A.isNVIDIA() && !A.NV.Suffix && builds(A) &&
+    if (A.traits().HasPTX && !A.NV.Suffix && builds(A) &&
         (CUDA || !otherName(A) || !A.NV.LastCUDA))
       Archs.push_back(&A);
   return Archs;
@@ -26,15 +26,13 @@ std::vector<const Arch *> Toolchain::nvidiaArchs() const {
 
 /// What to use now in place of \p A, which is too new.
 static std::string standIn(const Toolchain &Tools, const Arch &A) {
-  if (!A.isNVIDIA()) {
-    const Arch *Generic = findArch(A.AMD.CoveredBy);
-    return Generic && Tools.builds(*Generic)
-               ? "; until then, use " + Generic->Name.str()
-               : "";
-  }
+  if (const Arch *Generic = findArch(A.AMD.CoveredBy);
+      Generic && Tools.builds(*Generic))
+    return "; until then, use " + Generic->Name.str();
   std::string Advice;
   for (const Arch *Older : Tools.nvidiaArchs())
-    if (Older->NV.Number <= A.NV.Number && Older->NV.IsDiscrete)
+    if (Older->Maker == A.Maker && Older->NV.Number <= A.NV.Number &&
+        Older->NV.IsDiscrete)
       Advice = "; until then, use compute_" + std::to_string(Older->NV.Number) +
                ", which the GPU's driver compiles when the program starts";
   return Advice;

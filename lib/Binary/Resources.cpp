@@ -26,8 +26,8 @@ static StringRef contentsOf(const StringMap<object::SectionRef> &Sections,
              : expectedToOptional(Found->second.getContents()).value_or("");
 }
 
-static ResourceMap readCubin(const ELFObject &File, const Arch &A,
-                             StringRef Log) {
+static Expected<ResourceMap> readCubin(const ELFObject &File, const Arch &A,
+                                       StringRef Log) {
   StringMap<object::SectionRef> Sections = sectionsOf(File);
   auto SizeOf = [&](const Twine &Name) {
     auto Found = Sections.find(Name.str());
@@ -67,7 +67,8 @@ static ResourceMap readCubin(const ELFObject &File, const Arch &A,
   return Kernels;
 }
 
-static Expected<ResourceMap> readCodeObject(const ELFObject &File) {
+static Expected<ResourceMap> readCodeObject(const ELFObject &File, const Arch &,
+                                            StringRef) {
   // The metadata is one note, with a header of 12 bytes and the name "AMDGPU".
   constexpr size_t Header = 20;
   StringRef Note = contentsOf(sectionsOf(File), ".note");
@@ -130,6 +131,5 @@ Expected<ResourceMap> subarch::readResources(MemoryBufferRef Object,
   Expected<ELFObject> File = ELFObject::create(Object);
   if (!File)
     return File.takeError();
-  return A.isNVIDIA() ? readCubin(*File, A, AssemblerLog)
-                      : readCodeObject(*File);
+  return byVendor(A.Maker, readCubin, readCodeObject)(*File, A, AssemblerLog);
 }

@@ -178,7 +178,7 @@ void LaunchFacts::limitTo(const Arch &A) {
     Grid[Axis].intersect(Interval::upTo(A.MaxGrid[Axis]));
   }
   Threads.intersect(Interval::upTo(A.MaxThreadsPerBlock));
-  Uniform |= A.isNVIDIA();
+  Uniform |= !A.traits().HasPartialBlocks;
   Origins |= FromTable;
   tighten();
   if (!A.MaxWorkItems || isImpossible())

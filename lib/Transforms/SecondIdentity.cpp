@@ -7,8 +7,7 @@ using namespace subarch;
 
 uint32_t subarch::defaultSharedLimit(const KernelFacts &K,
                                      const DeviceEffects &Device) {
-  // Only NVIDIA has such a setting.
-  if (!K.Processor.isNVIDIA())
+  if (!K.Processor.traits().HasSharedOptIn)
     return Interval::Unbounded;
   uint64_t Limit = K.Processor.SharedPerBlock;
   return Limit - std::min(Limit, Device.staticSharedOf(K.Kernel));

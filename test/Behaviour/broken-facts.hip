@@ -12,7 +12,13 @@ void launch(int *X, int N) {
   // The false fact is not used, so this kernel has no remark.
   // CHECK: broken-facts.hip:[[@LINE+1]]:3: warning: this launch of 'grid' has grid 65,1,1, but {{.*}}.json declares grid 1..64,1,1
   grid<<<65, 256>>>(X);
+  // CHECK: broken-facts.hip:[[@LINE+1]]:3: warning: this launch of 'grid' has grid 128,1,1
+  grid<<<N ? 32 : 128, 256>>>(X);
 }
+
+// CHECK: broken-facts.hip:[[@LINE+1]]:{{.*}} warning: this launch of 'grid' has grid 99,1,1
+void exported(int Blocks) { grid<<<Blocks, 256>>>(nullptr); }
+void caller() { exported(99); }
 
 // CHECK: broken-facts.hip:[[@LINE+2]]:{{.*}} warning: this launch of 'block' has block 128,1,1, but {{.*}}.json declares block 256,1,1
 // CHECK: remark: kernel 'block'

@@ -2,7 +2,7 @@
 // REQUIRES: stand-in
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: %levels --levels=inferred %with-runtime %s --target-subarchs=gfx90a -O0 | FileCheck %s
-// CHECK-COUNT-6: {{^64$}}
+// CHECK-COUNT-8: {{^64$}}
 // CHECK: all levels agree
 
 #include "runtime.h"
@@ -41,4 +41,7 @@ int main(int One, char **) {
 
   int Largest = One * 0x7fffffff;
   LAUNCH(Largest + 1 < Largest);
+  LAUNCH(__builtin_abs(Largest + 1) < 0);
+  int Far = 33;
+  LAUNCH((One << Far) == 2);
 }

@@ -20,8 +20,8 @@ static std::string obstacleTo(const Target &GPU, const Toolkits &SDK) {
   if (Error E = Tools.fit(One, [](const Twine &) {}).takeError())
     return toString(std::move(E));
   if (!SDK.has(GPU.vendor()))
-    return GPU.Processor->isNVIDIA() ? "no CUDA toolkit was found"
-                                     : "HIP was not found";
+    return byVendor<const char *>(GPU.vendor(), "no CUDA toolkit was found",
+                                  "HIP was not found");
   return "";
 }
 
@@ -94,7 +94,7 @@ Expected<Answer> subarch::runOccupancy(const Arguments &Args, raw_ostream &OS) {
       JSON.attribute("blocks_per_sm", Result.BlocksPerSM);
       JSON.attribute("warps_per_sm", Result.WarpsPerSM);
       JSON.attribute("max_warps_per_sm", MaxWarps);
-      if (!A.isNVIDIA())
+      if (A.traits().HasWavesPerEU)
         JSON.attribute("waves_per_eu", Result.WavesPerEU);
       JSON.attribute("limited_by", json::Array(Result.LimitedBy));
     });
@@ -103,7 +103,7 @@ Expected<Answer> subarch::runOccupancy(const Arguments &Args, raw_ostream &OS) {
         {"blocks per SM", utostr(Result.BlocksPerSM)},
         {"warps per SM", utostr(Result.WarpsPerSM) + " of " + utostr(MaxWarps)},
         {"limited by", join(Result.LimitedBy, ", ")}};
-    if (!A.isNVIDIA())
+    if (A.traits().HasWavesPerEU)
       Rows.push_back({"waves per EU", utostr(Result.WavesPerEU) + " of " +
                                           utostr(A.AMD.MaxWavesPerEU)});
     printTable(OS, Rows);

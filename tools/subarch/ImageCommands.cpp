@@ -69,7 +69,8 @@ static Match matchFile(const Target &Device, ArrayRef<Image> Images,
   std::map<unsigned, TargetList> Containers;
   bool HasIR = false;
   auto IsForVendor = [&](const Image &I) {
-    return StringRef(I.Name).starts_with("sm_") == Device.Processor->isNVIDIA();
+    return StringRef(I.Name).starts_with(
+        Device.Processor->traits().ProcessorPrefix);
   };
   bool AnyForVendor = any_of(Images, IsForVendor);
   for (const Image &I : Images) {

@@ -41,7 +41,7 @@ static void printReference(raw_ostream &OS, ArrayRef<const Arch *> Archs) {
       if (is_contained(archsOf(P), A->Name))
         Names.push_back(P.Name.str() + (archsOf(P).size() > 1 ? "\\*" : ""));
     OS << "| " << A->Name << " | " << A->Family << " | ";
-    if (A->isNVIDIA())
+    if (A->traits().HasPTX)
       OS << formatVersion(A->NV.FirstCUDA)
          << (A->NV.LastCUDA ? " to " + formatVersion(A->NV.LastCUDA) : " on");
     OS << " | " << A->FirstLLVM << " on | " << join(Names, ", ") << " |\n";

@@ -89,7 +89,7 @@ static Columns columnsOf(const Arch &A) {
                {"shared_per_block_opt_in", A.SharedPerBlockOptIn},
                {"max_portable_cluster", A.MaxPortableCluster},
                {"first_llvm", A.FirstLLVM}};
-  if (A.isNVIDIA()) {
+  if (A.traits().HasPTX) {
     C.insert(C.end(), {{"registers_per_sm", A.NV.RegistersPerSM},
                        {"registers_per_block", A.NV.RegistersPerBlock},
                        {"registers_per_thread", A.NV.RegistersPerThread},
@@ -97,8 +97,9 @@ static Columns columnsOf(const Arch &A) {
                        {"first_cuda", formatVersion(A.NV.FirstCUDA)}});
     if (A.NV.LastCUDA)
       C.emplace_back("last_cuda", formatVersion(A.NV.LastCUDA));
-    return C;
   }
+  if (!A.traits().HasWavesPerEU)
+    return C;
   json::Array Sizes;
   for (unsigned Size : {32, 64})
     if (A.supportsWarpSize(Size))

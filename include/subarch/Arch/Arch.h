@@ -3,6 +3,7 @@
 #ifndef SUBARCH_ARCH_ARCH_H
 #define SUBARCH_ARCH_ARCH_H
 
+#include "subarch/Arch/Vendor.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <array>
@@ -10,8 +11,6 @@
 #include <string>
 
 namespace subarch {
-
-enum class Vendor { NVIDIA, AMD };
 
 using Dim3 = std::array<uint32_t, 3>;
 
@@ -77,6 +76,7 @@ struct Arch {
     RegisterFile Wave64;
   } AMD;
 
+  VendorTraits traits() const { return traitsOf(Maker); }
   bool isNVIDIA() const { return Maker == Vendor::NVIDIA; }
   bool isGeneric() const { return Name.ends_with("-generic"); }
   bool supportsWarpSize(unsigned Size) const;
@@ -101,8 +101,8 @@ const Arch *otherName(const Arch &A);
 /// processor. WarpSize is 0 where the rows disagree.
 const Arch &anyArch(Vendor V);
 
-llvm::StringRef vendorName(Vendor V);
-llvm::StringRef vendorTriple(Vendor V);
+inline llvm::StringRef vendorName(Vendor V) { return traitsOf(V).Name; }
+inline llvm::StringRef vendorTriple(Vendor V) { return traitsOf(V).Triple; }
 
 /// "12.9" for 129.
 std::string formatVersion(unsigned TimesTen);

@@ -38,9 +38,7 @@ struct Toolkits {
   /// Times ten, or 0 if unknown.
   unsigned CUDAVersion = 0;
 
-  bool has(Vendor V) const {
-    return !(V == Vendor::NVIDIA ? CUDA : HIP).empty();
-  }
+  bool has(Vendor V) const { return !byVendor(V, &CUDA, &HIP)->empty(); }
 
   /// Reads what clang -v prints. Its detectors have no public header before
   /// LLVM 21.

@@ -1,6 +1,7 @@
 //===- DeviceEffects.cpp - What a kernel's code does ----------------------===//
 
 #include "subarch/Analysis/Device/DeviceEffects.h"
+#include "subarch/Analysis/Device/DeviceModule.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -11,7 +12,6 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/Regex.h"
-#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 using namespace subarch;
@@ -54,8 +54,8 @@ static unsigned ofInstructionText(StringRef Text) {
   unsigned Kinds = 0;
   if (mentions(Text, {"cluster", "mapa", "getctarank", "cta_group", ".cg2"}))
     Kinds |= Effects::UsesClusters;
-  if (mentions(Text, {"sleep", "membar.g", "membar.sys", "fence.sc",
-                      "fence.acq_rel"}))
+  if (mentions(Text, {"sleep", "wbinv", "_inv", "membar.g", "membar.sys",
+                      "fence.sc", "fence.acq_rel"}))
     Kinds |= Effects::Polls;
   if (Text.contains("gws"))
     Kinds |= Effects::Waits;
@@ -74,9 +74,8 @@ bool DeviceEffects::definesSymbol(const CallBase &Call) {
       "^[[:blank:]]*([0-9]+:[[:blank:]]*)*"
       "([A-Za-z_.$\"][A-Za-z0-9_.$\"]*[[:blank:]]*:|\\.[a-z])",
       Regex::Newline);
-  // PTX keeps a label to its function.
   return Call.isInlineAsm() &&
-         !Triple(Call.getModule()->getTargetTriple()).isNVPTX() &&
+         traitsOf(*deviceVendor(*Call.getModule())).HasFileWideLabels &&
          Definition.match(join(split(assemblyOf(Call), "${:uid}"), "%"));
 }
 
@@ -89,6 +88,11 @@ unsigned DeviceEffects::ofAssembly(const CallBase &Call) const {
       Call.mayHaveSideEffects())
     Kinds |= mentions(Text, {"bra", "s_cbranch"}) ? Effects::Waits
                                                   : Effects::ReturnsPoll;
+  // It keeps the compiler from hoisting the plain loads around it.
+  if (StringRef(cast<InlineAsm>(Call.getCalledOperand())->getConstraintString())
+          .contains("~{memory}") &&
+      !mentions(Text, {"shared", "mma", "async", "bar.sync"}))
+    Kinds |= Effects::Polls;
   if (mentions(Text, {"call ", "call.", "s_swappc", "s_call"}))
     Kinds |= Effects::CallsUnknown;
   // It can name a variable that IR does not show it to use.
@@ -118,7 +122,9 @@ unsigned DeviceEffects::ofCall(const CallBase &Call) const {
   StringRef Name = Callee ? Callee->getName() : "";
   if (Callee && Callee->isIntrinsic())
     return ofInstructionText(Name) |
-           (Name.contains("atomic") ? Effects::ReturnsPoll : 0U);
+           (mentions(Name, {"atomic", "buffer.load", "global.load"})
+                ? Effects::ReturnsPoll
+                : 0U);
   if (isService(Name))
     return 0;
   if (!Callee || Callee->isDeclaration())

@@ -79,10 +79,10 @@ uint32_t DeviceModule::annotation(const Function &F, StringRef Key) const {
 
 bool DeviceModule::isKernel(const Function &F) const {
   CallingConv::ID Convention = F.getCallingConv();
-  if (Maker == Vendor::AMD)
-    return Convention == CallingConv::AMDGPU_KERNEL ||
-           Convention == CallingConv::SPIR_KERNEL;
-  return Convention == CallingConv::PTX_Kernel || annotation(F, "kernel");
+  return byVendor(
+      Maker, Convention == CallingConv::PTX_Kernel || annotation(F, "kernel"),
+      Convention == CallingConv::AMDGPU_KERNEL ||
+          Convention == CallingConv::SPIR_KERNEL);
 }
 
 /// Reads an attribute of up to three numbers. Those left out are 0.
@@ -152,7 +152,8 @@ Error DeviceModule::readNVPTX(const Function &Kernel,
   return Error::success();
 }
 
-static Error readAMDGPU(const Function &Kernel, LaunchFacts &Facts) {
+Error DeviceModule::readAMDGPU(const Function &Kernel,
+                               LaunchFacts &Facts) const {
   Dim3 Flat, Groups, Waves;
   if (Error E = readNumbers(Kernel, "amdgpu-flat-work-group-size", Flat))
     return E;
@@ -176,8 +177,9 @@ static Error readAMDGPU(const Function &Kernel, LaunchFacts &Facts) {
 Expected<LaunchFacts>
 DeviceModule::declaredFacts(const Function &Kernel) const {
   LaunchFacts Facts;
-  if (Error E = Maker == Vendor::NVIDIA ? readNVPTX(Kernel, Facts)
-                                        : readAMDGPU(Kernel, Facts))
+  auto Read =
+      byVendor(Maker, &DeviceModule::readNVPTX, &DeviceModule::readAMDGPU);
+  if (Error E = (this->*Read)(Kernel, Facts))
     return E;
 
   LaunchFacts Language;
@@ -200,8 +202,8 @@ DeviceModule::declaredFacts(const Function &Kernel) const {
 
   // Clang writes the widest bound on every HIP kernel that declares none.
   LaunchFacts Default;
-  if (Maker == Vendor::AMD)
-    Default.Threads.Max = anyArch(Maker).MaxThreadsPerBlock;
+  Default.Threads.Max =
+      byVendor(Maker, Interval::Unbounded, anyArch(Maker).MaxThreadsPerBlock);
   Default.intersect({});
   if (!(Facts == Default) && !(Facts == LaunchFacts()))
     Facts.Origins = FromSource;

@@ -106,9 +106,8 @@ bool LaunchReadMatcher::isAccessor(const Function &F) {
 }
 
 LaunchReadMatcher::LaunchReadMatcher(const Module &M, Vendor V) : M(M) {
-  if (V != Vendor::AMD)
-    return;
-  IsHSA = Triple(M.getTargetTriple()).getOS() == Triple::AMDHSA;
+  IsHSA =
+      byVendor(V, false, Triple(M.getTargetTriple()).getOS() == Triple::AMDHSA);
   auto *Version = mdconst::extract_or_null<ConstantInt>(
       M.getModuleFlag("amdhsa_code_object_version"));
   // Every supported LLVM defaults to code object 5 or later.

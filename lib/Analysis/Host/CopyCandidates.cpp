@@ -16,8 +16,9 @@ static LaunchFacts withSmallGrid(const Dim3 &Block) {
 }
 
 static bool isPlausible(const Dim3 &Block) {
-  return volume(Block) &&
-         volume(Block) <= anyArch(Vendor::NVIDIA).MaxThreadsPerBlock;
+  return volume(Block) && any_of(AllVendors, [&](Vendor V) {
+           return volume(Block) <= anyArch(V).MaxThreadsPerBlock;
+         });
 }
 
 /// Follows \p Copies with one for each block alone, to catch near misses.

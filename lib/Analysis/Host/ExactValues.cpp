@@ -14,7 +14,8 @@ using namespace subarch;
 static bool isExact(const Instruction &I) {
   auto *Call = dyn_cast<IntrinsicInst>(&I);
   if (Call && is_contained({Intrinsic::is_constant, Intrinsic::objectsize,
-                            Intrinsic::allow_runtime_check},
+                            Intrinsic::allow_runtime_check, Intrinsic::ctlz,
+                            Intrinsic::cttz},
                            Call->getIntrinsicID()))
     return false;
   if (Call && is_contained({Intrinsic::ceil, Intrinsic::floor, Intrinsic::trunc,
@@ -38,6 +39,12 @@ void subarch::keepOnlyExactValues(Module &M) {
       // Unoptimized code wraps where these promise that it does not.
       if (isa<OverflowingBinaryOperator>(I))
         I.dropPoisonGeneratingFlags();
+      if (auto *Call = dyn_cast<IntrinsicInst>(&I);
+          Call && Call->getIntrinsicID() == Intrinsic::abs)
+        Call->setArgOperand(1, ConstantInt::getFalse(M.getContext()));
+      if (unsigned Bits = I.getType()->getScalarSizeInBits();
+          I.isShift() && isPowerOf2_32(Bits))
+        I.setOperand(1, IRBuilder<>(&I).CreateAnd(I.getOperand(1), Bits - 1));
       if (isa<FPMathOperator>(I))
         I.copyFastMathFlags(FastMathFlags());
       if (I.use_empty() || isExact(I))

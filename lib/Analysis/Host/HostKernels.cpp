@@ -68,7 +68,7 @@ std::vector<HostKernel> subarch::findHostKernels(Module &M) {
       continue;
     HostKernel K{*Name, &F, &F};
     if (GlobalVariable *Handle = M.getNamedGlobal(*Name))
-      K.Handle = Handle;
+      K = {*Name, &F, Handle, nullptr, Vendor::AMD};
     constexpr unsigned NameOperand = 3;
     for (User *U : K.Handle->users())
       if (StringRef Registered;

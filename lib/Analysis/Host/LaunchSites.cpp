@@ -132,7 +132,7 @@ void LaunchSiteReader::readLaunch(const HostKernel &K, CallBase &Marker,
   Uses.Handle.HasLaunchAttributes |=
       !hull(At(LaunchMarkers::Attributes), Interval()).isEmpty();
 
-  const Arch &Any = anyArch(K.Handle == K.Stub ? Vendor::NVIDIA : Vendor::AMD);
+  const Arch &Any = anyArch(K.Maker);
   LaunchSite Site{placeOf(Where)};
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     Site.Block[Axis] =
@@ -149,6 +149,17 @@ void LaunchSiteReader::readLaunch(const HostKernel &K, CallBase &Marker,
   if (!Shared.isEmpty())
     Site.Shared = Shared;
   Uses.Launches.push_back(Site);
+  // Each end of a choice between constants is a launch that the source states.
+  for (auto [Which, First] : {std::pair{&LaunchSite::Grid, LaunchMarkers::Grid},
+                              {&LaunchSite::Block, LaunchMarkers::Block}})
+    for (auto [Axis, Range] : enumerate(Site.*Which))
+      if (Options.ChecksFacts && !Range.isExact() &&
+          all_of(At(First + Axis),
+                 [](const ConstantRange &R) { return R.isSingleElement(); }))
+        for (uint32_t End : {Range.Min, Range.Max})
+          if (End != Interval::Unbounded)
+            (Uses.Launches.emplace_back(Site).*Which)[Axis] =
+                Interval::exactly(End);
   if (!Stub || Where.getCalledFunction() != K.Stub)
     return;
 

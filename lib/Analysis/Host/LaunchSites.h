@@ -6,7 +6,7 @@
 #include "CopyCandidates.h"
 #include "HostSimplifier.h"
 #include "SizeValues.h"
-#include "subarch/Facts/FactsFile.h"
+#include "subarch/Analysis/Host/Launches.h"
 
 namespace subarch {
 
@@ -24,8 +24,8 @@ struct KernelUses {
 /// Reads launches off a module that HostSimplifier has run on.
 class LaunchSiteReader {
 public:
-  explicit LaunchSiteReader(HostSimplifier &Simplified)
-      : Simplified(Simplified) {}
+  LaunchSiteReader(HostSimplifier &Simplified, const ProofOptions &Options)
+      : Simplified(Simplified), Options(Options) {}
 
   KernelUses read(const HostKernel &K);
 
@@ -37,6 +37,7 @@ private:
                   llvm::CallBase &Where, KernelUses &Uses);
 
   HostSimplifier &Simplified;
+  const ProofOptions &Options;
   /// Of the kernel that is being read.
   std::optional<StubBody> Stub;
   VariableContents Variables;

@@ -143,9 +143,10 @@ Expected<FactsFile> subarch::findLaunches(const Module &M,
 
   Kernels = findHostKernels(**Copy);
   const Function *GraphEdit = findGraphEdit(M);
-  HostSimplifier Simplifier(**Copy, Kernels, Options.MaxCopies);
+  HostSimplifier Simplifier(**Copy, Kernels,
+                            Options.MaxCopies || Options.ChecksFacts);
   Simplifier.run();
-  LaunchSiteReader Reader(Simplifier);
+  LaunchSiteReader Reader(Simplifier, Options);
   for (const HostKernel &K : Kernels) {
     KernelUses Uses = Reader.read(K);
     File.Kernels.push_back(judge(K, Uses, GraphEdit, Options));

@@ -35,8 +35,9 @@ static Text spellLLC(const Target &T) {
 }
 
 static Text spellNVCC(const Target &T) {
-  if (!T.Processor->isNVIDIA())
-    return cannotSay("the AMD target " + T.name() + "; leave it out");
+  if (!T.Processor->traits().HasPTX)
+    return cannotSay("the " + vendorName(T.vendor()) + " target " + T.name() +
+                     "; leave it out");
   // There is no compute_21.
   StringRef Source =
       T.source().NV.Number == 21 ? "20" : T.source().Name.substr(3);
@@ -52,7 +53,7 @@ static Text spellNVCC(const Target &T) {
 }
 
 static Text spellCMake(const Target &T) {
-  if (!T.Processor->isNVIDIA())
+  if (!T.Processor->traits().HasPTX)
     return T.name();
   return numberOf(T) + (!T.PTX ? "-real" : !T.Code ? "-virtual" : "");
 }
@@ -67,7 +68,7 @@ static Text spellKokkos(const Target &T) {
 }
 
 static Text spellTorch(const Target &T) {
-  if (!T.Processor->isNVIDIA())
+  if (!T.Processor->traits().HasPTX)
     return T.name();
   if (!T.Code)
     return onlyPTX(T);
@@ -82,7 +83,7 @@ static Text spellSpack(const Target &T) {
     return onlyPTX(T);
   if (T.Processor->NV.Number == 88)
     return cannotSay("sm_88, for which Spack has no value");
-  return T.Processor->isNVIDIA() ? numberOf(T) : T.name();
+  return T.Processor->traits().HasPTX ? numberOf(T) : T.name();
 }
 
 namespace {
@@ -131,13 +132,12 @@ static Text spellList(const TargetList &Targets, const Format &F) {
 
 static Text spellByVendor(const TargetList &Targets, const Format &F) {
   SmallVector<std::string> Lists;
-  for (auto [V, Key] : {std::pair{Vendor::NVIDIA, "cuda_arch="},
-                        std::pair{Vendor::AMD, "amdgpu_target="}}) {
+  for (Vendor V : AllVendors) {
     Text List = spellList(Targets.only(V), F);
     if (!List)
       return List;
     if (!List->empty())
-      Lists.push_back(Key + *List);
+      Lists.push_back(traitsOf(V).SpackVariant.str() + *List);
   }
   return join(Lists, " ");
 }

@@ -146,8 +146,8 @@ std::string subarch::kokkosName(const Arch &A) {
       "gfx1101", "gfx1103", "gfx1201"};
   if (!is_contained(Named, A.Name))
     return "";
-  return A.isNVIDIA() ? A.Family.upper() + utostr(A.NV.Number)
-                      : "AMD_" + A.Name.upper();
+  return byVendor(A.Maker, A.Family.upper() + utostr(A.NV.Number),
+                  "AMD_" + A.Name.upper());
 }
 
 static MaybeTargets parseKokkos(StringRef Typed, StringRef Word, Dialect Home) {
@@ -164,13 +164,11 @@ static MaybeTargets parseKokkos(StringRef Typed, StringRef Word, Dialect Home) {
 
   for (const Arch &A : allArchs()) {
     StringRef Number = A.Name.drop_front(3);
-    bool Matches =
-        A.isNVIDIA()
-            ? !A.NV.Suffix && Name == A.Family.lower() + Number.str()
-            : Name == "amd_" + A.Name.str() ||
-                  Name == (Number.size() == 3 ? "vega" : "navi") + Number.str();
-    if (Matches)
-      return listOf({&A, {}, {}, true, A.isNVIDIA()});
+    if (byVendor(
+            A.Maker, !A.NV.Suffix && Name == A.Family.lower() + Number.str(),
+            Name == "amd_" + A.Name.str() ||
+                Name == (Number.size() == 3 ? "vega" : "navi") + Number.str()))
+      return listOf({&A, {}, {}, true, A.traits().HasPTX});
   }
   if (!IsKokkos)
     return std::nullopt;
@@ -200,7 +198,7 @@ static MaybeTargets parseFamily(StringRef Word, const Toolchain &Tools) {
   copy_if(Members, std::back_inserter(Chosen), [&](const Arch *A) {
     return Integrated
                ? A->NV.IsTegra && is_contained(Toolchain().nvidiaArchs(), A)
-               : A->NV.IsDiscrete || (!A->isNVIDIA() && !A->AMD.IsAPU);
+               : byVendor(A->Maker, A->NV.IsDiscrete, !A->AMD.IsAPU);
   });
   if (Chosen.empty() && !Integrated)
     Chosen = Members;
@@ -240,12 +238,12 @@ static MaybeTargets parseRange(StringRef Typed, const Toolchain &Tools) {
     return Start;
   TargetList List = **Start;
   const Arch &First = *List.front().Processor;
-  if (First.isNVIDIA()) {
+  if (First.traits().HasPTX) {
     List.add(nvidiaSet(Tools, First.NV.Number, false));
     return List;
   }
   for (const Arch *A = &First + 1; A != allArchs().end(); ++A)
-    if (!A->isGeneric() && Tools.builds(*A))
+    if (A->Maker == First.Maker && !A->isGeneric() && Tools.builds(*A))
       List.add({A});
   return List;
 }
@@ -269,7 +267,7 @@ static MaybeTargets parseLower(StringRef Typed, StringRef Word, Dialect Home,
   if (Word == "all" || Word == "all-major")
     return nvidiaSet(Tools, 0, Word != "all");
   // A triple says nothing that its processor does not.
-  if (Word == vendorTriple(Vendor::NVIDIA) || Word == vendorTriple(Vendor::AMD))
+  if (is_contained(map_range(AllVendors, vendorTriple), Word))
     return TargetList();
   MaybeTargets Found = parseKokkos(Typed, Word, Home);
   if (Found && !*Found)
@@ -294,9 +292,9 @@ MaybeTargets subarch::parseWord(StringRef Typed, Dialect Home,
     return Found;
 
   Target Newest = *std::prev((*Found)->end());
-  if (!Newest.Processor->isNVIDIA())
-    return createStringError(quote(Typed) +
-                             " asks for PTX, which AMD GPUs lack");
+  if (!Newest.Processor->traits().HasPTX)
+    return createStringError(quote(Typed) + " asks for PTX, which " +
+                             vendorName(Newest.vendor()) + " GPUs lack");
   Newest.Code = false;
   Newest.PTX = true;
   if (!AddPTX)

@@ -132,7 +132,7 @@ static void includePTX(const CommandLine &Line, TargetList &Targets) {
     for (const ClangArg &A : Line.Arguments)
       if ((A.is(options::OPT_cuda_include_ptx_EQ) ||
            A.is(options::OPT_no_cuda_include_ptx_EQ)) &&
-          T.Processor->isNVIDIA() && T.Code &&
+          T.Processor->traits().HasPTX && T.Code &&
           (A.Value == "all" || A.Value == T.cpu()))
         T.PTX = A.is(options::OPT_cuda_include_ptx_EQ);
     Result.add(T);

@@ -46,12 +46,12 @@ bool Planner::needsOneRunPerTarget(const Input &In) const {
   if (In.Targets.isMixed())
     return true;
   // What works in clang keeps clang's names.
-  bool IsAMD = In.Targets.front().vendor() == Vendor::AMD;
   bool IsBinary =
       !Line.has(options::OPT_S, options::OPT_E, options::OPT_emit_llvm);
   const ClangArg *Bundle = Line.last(
       {options::OPT_gpu_bundle_output, options::OPT_no_gpu_bundle_output});
-  if (IsAMD && In.Kind == InputKind::Offload &&
+  if (traitsOf(In.Targets.front().vendor()).BundlesDeviceOutput &&
+      In.Kind == InputKind::Offload &&
       (Bundle ? Bundle->is(options::OPT_gpu_bundle_output) : IsBinary))
     return false;
   return Line.HasOwnTargets || Line.has(options::OPT_o);
@@ -71,8 +71,11 @@ std::vector<Share> Planner::split(const Input &In) const {
   }
   if (In.Kind == InputKind::OpenMP || !Targets.isMixed())
     return {{Targets}};
-  return {{Targets.only(Vendor::NVIDIA), "nvidia"},
-          {Targets.only(Vendor::AMD), "amd"}};
+  std::vector<Share> Shares;
+  for (Vendor V : AllVendors)
+    if (!Targets.only(V).empty())
+      Shares.push_back({Targets.only(V), vendorName(V).lower()});
+  return Shares;
 }
 
 std::string Planner::defaultOutput(const Input &In) const {
@@ -102,7 +105,7 @@ Error Planner::refuseMixed(const Input &Leader) const {
                          ? "a CUDA or HIP program talks to one vendor's runtime"
                          : "a dependency file describes one vendor's output";
   Text += "; run one command for each vendor:";
-  for (Vendor V : {Vendor::NVIDIA, Vendor::AMD}) {
+  for (Vendor V : AllVendors) {
     std::string Tag = vendorName(V).lower();
     std::vector<std::string> Names, Words = Line.OwnWords;
     for (const Target &T : Line.Targets.only(V))

@@ -44,6 +44,7 @@ private:
   void addUserArguments();
   void addInput(const Input &In);
   void addRuntime();
+  void addCUDARuntime();
 
   const DriverContext &Context;
   const CommandLine &Line;
@@ -67,7 +68,7 @@ StepBuilder::StepBuilder(const DriverContext &Context,
     V = Request.Targets.front().vendor();
   else
     V = types::isHIP(Request.Leader->Arg->Type) ? Vendor::AMD : Vendor::NVIDIA;
-  Result.IsCUDA = Kind == InputKind::Offload && V == Vendor::NVIDIA;
+  Result.IsCUDA = Kind == InputKind::Offload && traitsOf(V).HasPTX;
 }
 
 Error StepBuilder::checkTargets() const {
@@ -92,8 +93,7 @@ Error StepBuilder::fitTargets() {
     return Error::success();
   Toolchain Tools = Context.toolchain();
   const Arch &ClangsDefault = *findArch("sm_52");
-  if (Result.Targets.empty() && Kind == InputKind::Offload &&
-      V == Vendor::NVIDIA && !Line.HasClangTargets &&
+  if (Result.Targets.empty() && Result.IsCUDA && !Line.HasClangTargets &&
       !Line.has(options::OPT_config, options::OPT_Xarch__,
                 options::OPT_Xarch_device, options::OPT_offload_EQ) &&
       !Tools.builds(ClangsDefault) && !Tools.nvidiaArchs().empty()) {
@@ -119,13 +119,10 @@ Error StepBuilder::chooseHeaders() {
       Line.HasClangTargets)
     return Error::success();
 
-  bool IsNVIDIA = V == Vendor::NVIDIA;
-  const ClangArg *Path =
-      IsNVIDIA
-          ? Line.last({options::OPT_cuda_path_EQ})
-          : Line.last({options::OPT_rocm_path_EQ, options::OPT_hip_path_EQ});
-  std::string Missing = std::string("no ") + (IsNVIDIA ? "CUDA" : "HIP") +
-                        " installation " +
+  const ClangArg *Path = byVendor(
+      V, Line.last({options::OPT_cuda_path_EQ}),
+      Line.last({options::OPT_rocm_path_EQ, options::OPT_hip_path_EQ}));
+  std::string Missing = "no " + traitsOf(V).Language.str() + " installation " +
                         (Path ? "is in " + quote(Path->Value) : "was found");
   if (Request.Leader->isDeviceOnly() || wantsDeviceOnly(Line)) {
     Result.Freestanding = !Line.has(options::OPT_rocm_device_lib_path_EQ,
@@ -135,7 +132,7 @@ Error StepBuilder::chooseHeaders() {
       warn(Context, Missing + "; compiling as with --subarch-freestanding");
   } else if (Kind == InputKind::Offload && !userHandlesHeaders()) {
     return createStringError(Missing + "; name one with " +
-                             (IsNVIDIA ? "--cuda-path" : "--rocm-path") +
+                             traitsOf(V).ToolkitFlag +
                              ", or use --subarch-freestanding");
   }
   return Error::success();
@@ -146,11 +143,11 @@ void StepBuilder::addDeviceTarget() {
     return;
   const Target &T = Result.Targets.front();
   add({"--target=" + T.triple().str(),
-       (V == Vendor::NVIDIA ? "-march=" : "-mcpu=") +
+       traitsOf(V).ProcessorFlag.str() +
            nameForClang(T, Result.Targets, Context.toolchain())});
   Result.Retarget = Kind == InputKind::DeviceIR;
   // IR has had its libraries linked, or will have.
-  if (V == Vendor::AMD && (Result.Freestanding || Result.Retarget))
+  if (byVendor(V, false, Result.Freestanding || Result.Retarget))
     add({"-nogpulib"});
 }
 
@@ -163,14 +160,15 @@ void StepBuilder::addOffloadHeaders() {
     Result.ImplicitHeader = Bundled + "/subarch_gpu.h";
     add({"-isystem", Bundled, "-include", Result.ImplicitHeader});
     // The header declares only the launch interface of CUDA 9.2 and later.
-    if (V == Vendor::NVIDIA)
+    if (Result.IsCUDA)
       add({"-Xclang", "-target-sdk-version=12.0"});
     return;
   }
   if (Kind != InputKind::Offload || userHandlesHeaders())
     return;
 
-  if (V == Vendor::AMD) {
+  switch (V) {
+  case Vendor::AMD:
     // CUDA source expects its built-in variables without an #include.
     if (any_of(Request.Inputs, [](const Input &In) {
           return In.Kind == InputKind::Offload && !types::isHIP(In.Arg->Type);
@@ -179,22 +177,23 @@ void StepBuilder::addOffloadHeaders() {
            Result.ImplicitHeader = Bundled + "/as-hip/cuda_runtime.h",
            "-idirafter", Bundled + "/as-hip"});
     return;
+  case Vendor::NVIDIA:
+    if (Context.SDK.CUDAVersion < CUDA13)
+      return;
+    // As nvcc does, so that <thrust/...> and <cub/...> are found.
+    if (std::string CCCL = Context.SDK.CUDA + "/include/cccl";
+        sys::fs::is_directory(CCCL))
+      add({"-idirafter", CCCL});
+    if (!compat::KnowsCUDA13)
+      add({"-idirafter", Bundled + "/cuda13"});
   }
-  if (Context.SDK.CUDAVersion < CUDA13)
-    return;
-  // As nvcc does, so that <thrust/...> and <cub/...> are found.
-  if (std::string CCCL = Context.SDK.CUDA + "/include/cccl";
-      sys::fs::is_directory(CCCL))
-    add({"-idirafter", CCCL});
-  if (!compat::KnowsCUDA13)
-    add({"-idirafter", Bundled + "/cuda13"});
 }
 
 void StepBuilder::addInput(const Input &In) {
   types::ID Type = In.Arg->TypeIsExplicit ? In.Arg->Type : types::TY_Nothing;
   bool IsSource = types::getPreprocessedType(In.Arg->Type) != types::TY_INVALID;
   if (In.Kind == InputKind::Offload && IsSource && !Request.Targets.empty())
-    Type = V == Vendor::AMD ? types::TY_HIP : types::TY_CUDA;
+    Type = byVendor(V, types::TY_CUDA, types::TY_HIP);
   if (Type != Language)
     add({"-x", Type == types::TY_Nothing ? "none" : types::getTypeName(Type)});
   Language = Type;
@@ -236,12 +235,17 @@ void StepBuilder::addRuntime() {
       Line.has(options::OPT_nostdlib, options::OPT_nodefaultlibs,
                options::OPT_r, options::OPT_emit_static_lib))
     return;
-  if (V == Vendor::AMD) {
+  switch (V) {
+  case Vendor::NVIDIA:
+    return addCUDARuntime();
+  case Vendor::AMD:
     if (Kind == InputKind::Host)
       add({"--hip-link"});
     add({"-L" + Context.SDK.HIP + "/lib"});
-    return;
   }
+}
+
+void StepBuilder::addCUDARuntime() {
   for (StringRef Name : {"/lib64", "/lib"})
     if (std::string Path = Context.SDK.CUDA + Name.str();
         sys::fs::is_directory(Path)) {
@@ -284,7 +288,7 @@ Expected<Step> StepBuilder::build() {
       add({"--offload-arch=" +
            nameForClang(T, Result.Targets, Context.toolchain())});
   // The PTX that is not wanted is taken out of the job later.
-  if (Line.HasOwnTargets && Kind == InputKind::Offload && V == Vendor::NVIDIA)
+  if (Line.HasOwnTargets && Result.IsCUDA)
     add({"--cuda-include-ptx=all"});
   add({"--end-no-unused-arguments"});
 

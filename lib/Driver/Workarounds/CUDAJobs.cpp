@@ -26,12 +26,12 @@ std::string subarch::nameForClang(const Target &T, const TargetList &Targets,
   // Any name will do that no other target has; the nearest reads best.
   std::vector<const Arch *> Free;
   for (const Arch &A : reverse(allArchs()))
-    if (A.isNVIDIA() && clangKnows(A) && Tools.builds(A) &&
+    if (A.traits().HasPTX && clangKnows(A) && Tools.builds(A) &&
         none_of(Targets,
                 [&](const Target &Other) { return Other.Processor == &A; }))
       Free.push_back(&A);
   for (const Target &Other : Targets) {
-    if (clangKnows(*Other.Processor) || !Other.Processor->isNVIDIA() ||
+    if (clangKnows(*Other.Processor) || !Other.Processor->traits().HasPTX ||
         Free.empty())
       continue;
     auto Same = find_if(Free, [&](const Arch *A) {
@@ -202,7 +202,7 @@ Error subarch::editCUDAJobs(Compilation &C, const DriverContext &Context,
       Job.setValue("--gpu-name", T->cpu());
     } else if (const Arch *A =
                    Job.isDeviceCompiler() ? Job.processor() : nullptr;
-               A && A->isNVIDIA()) {
+               A && A->traits().HasPTX) {
       if (T && Context.Line.HasOwnTargets)
         defineSuffixMacros(Job, T->source());
       editCompiler(C, Owned, T ? T->source() : *A);

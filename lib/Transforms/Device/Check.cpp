@@ -72,7 +72,7 @@ void subarch::insertLaunchCheck(Function &Kernel, const Arch &A,
     Broken = B.CreateOr(B.CreateNot(createContains(B, Allowed, Size)), Broken);
   };
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
-    AxisSizes Sizes = A.isNVIDIA() ? readNVPTX(B, Axis) : readAMDGPU(B, Axis);
+    AxisSizes Sizes = byVendor(A.Maker, readNVPTX, readAMDGPU)(B, Axis);
     Require(Sizes.Block, Facts.Block[Axis]);
     Require(Sizes.Grid, Facts.Grid[Axis]);
     Threads = B.CreateMul(Sizes.Block, Threads);

@@ -74,9 +74,9 @@ Expected<LaunchFacts> subarch::factsForCopy(const KernelFacts &K,
     return !T->isIntegerTy(A.Bits) &&
            !(T->isIntegerTy(1) && isUInt<1>(A.Value));
   });
-  // AMDGPU unrolls nearly any loop over a private array whose trip count it
-  // knows. For nested loops that can be a hundred times the code.
-  if (!K.Processor.isNVIDIA() && reaches(Kernel, isLargePrivateArray))
+  // For nested loops, that can be a hundred times the code.
+  if (K.Processor.traits().UnrollsPrivateArrays &&
+      reaches(Kernel, isLargePrivateArray))
     Guarded.Arguments.clear();
   Facts.intersect(Guarded);
   Facts.limitTo(K.Processor);

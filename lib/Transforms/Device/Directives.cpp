@@ -228,7 +228,11 @@ void AMDGPUWriter::write(const KernelFacts &K) {
 std::unique_ptr<DirectiveWriter>
 DirectiveWriter::create(Module &M, const DeviceModule &Device,
                         const BoundsOptions &Options) {
-  if (Device.vendor() == Vendor::NVIDIA)
+  switch (Device.vendor()) {
+  case Vendor::NVIDIA:
     return std::make_unique<NVPTXWriter>(M, Device, Options);
-  return std::make_unique<AMDGPUWriter>(Options);
+  case Vendor::AMD:
+    return std::make_unique<AMDGPUWriter>(Options);
+  }
+  llvm_unreachable("unknown vendor");
 }

@@ -95,7 +95,7 @@ void KernelFacts::checkHints(bool HardwareBound) {
                  "{1} has no clusters",
                  Stated.MaxClusterBlocks, A.Name));
 
-  if (!A.isNVIDIA()) {
+  if (A.traits().HasWavesPerEU) {
     if (Stated.MinWavesPerEU > A.AMD.MaxWavesPerEU)
       warn(formatv("{0} waves per EU exceed the limit of {1} on {2}",
                    Stated.MinWavesPerEU, A.AMD.MaxWavesPerEU, A.Name));

@@ -38,9 +38,9 @@ bool subarch::capsAMDRegisters(const Function &Kernel, const Arch &A) {
     return true;
   uint32_t Threads = 0;
   unsigned WarpSize = warpSizeOf(Kernel, A);
-  if (!to_integer(Attribute("amdgpu-flat-work-group-size").split(',').second,
-                  Threads) ||
-      Threads >= A.MaxThreadsPerBlock || !WarpSize || !A.AMD.EUs)
+  StringRef Flat = Attribute("amdgpu-flat-work-group-size");
+  if (Flat == "1," + utostr(A.MaxThreadsPerBlock) ||
+      !to_integer(Flat.split(',').second, Threads) || !WarpSize || !A.AMD.EUs)
     return false;
   // All of a block's waves must fit together, on half the EUs in CU mode.
   bool IsHalf = A.supportsWarpSize(32) &&

@@ -37,11 +37,12 @@ static Expected<DataLayout> layoutFor(const GPUTarget &To) {
 }
 
 static bool belongsToOtherVendor(const Function &F, Vendor V) {
-  if (V == Vendor::NVIDIA)
-    return F.getName().starts_with("llvm.amdgcn.") ||
-           F.getCallingConv() == CallingConv::AMDGPU_KERNEL;
-  return F.getName().starts_with("llvm.nvvm.") ||
-         F.getCallingConv() == CallingConv::PTX_Kernel;
+  return any_of(subarch::AllVendors, [&](Vendor Other) {
+    return Other != V &&
+           (F.getName().starts_with(traitsOf(Other).IntrinsicPrefix) ||
+            F.getCallingConv() == byVendor(Other, CallingConv::PTX_Kernel,
+                                           CallingConv::AMDGPU_KERNEL));
+  });
 }
 
 /// Fails if \p F may already have been compiled on facts that \p To breaks.
@@ -69,7 +70,7 @@ static Error checkModule(const Module &M, const GPUTarget &To,
         (subarch::deviceVendor(M) ? "it is for " : "it is host IR, for ") +
         From.str() + "; compile the source for this target" +
         (subarch::deviceVendor(M) ? "" : " with --cuda-device-only"));
-  if (To.vendor() == Vendor::AMD && M.getNamedMetadata("nvvm.annotations"))
+  if (!To.Processor->traits().HasPTX && M.getNamedMetadata("nvvm.annotations"))
     return createStringError("it has NVIDIA's !nvvm.annotations; compile the "
                              "source for this target");
   for (const Function &F : M) {
@@ -83,7 +84,7 @@ static Error checkModule(const Module &M, const GPUTarget &To,
       return E;
     for (const Instruction &I : instructions(F))
       if (auto *Slot = dyn_cast<AllocaInst>(&I);
-          Slot && To.vendor() == Vendor::AMD &&
+          Slot && Layout.getAllocaAddrSpace() &&
           Slot->getAddressSpace() != Layout.getAllocaAddrSpace())
         return createStringError(quote(F.getName()) +
                                  " has an alloca outside address space " +
@@ -110,7 +111,7 @@ static std::string featuresFor(const Function &F, const GPUTarget &To) {
     else if (KeepAll || Name == "cumode")
       Features.push_back(Feature.str());
   }
-  if (To.vendor() == Vendor::NVIDIA)
+  if (To.Processor->traits().HasPTX)
     Features.insert(Features.end(), {"+ptx" + utostr(PTX), "+" + To.name()});
   else if (unsigned Size = KeepAll || !From ? 0 : subarch::warpSizeOf(F, *From))
     Features.push_back("+wavefrontsize" + utostr(Size));

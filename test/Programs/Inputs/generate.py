@@ -225,8 +225,7 @@ def check_batch(stand_in, seeds, flags):
     if turn % 9 == 0:
         traits += ["capped", "cooperative", "persistent"] * 2
     else:
-        options += ["-Xarch_host", "-O0" if turn % 5 else "-O2",
-                    "-Xcuda-ptxas", "-O0", "-Xcuda-ptxas", "--disable-warnings"]
+        options += ["-Xarch_host", "-O0" if turn % 5 else "-O2", "-Xcuda-ptxas", "-O0"]
     write_batch([Program(seed, nvidia, "whole" in extra, traits) for seed in seeds])
     rng = random.Random(turn)
     program = levels.Program(

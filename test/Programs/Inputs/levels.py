@@ -1,9 +1,10 @@
-"""levels.py STAND-IN [--levels=A,B] SOURCE... [FLAG...] [-- ARGUMENT...]
+"""levels.py STAND-IN [--levels=A,B] [--ignore=REGEX] SOURCE... [FLAG...] [-- ARGUMENT...]
 
 Builds one program at several levels, runs each build on the stand-in runtime, and
 compares it with the build at `off`: status, output, device memory, launches,
 register caps and resident blocks. The status is 0 if all agree, 1 if not, and 77
-if the stand-in cannot run the program.
+if the stand-in cannot run the program. Lines of output that match --ignore, such as
+timings, are left out. The level `whole` runs only if --levels names it.
 
 A kernel's name says what its program has arranged for:
 
@@ -56,6 +57,7 @@ class Program:
     sources: list
     flags: list
     arguments: list
+    ignored: str = None
     timeout: int = 300
 
     def build(self, level):
@@ -64,7 +66,8 @@ class Program:
             subprocess.run(
                 ["subarch-clang++", "-O2", "-w", "-Qunused-arguments", *LEVELS[level], *self.flags,
                  f"-fpass-plugin={self.stand_in.with_name('libKeepIR.so')}",
-                 "-Xcuda-fatbinary", "--compress=false", "-c", source, "-o", output], check=True)
+                 "-Xcuda-fatbinary", "--compress=false", "-c", source, "-o", output],
+                check=True, capture_output=True, text=True, errors="replace")
         linker = ["subarch-clang++", *LEVELS[level]] if level == "record" else ["clang++"]
         link = subprocess.run([*linker, *objects, self.stand_in, "-o", level,
                                f"-Wl,-rpath,{self.stand_in.parent},--allow-shlib-undefined"],
@@ -86,6 +89,8 @@ class Program:
         output = result.stdout.splitlines()
         if result.returncode == UNSUPPORTED:
             raise Unsupported(output[-1].partition("unsupported: ")[2])
+        if self.ignored:
+            output = [line for line in output if not re.search(self.ignored, line)]
         entries = [json.loads(line) for line in log.read_text().splitlines()]
         memory = entries.pop()["memory"] if entries and "memory" in entries[-1] else None
         return Run(result.returncode, output, entries, memory)
@@ -149,6 +154,8 @@ def main(stand_in, *words):
     for word in words[:end]:
         if word.startswith("--levels="):
             levels = word.partition("=")[2].split(",")
+        elif word.startswith("--ignore="):
+            program.ignored = word.partition("=")[2]
         elif word.endswith((".cu", ".hip")):
             program.sources.append(word)
         else:
@@ -158,6 +165,9 @@ def main(stand_in, *words):
     except Unsupported as reason:
         print("unsupported:", reason)
         return UNSUPPORTED
+    except subprocess.CalledProcessError as failure:
+        print("this command failed:", *failure.cmd, "\n" + failure.stderr)
+        return 1
     print(*runs["off"].output, sep="\n")
     for level, run in runs.items():
         print(f"{level}: {len(run.launches)} launches, {run.copies()} of copies, "

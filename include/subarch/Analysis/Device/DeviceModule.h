@@ -67,6 +67,8 @@ public:
 
 private:
   llvm::Error readNVPTX(const llvm::Function &Kernel, LaunchFacts &Facts) const;
+  llvm::Error readAMDGPU(const llvm::Function &Kernel,
+                         LaunchFacts &Facts) const;
   uint32_t annotation(const llvm::Function &F, llvm::StringRef Key) const;
 
   Vendor Maker;

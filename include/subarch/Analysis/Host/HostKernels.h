@@ -20,6 +20,8 @@ struct HostKernel {
   llvm::GlobalObject *Handle = nullptr;
   /// The call that ties the handle to the symbol, if the module has one.
   llvm::CallBase *Registration = nullptr;
+  /// Whose runtime that is.
+  Vendor Maker = Vendor::NVIDIA;
 
   /// Whether a linker, the dynamic one included, may give the handle to
   /// another file's definition.

@@ -21,6 +21,8 @@ struct ProofOptions {
   unsigned MaxCopies = 0;
   /// A profile or a folder of them, to propose copies from.
   std::string ProfilePath;
+  /// Whether facts are declared, so that any size in sight is worth listing.
+  bool ChecksFacts = false;
 };
 
 /// Finds every launch in \p M, and which kernels have no others. The module is
