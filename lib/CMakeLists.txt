@@ -40,9 +40,16 @@ set_source_files_properties(Arch/Installation.cpp PROPERTIES
 subarch_add_layer(Facts
   Facts/FactsFile.cpp
   Facts/LaunchFacts.cpp
+  Facts/Obstacle.cpp
   Facts/Profile.cpp
-  Facts/Summary.cpp
+  Facts/Sizes.cpp
+  Facts/Kinds/ArgumentFacts.cpp
+  Facts/Kinds/ClusterFacts.cpp
+  Facts/Kinds/ResidencyFacts.cpp
+  Facts/Kinds/SizeFacts.cpp
   USES Arch)
+
+subarch_add_layer(Exchange Exchange/Exchange.cpp USES Facts)
 
 subarch_add_layer(Analysis
   Analysis/Diagnostics.cpp
@@ -66,7 +73,6 @@ subarch_add_layer(Analysis
   USES Facts)
 
 subarch_add_layer(Transforms
-  Transforms/Confirmation.cpp
   Transforms/SecondIdentity.cpp
   Transforms/Device/Annotate.cpp
   Transforms/Device/Check.cpp
@@ -78,6 +84,7 @@ subarch_add_layer(Transforms
   Transforms/Device/KernelFacts.cpp
   Transforms/Device/KernelNames.cpp
   Transforms/Device/LaunchWarnings.cpp
+  Transforms/Device/ProofPlanner.cpp
   Transforms/Device/Proofs.cpp
   Transforms/Device/RegisterCaps.cpp
   Transforms/Device/Remarks.cpp
@@ -86,7 +93,7 @@ subarch_add_layer(Transforms
   Transforms/Host/Guard.cpp
   Transforms/Host/Record.cpp
   Transforms/Host/Stubs.cpp
-  USES Analysis)
+  USES Analysis Exchange)
 
 subarch_add_layer(Binary
   Binary/Containers.cpp
@@ -100,6 +107,7 @@ subarch_add_layer(Driver
   Driver/Jobs/DeviceJobs.cpp
   Driver/Jobs/HostJob.cpp
   Driver/Jobs/JobEdits.cpp
+  Driver/Jobs/JobRequests.cpp
   Driver/Jobs/LaunchHandoff.cpp
   Driver/Jobs/PluginCheck.cpp
   Driver/Jobs/RegisterFlags.cpp
@@ -116,8 +124,9 @@ subarch_add_layer(Driver
   Driver/Workarounds/CMakeQuirks.cpp
   Driver/Workarounds/CUDAJobs.cpp
   Driver/Workarounds/CacheKey.cpp
+  Driver/Workarounds/Macros.cpp
   Driver/Workarounds/OptimizationRecords.cpp
-  USES Binary Facts)
+  USES Binary Exchange)
 target_compile_definitions(SubarchDriver PRIVATE SUBARCH_USES_CLANG)
 
 # Linked into users' programs, which may be in C and have no sanitizer.

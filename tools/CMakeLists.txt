@@ -3,12 +3,14 @@
 # the whole of its layers, which other plugins may call.
 add_library(Subarch SHARED
   plugin/DriverLink.cpp
+  plugin/EmbedImage.cpp
   plugin/PassOptions.cpp
   plugin/Plugin.cpp
   plugin/VersionCheck.cpp
   $<TARGET_OBJECTS:SubarchSupport>
   $<TARGET_OBJECTS:SubarchArch>
   $<TARGET_OBJECTS:SubarchFacts>
+  $<TARGET_OBJECTS:SubarchExchange>
   $<TARGET_OBJECTS:SubarchAnalysis>
   $<TARGET_OBJECTS:SubarchTransforms>)
 subarch_configure(Subarch)

@@ -61,8 +61,9 @@ static Expected<ResourceMap> readCubin(const ELFObject &File, const Arch &A,
   for (StringRef Part : drop_begin(split(Log, "Function properties for "))) {
     auto Kernel = Kernels.find(Part.split('\n').first.str());
     if (Kernel != Kernels.end())
-      to_integer(Part.split(" bytes spill stores").first.rsplit(' ').second,
-                 Kernel->second.SpillBytes);
+      Kernel->second.KnowsSpills =
+          to_integer(Part.split(" bytes spill stores").first.rsplit(' ').second,
+                     Kernel->second.SpillBytes);
   }
   return Kernels;
 }
@@ -98,7 +99,8 @@ static Expected<ResourceMap> readCodeObject(const ELFObject &File, const Arch &,
                            Number(".group_segment_fixed_size"),
                            Sizes.lookup(Name),
                            Number(".sgpr_count"),
-                           Number(".wavefront_size")};
+                           Number(".wavefront_size"),
+                           true};
   }
   return Kernels;
 }

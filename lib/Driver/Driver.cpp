@@ -64,7 +64,8 @@ static std::vector<std::string> hostArguments(const DriverContext &Context,
       if (JobEditor Editor(*C, Job);
           Editor.isCompiler() && Editor.words().back() == Input) {
         // The device jobs have the same flags, and have reported any error.
-        consumeError(editJobs(*C, Context, S));
+        JobRequests Unused(*C, Context.Tree.plugin());
+        consumeError(editJobs(*C, Context, S, Unused));
         return {Editor.words().begin(), Editor.words().end()};
       }
   return {};
@@ -80,15 +81,19 @@ static Expected<int> runStep(const DriverContext &Context, const Step &S,
 
   if (Error E = editCUDAJobs(*C, Context, S))
     return E;
-  if (Error E = editJobs(*C, Context, S))
+  JobRequests Requests(*C, Context.Tree.plugin());
+  if (Error E = editJobs(*C, Context, S, Requests))
     return E;
   std::vector<std::string> DependencyFiles;
   for (Command &Job : C->getJobs())
     DependencyFiles.emplace_back(
         JobEditor(*C, Job).valueOf("-dependency-file"));
-  LaunchHandoff Proofs(*C, Context, S, Results, [&](StringRef Source) {
-    return hostArguments(Context, S, Source);
-  });
+  LaunchHandoff Proofs(
+      *C, Context, S, Results, Requests,
+      [&](StringRef Source) { return hostArguments(Context, S, Source); });
+  if (!Context.Line.has(options::OPT__HASH_HASH_HASH))
+    if (Error E = Requests.write())
+      return E;
   if (!Input.empty())
     C->Redirect({Input, std::nullopt, std::nullopt});
   if (int Status = Session.run()) {

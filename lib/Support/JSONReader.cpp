@@ -129,7 +129,7 @@ bool JSONDocument::Key(const char *Data, unsigned Size, bool) {
 
 /// Follows each value. An entry of the list is read, and then makes room.
 bool JSONDocument::finish() {
-  if (Open.size() != 2)
+  if (Open.size() != 2 || List.empty())
     return true;
   const Token &Parent = Tokens[Open.back()];
   if (Parent.Kind != Token::Array || text(Parent.Key) != List)
@@ -197,8 +197,12 @@ Error JSONNode::readDocument(StringRef Text, StringRef Path, int Version,
   if (int64_t N = Stated.integer(1, INT32_MAX); N != Version)
     Stated.fail("this release reads version " + Twine(Version) + ", not " +
                 Twine(N) + "; upgrade Subarch");
-  Root.allowKeys({"version", List});
-  Root.require(List).elements();
+  if (List.empty()) {
+    Read(Root);
+  } else {
+    Root.allowKeys({"version", List});
+    Root.require(List).elements();
+  }
   if (!Document.Problem.empty())
     return Fail(Document.Problem);
   return InEntry.empty() ? Error::success() : Fail(InEntry);
@@ -211,6 +215,10 @@ JSONNode::Iterator &JSONNode::Iterator::operator++() {
 
 iterator_range<JSONNode::Iterator> JSONNode::children() const {
   return {Iterator({*Document, Index + 1}), ++Iterator(*this)};
+}
+
+StringRef JSONNode::key() const {
+  return Document->text(Document->Tokens[Index].Key);
 }
 
 bool JSONNode::isObject() const {
@@ -230,7 +238,7 @@ void JSONNode::allowKeys(ArrayRef<StringRef> Keys) const {
   if (!isObject())
     return fail("expected an object");
   for (const JSONNode &Member : children()) {
-    StringRef Key = Document->text(Document->Tokens[Member.Index].Key);
+    StringRef Key = Member.key();
     if (is_contained(Keys, Key))
       continue;
     std::string Hint = didYouMean(Key, Keys);
@@ -242,7 +250,7 @@ void JSONNode::allowKeys(ArrayRef<StringRef> Keys) const {
 std::optional<JSONNode> JSONNode::find(StringRef Key) const {
   if (isObject())
     for (const JSONNode &Member : children())
-      if (Document->text(Document->Tokens[Member.Index].Key) == Key)
+      if (Member.key() == Key)
         return Member;
   return std::nullopt;
 }
@@ -277,10 +285,10 @@ bool JSONNode::boolean() const {
   return T.Kind == Token::Boolean && T.Number;
 }
 
-std::string JSONNode::string() const {
+std::string JSONNode::string(bool MayBeEmpty) const {
   const Token &T = Document->Tokens[Index];
   StringRef Text = T.Kind == Token::String ? Document->text(T.Text) : "";
-  if (Text.empty())
+  if (Text.empty() && !MayBeEmpty)
     fail("expected a string that is not empty");
   return Text.str();
 }

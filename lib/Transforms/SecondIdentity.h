@@ -14,7 +14,6 @@
 #ifndef SUBARCH_LIB_TRANSFORMS_SECONDIDENTITY_H
 #define SUBARCH_LIB_TRANSFORMS_SECONDIDENTITY_H
 
-#include "Transforms/Device/KernelFacts.h"
 #include "subarch/Analysis/Device/DeviceEffects.h"
 #include "subarch/Facts/FactsFile.h"
 
@@ -29,17 +28,13 @@ struct IdentityEvidence {
   bool HasCluster = false;
   /// The dynamic shared memory that needs no setting.
   uint32_t DefaultShared = 0;
-  /// Another target of the object that refuses, or that nobody has asked.
-  llvm::StringRef Dissenter;
+  /// A target of the object that Subarch has no say in, or "".
+  llvm::StringRef OtherTarget;
 };
 
-/// The dynamic shared memory that a kernel can have without a setting.
-uint32_t defaultSharedLimit(const KernelFacts &Kernel,
-                            const DeviceEffects &Device);
-
-/// Why the kernel may not get a private stub or a copy, or "" if it may.
-std::string whyNoSecondIdentity(Identity Kind, const KernelEntry &Entry,
-                                const IdentityEvidence &Evidence);
+/// Why the kernel may not get a private stub or a copy.
+Obstacle whyNoSecondIdentity(Identity Kind, const KernelEntry &Entry,
+                             const IdentityEvidence &Evidence);
 
 } // namespace subarch
 

@@ -9,18 +9,16 @@
 #ifndef SUBARCH_TOOLS_PLUGIN_DRIVERLINK_H
 #define SUBARCH_TOOLS_PLUGIN_DRIVERLINK_H
 
-#include "subarch/Transforms/Device/Bounds.h"
+#include "subarch/Exchange/Exchange.h"
+#include "llvm/IR/PassManager.h"
 
 namespace subarch {
 
-/// Adds the passes that the driver's options ask of a host job, if any.
-void addHostJobPasses(llvm::ModulePassManager &Passes);
+/// An empty request where the driver does not run the job.
+llvm::Expected<Request> readRequest();
 
-/// Likewise for a device job; these go before all others.
-void addDeviceJobPasses(llvm::ModulePassManager &Passes);
-
-/// What the driver has told a device job.
-BoundsOptions deviceJobOptions();
+/// Adds the passes that \p Job asks of a host job, if any.
+void addHostJobPasses(llvm::ModulePassManager &Passes, const Request &Job);
 
 } // namespace subarch
 

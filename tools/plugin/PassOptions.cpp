@@ -1,45 +1,57 @@
-//===- PassOptions.cpp - Options of the plugin's passes -------------------===//
+//===- PassOptions.cpp - The plugin's passes, by name ---------------------===//
 
 #include "PassOptions.h"
+#include "EmbedImage.h"
+#include "subarch/Analysis/LaunchBounds.h"
+#include "subarch/Arch/Names.h"
+#include "subarch/Support/Options.h"
 #include "subarch/Support/Spelling.h"
+#include "subarch/Transforms/Device/Bounds.h"
+#include "subarch/Transforms/Device/Retarget.h"
+#include "subarch/Transforms/Host/Passes.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace subarch;
 
-namespace {
-
-struct PassOption {
-  StringRef Name;
-  /// What a value looks like, or "" for an option that takes none.
-  StringRef Example;
-  /// Returns whether the value is good.
-  function_ref<bool(StringRef)> Apply;
-};
-
-} // namespace
-
-static Error parseOptions(StringRef Text, ArrayRef<PassOption> Options) {
-  SmallVector<StringRef> Names;
-  for (const PassOption &Option : Options)
-    Names.push_back(Option.Name);
+/// Each option's Value is an example.
+static Error parseOptions(StringRef Text, ArrayRef<Option> Options) {
   for (StringRef Item : split(Text, ';')) {
-    if (Item.trim().empty())
-      continue;
-    StringRef Name = Item.split('=').first.trim();
-    StringRef Value = Item.split('=').second.trim();
-    size_t Index = find(Names, Name) - Names.begin();
-    if (Index == Names.size())
-      return createStringError("unknown option " + quote(Name) +
-                               " (the options are " + join(Names, ", ") + ")" +
-                               didYouMean(Name, Names));
-    const PassOption &Option = Options[Index];
-    if (Option.Example.empty() != Value.empty() || !Option.Apply(Value))
-      return createStringError(
-          "bad option " + quote(Item) + "; write it as in '" + Name +
-          (Option.Example.empty() ? "" : "=") + Option.Example + "'");
+    std::string Word = Item.trim().str();
+    const char *Words[] = {Word.c_str()};
+    if (ArrayRef<const char *> Rest = Words; !Word.empty())
+      if (Error E = takeOption(Options, Rest).takeError())
+        return E;
   }
   return Error::success();
+}
+
+static Option flag(StringRef Name, bool &IsSet) {
+  return {Name, "", "", [&IsSet](StringRef) {
+            IsSet = true;
+            return Error::success();
+          }};
+}
+
+/// \p Accept returns whether the value is good.
+static Option valued(StringRef Name, StringRef Example,
+                     const std::function<bool(StringRef)> &Accept) {
+  return {Name, Example, "", [=](StringRef Value) -> Error {
+            if (!Value.trim().empty() && Accept(Value.trim()))
+              return Error::success();
+            return createStringError(
+                "bad option " + quote((Name + "=" + Value).str()) +
+                "; write it as in '" + Name + "=" + Example + "'");
+          }};
+}
+
+static Option paths(StringRef Name, StringRef Example,
+                    std::vector<std::string> &Paths) {
+  return valued(Name, Example, [&Paths](StringRef Path) {
+    Paths.push_back(Path.str());
+    return true;
+  });
 }
 
 static bool parseSize(StringRef Text, uint32_t &Size) {
@@ -57,59 +69,106 @@ static bool parseBlock(StringRef Text, Shape &Block) {
   return true;
 }
 
-Expected<BoundsOptions> subarch::parseBoundsOptions(StringRef Text) {
+Error subarch::addRetarget(ModulePassManager &Passes, StringRef Name) {
+  Expected<subarch::Target> To = parseTarget(Name);
+  if (!To)
+    return To.takeError();
+  Passes.addPass(RetargetPass(*To));
+  return Error::success();
+}
+
+static Error addBounds(ModulePassManager &Passes, StringRef Text) {
   BoundsOptions Options;
-  auto Declare = [&](function_ref<bool(LaunchFacts &)> Parse) {
-    LaunchFacts Facts;
+  auto Declare = [&](LaunchFacts Facts) {
     Facts.Origins = FromOption;
-    bool IsGood = Parse(Facts);
     Options.EveryKernel.intersect(Facts);
-    return IsGood;
+    return true;
   };
-  if (Error E = parseOptions(
-          Text,
-          {{"facts", "launch.json",
-            [&](StringRef Path) {
-              Options.FactsFiles.push_back(Path.str());
-              return true;
-            }},
-           {"block", "16x16",
-            [&](StringRef Value) {
-              return Declare([&](LaunchFacts &Facts) {
-                return parseBlock(Value, Facts.Block);
-              });
-            }},
-           {"max-threads", "256",
-            [&](StringRef Value) {
-              return Declare([&](LaunchFacts &Facts) {
-                return parseSize(Value, Facts.Threads.Max);
-              });
-            }},
-           {"hardware-bound", "",
-            [&](StringRef) { return Options.HardwareBound = true; }},
-           {"check", "", [&](StringRef) { return Options.Check = true; }}}))
+  auto Block = [&](StringRef Value) {
+    LaunchFacts Facts;
+    return parseBlock(Value, Facts.Block) && Declare(Facts);
+  };
+  auto Threads = [&](StringRef Value) {
+    LaunchFacts Facts;
+    return parseSize(Value, Facts.Threads.Max) && Declare(Facts);
+  };
+  if (Error E =
+          parseOptions(Text, {paths("facts", "launch.json", Options.FactsFiles),
+                              valued("block", "16x16", Block),
+                              valued("max-threads", "256", Threads),
+                              flag("hardware-bound", Options.HardwareBound),
+                              flag("check", Options.Check)}))
     return E;
   if (Options.EveryKernel.isImpossible())
     return createStringError("no block fits all of " + quote(Text) +
                              "; remove one option");
-  return Options;
+  Passes.addPass(AnnotatePass(std::move(Options)));
+  Passes.addPass(createModuleToFunctionPassAdaptor(FoldPass()));
+  return Error::success();
 }
 
-Expected<LaunchesPass> subarch::parseLaunchesPass(StringRef Text) {
-  std::string Output;
+static Error addLaunches(ModulePassManager &Passes, StringRef Text) {
+  std::vector<std::string> Outputs;
   ProofOptions Options;
   if (Error E = parseOptions(
-          Text, {{"out", "launch.json",
-                  [&](StringRef Path) {
-                    Output = Path;
-                    return true;
-                  }},
-                 {"whole-program", "",
-                  [&](StringRef) { return Options.WholeProgram = true; }},
-                 {"private-templates", "",
-                  [&](StringRef) { return Options.PrivateTemplates = true; }}}))
+          Text, {paths("out", "launch.json", Outputs),
+                 flag("whole-program", Options.WholeProgram),
+                 flag("private-templates", Options.PrivateTemplates)}))
     return E;
-  if (Output.empty())
+  if (Outputs.empty())
     return createStringError("no output is named; add 'out=launch.json'");
-  return LaunchesPass(Output, Options, true);
+  Passes.addPass(LaunchesPass(Outputs.back(), Options, true));
+  return Error::success();
+}
+
+static Error addPrivateStubs(ModulePassManager &Passes, StringRef Text) {
+  std::vector<std::string> Answers;
+  bool WholeProgram = false;
+  if (Error E = parseOptions(Text, {paths("answer", "answer.json", Answers),
+                                    flag("whole-program", WholeProgram)}))
+    return E;
+  Passes.addPass(PrivateStubsPass(Answers, WholeProgram));
+  return Error::success();
+}
+
+static Error addGuards(ModulePassManager &Passes, StringRef Text) {
+  std::vector<std::string> Answers;
+  if (Error E = parseOptions(Text, paths("answer", "answer.json", Answers)))
+    return E;
+  Passes.addPass(GuardsPass(Answers));
+  return Error::success();
+}
+
+static Error addEmbedImage(ModulePassManager &Passes, StringRef Text) {
+  std::vector<std::string> Images;
+  if (Error E = parseOptions(Text, paths("image", "k.fatbin", Images)))
+    return E;
+  if (Images.empty())
+    return createStringError("no image is named; add 'image=k.fatbin'");
+  Passes.addPass(EmbedImagePass(Images.back()));
+  return Error::success();
+}
+
+static Error addRecord(ModulePassManager &Passes, StringRef Text) {
+  Passes.addPass(RecordLaunchesPass());
+  return Text.empty() ? Error::success()
+                      : createStringError("it takes no options");
+}
+
+static Error addPrinter(ModulePassManager &Passes, StringRef) {
+  Passes.addPass(LaunchBoundsPrinterPass(errs()));
+  return Error::success();
+}
+
+ArrayRef<NamedPass> subarch::namedPasses() {
+  static constexpr NamedPass All[] = {
+      {"subarch-target", addRetarget},
+      {"subarch-bounds", addBounds},
+      {"print<subarch-bounds>", addPrinter},
+      {"subarch-launches", addLaunches},
+      {"subarch-private-stubs", addPrivateStubs},
+      {"subarch-guards", addGuards},
+      {"subarch-record", addRecord},
+      {"subarch-embed-image", addEmbedImage}};
+  return All;
 }

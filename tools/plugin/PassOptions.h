@@ -1,18 +1,20 @@
-//===- PassOptions.h - Options of the plugin's passes -----------*- C++ -*-===//
+//===- PassOptions.h - The plugin's passes, by name -------------*- C++ -*-===//
 
 #ifndef SUBARCH_TOOLS_PLUGIN_PASSOPTIONS_H
 #define SUBARCH_TOOLS_PLUGIN_PASSOPTIONS_H
 
-#include "subarch/Transforms/Device/Bounds.h"
-#include "subarch/Transforms/Host/Passes.h"
-#include "llvm/Support/Error.h"
+#include "llvm/IR/PassManager.h"
 
 namespace subarch {
 
-/// Reads the text between the angle brackets of subarch-bounds<...>.
-llvm::Expected<BoundsOptions> parseBoundsOptions(llvm::StringRef Text);
-/// The same for subarch-launches<...>.
-llvm::Expected<LaunchesPass> parseLaunchesPass(llvm::StringRef Text);
+struct NamedPass {
+  llvm::StringLiteral Name;
+  /// \p Options is what stands between the angle brackets.
+  llvm::Error (*Add)(llvm::ModulePassManager &Passes, llvm::StringRef Options);
+};
+
+llvm::ArrayRef<NamedPass> namedPasses();
+llvm::Error addRetarget(llvm::ModulePassManager &Passes, llvm::StringRef Name);
 
 } // namespace subarch
 

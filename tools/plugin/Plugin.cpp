@@ -8,10 +8,10 @@
 #include "PassOptions.h"
 #include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Analysis/LaunchBounds.h"
-#include "subarch/Arch/Names.h"
 #include "subarch/Compat.h"
 #include "subarch/Support/Spelling.h"
-#include "subarch/Transforms/Device/Retarget.h"
+#include "subarch/Transforms/Device/Bounds.h"
+#include "subarch/Transforms/Device/Substitute.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -53,44 +53,6 @@ struct ErrorPass : PassInfoMixin<ErrorPass> {
 
 } // namespace
 
-static Error addRetarget(ModulePassManager &Passes, StringRef Name) {
-  Expected<subarch::Target> To = parseTarget(Name);
-  if (!To)
-    return To.takeError();
-  Passes.addPass(RetargetPass(*To));
-  return Error::success();
-}
-
-static Error addBounds(ModulePassManager &Passes, StringRef Text) {
-  Expected<BoundsOptions> Options = parseBoundsOptions(Text);
-  if (!Options)
-    return Options.takeError();
-  Passes.addPass(AnnotatePass(std::move(*Options)));
-  Passes.addPass(createModuleToFunctionPassAdaptor(FoldPass()));
-  return Error::success();
-}
-
-static Error addLaunches(ModulePassManager &Passes, StringRef Text) {
-  Expected<LaunchesPass> Pass = parseLaunchesPass(Text);
-  if (!Pass)
-    return Pass.takeError();
-  Passes.addPass(std::move(*Pass));
-  return Error::success();
-}
-
-static Error addPrinter(ModulePassManager &Passes, StringRef) {
-  Passes.addPass(LaunchBoundsPrinterPass(errs()));
-  return Error::success();
-}
-
-static constexpr struct {
-  StringLiteral Name;
-  Error (*Add)(ModulePassManager &, StringRef Options);
-} NamedPasses[] = {{"subarch-target", addRetarget},
-                   {"subarch-bounds", addBounds},
-                   {"subarch-launches", addLaunches},
-                   {"print<subarch-bounds>", addPrinter}};
-
 static void addOrDefer(ModulePassManager &Passes, StringRef Name, Error E) {
   if (E)
     Passes.addPass(ErrorPass((Name + ": " + toString(std::move(E))).str()));
@@ -99,7 +61,7 @@ static void addOrDefer(ModulePassManager &Passes, StringRef Name, Error E) {
 static bool parsePass(StringRef Text, ModulePassManager &Passes,
                       ArrayRef<PassBuilder::PipelineElement>) {
   SmallVector<StringRef> Names;
-  for (const auto &Pass : NamedPasses) {
+  for (const NamedPass &Pass : namedPasses()) {
     Names.push_back(Pass.Name);
     StringRef Options = Text;
     if (Options.consume_front(Pass.Name) &&
@@ -118,13 +80,15 @@ static bool parsePass(StringRef Text, ModulePassManager &Passes,
 }
 
 static void addFirstPhase(ModulePassManager &Passes) {
-  addDeviceJobPasses(Passes);
+  BoundsOptions Options;
+  addOrDefer(Passes, RequestOption, readRequest().moveInto(Options.Job));
+  if (!Options.Job.EditedIR.empty())
+    Passes.addPass(SubstitutePass(Options.Job.EditedIR));
   if (!Retarget.empty())
     addOrDefer(Passes, Retarget.ArgStr, addRetarget(Passes, Retarget));
   if (!Automatic)
     return;
-  addHostJobPasses(Passes);
-  BoundsOptions Options = deviceJobOptions();
+  addHostJobPasses(Passes, Options.Job);
   Options.Check = Check;
   Options.IsWholeUnit = true;
   Options.FactsFiles = *&FactsFiles;

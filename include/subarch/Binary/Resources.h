@@ -21,6 +21,8 @@ struct Resources {
   /// AMD only.
   uint64_t ScalarRegisters = 0;
   uint64_t WarpSize = 0;
+  /// False if ptxas did not say.
+  bool KnowsSpills = false;
 };
 
 /// How many blocks of \p Threads fit an SM, as an occupancy query answers.

@@ -8,6 +8,7 @@
 #define SUBARCH_FACTS_FACTSFILE_H
 
 #include "subarch/Facts/LaunchFacts.h"
+#include "subarch/Facts/Obstacle.h"
 #include "llvm/Support/Error.h"
 #include <tuple>
 #include <vector>
@@ -18,18 +19,6 @@ namespace subarch {
 inline llvm::StringRef withoutFileHash(llvm::StringRef Symbol) {
   return Symbol.split("__intern__").first.split(".intern.").first;
 }
-
-/// Line is 0 where the place is unknown.
-struct SourcePlace {
-  std::string File;
-  unsigned Line = 0;
-  unsigned Column = 0;
-
-  std::string str() const { return File + ":" + std::to_string(Line); }
-  auto key() const { return std::tie(File, Line, Column); }
-  bool operator==(const SourcePlace &O) const { return key() == O.key(); }
-  bool operator<(const SourcePlace &O) const { return key() < O.key(); }
-};
 
 /// One launch in host code. An axis holds the legal sizes that it can have, or
 /// if it has none, an illegal one such as 0.
@@ -57,9 +46,7 @@ struct KernelCopy {
 /// How host code ties a kernel to its handle, the address that the runtime
 /// knows it by.
 struct HandleUses {
-  /// A linker may tie the handle to another file's image of the kernel.
-  bool IsShared = false;
-  /// Or to another kernel altogether.
+  /// A linker may tie the handle to another kernel altogether.
   bool IsReplaceable = false;
   /// The file sets the kernel's limit on shared memory, or a cache preference.
   bool SetsMemory = false;
@@ -82,14 +69,23 @@ struct KernelEntry {
   std::vector<LaunchSite> Launches;
   /// Whether there are no other launches.
   bool Proved = false;
-  /// If not, the obstacle and how to remove it.
+  /// If not, what stands in the way. If so, why the block has no bound.
+  Obstacle Cause;
+  /// The first of those in words, as a facts file has it.
   std::string Unproved;
   /// The proof holds only once the host stub is internal.
   bool NeedsPrivateStub = false;
+
+  // The rest pass only between the driver's jobs.
+
+  /// That is safe only if the default limit on shared memory is enough.
+  bool NeedsDefaultShared = false;
+  /// Whether a linker may tie the stub to another file's image.
+  bool HasSharedStub = false;
+  HandleUses Handle;
   /// The guard tries them in this order.
   std::vector<KernelCopy> Copies;
   unsigned ParameterCount = 0;
-  HandleUses Handle;
 };
 
 struct FactsFile {

@@ -3,56 +3,9 @@
 #ifndef SUBARCH_FACTS_LAUNCHFACTS_H
 #define SUBARCH_FACTS_LAUNCHFACTS_H
 
-#include "subarch/Arch/Arch.h"
-#include <algorithm>
-#include <optional>
-#include <string>
-#include <vector>
+#include "subarch/Facts/FactKinds.h"
 
 namespace subarch {
-
-/// The sizes from Min to Max, both included. The default is any legal size.
-struct Interval {
-  static constexpr uint32_t Unbounded = UINT32_MAX;
-
-  uint32_t Min = 1;
-  uint32_t Max = Unbounded;
-
-  static Interval exactly(uint32_t N) { return {N, N}; }
-  static Interval upTo(uint32_t N) { return {1, N}; }
-  /// Reads what str() writes.
-  static std::optional<Interval> parse(llvm::StringRef Text);
-
-  bool isEmpty() const { return Min > Max; }
-  bool isExact() const { return Min == Max; }
-  bool contains(uint64_t N) const { return Min <= N && N <= Max; }
-  /// "256" or "1..1024".
-  std::string str() const;
-
-  void intersect(Interval O) {
-    *this = {std::max(Min, O.Min), std::min(Max, O.Max)};
-  }
-  void join(Interval O) {
-    *this = {std::min(Min, O.Min), std::max(Max, O.Max)};
-  }
-  bool operator==(Interval O) const { return Min == O.Min && Max == O.Max; }
-  bool operator!=(Interval O) const { return !(*this == O); }
-  /// Any order, for sorting.
-  bool operator<(Interval O) const {
-    return Min != O.Min ? Min < O.Min : Max < O.Max;
-  }
-};
-
-/// An interval for each of the axes x, y and z.
-using Shape = std::array<Interval, 3>;
-
-Shape exactShape(const Dim3 &Sizes);
-std::optional<Dim3> asExact(const Shape &S);
-/// "16,16,1" or "1..256,1,1".
-std::string formatShape(const Shape &S);
-std::optional<Shape> parseShape(llvm::StringRef Text);
-/// The product of the axes, or Interval::Unbounded if that is less.
-uint32_t volume(const Dim3 &Sizes);
 
 /// The sources of facts, as bits of LaunchFacts::Origins.
 enum Origin : unsigned {
@@ -68,75 +21,64 @@ enum Origin : unsigned {
 std::string formatOrigins(unsigned Origins);
 unsigned parseOrigins(llvm::StringRef Text);
 
-/// The value of one of a kernel's integer parameters.
-struct ArgumentValue {
-  unsigned Index = 0;
-  /// The width in memory.
-  unsigned Bits = 0;
-  /// Sign-extended.
-  int64_t Value = 0;
+template <typename... Kinds> struct FactSet : Kinds... {
+  /// Calls \p Visit once for each kind, with that part of each of \p Sets.
+  template <typename Function, typename... Set>
+  static void forEachKind(Function Visit, Set &...Sets) {
+    (visit<Kinds>(Visit, Sets...), ...);
+  }
 
-  bool operator==(const ArgumentValue &O) const {
-    return Index == O.Index && Bits == O.Bits && Value == O.Value;
+private:
+  template <typename Kind, typename Function, typename... Set>
+  static void visit(Function &Visit, Set &...Sets) {
+    Visit(static_cast<std::conditional_t<std::is_const_v<Set>, const Kind, Kind>
+                          &>(Sets)...);
   }
 };
 
-/// "1:i32=64,3:i8=1".
-std::string formatArguments(llvm::ArrayRef<ArgumentValue> Arguments);
-std::vector<ArgumentValue> parseArguments(llvm::StringRef Text);
-
 /// What holds of every launch of a kernel, or of every launch during which a
 /// device function runs. The default value says nothing.
-struct LaunchFacts {
-  /// The block size that the launch asks for.
-  Shape Block;
-  /// In blocks.
-  Shape Grid;
-  /// The product of the block's axes.
-  Interval Threads;
-  /// No block is cut short at the edge of the grid, as OpenCL 2 allows on AMD.
-  bool Uniform = false;
-
-  /// In blocks.
-  std::optional<Dim3> Cluster;
-  /// The rest are 0 where unstated, and belong to kernels only.
-  uint32_t MaxClusterBlocks = 0;
-  uint32_t MinBlocksPerSM = 0;
-  uint32_t MinWavesPerEU = 0;
-  uint32_t MaxWavesPerEU = 0;
-
-  /// Only a guarded copy has any.
-  std::vector<ArgumentValue> Arguments;
-
+struct LaunchFacts
+    : FactSet<SizeFacts, ClusterFacts, ResidencyFacts, ArgumentFacts> {
   unsigned Origins = 0;
 
+  LaunchFacts() = default;
+  LaunchFacts(Shape Block, Shape Grid = {}, Interval Threads = {},
+              bool Uniform = false) {
+    static_cast<SizeFacts &>(*this) = {Block, Grid, Threads, Uniform};
+  }
   /// The limits that hold of any launch on \p A.
   static LaunchFacts forArch(const Arch &A);
 
-  /// Adds what \p Other says of the same launches. Of two different clusters
-  /// neither can hold, so the result is impossible.
+  /// Adds what \p Other says of the same launches.
   void intersect(const LaunchFacts &Other);
   /// Keeps what also holds of the launches that \p Other describes.
   void join(const LaunchFacts &Other);
   /// Adds the limits of \p A, and what follows from them.
   void limitTo(const Arch &A);
+  /// \p WarpSize is 0 if it is not settled yet.
+  KnownValues fold(unsigned WarpSize = 0) const;
+
+  FactText toText() const;
+  static LaunchFacts fromText(const FactText &Text);
+  std::string describe() const;
 
   /// Whether no launch fits. Axes are checked against the thread count by
   /// intersect() and limitTo().
   bool isImpossible() const;
   bool admits(const Dim3 &BlockSize, const Dim3 &GridSize) const;
-  /// Whether both allow the same block and grid sizes.
+
+  /// Whether both say the same, wherever it came from.
+  bool saysSame(const LaunchFacts &Other) const;
+  bool operator==(const LaunchFacts &Other) const {
+    return Origins == Other.Origins && saysSame(Other);
+  }
+  /// For other plugins. A pass of ours that asked this would overlook the other
+  /// kinds of fact.
   bool sameSizes(const LaunchFacts &Other) const {
     return Block == Other.Block && Grid == Other.Grid &&
            Threads == Other.Threads;
   }
-  /// The block in words, such as "block 16,16,1" or "at most 256 threads".
-  std::string describeBlock() const;
-
-  bool operator==(const LaunchFacts &Other) const;
-
-private:
-  void tighten();
 };
 
 /// Names the limit of \p A that no launch within \p Facts can meet, or returns

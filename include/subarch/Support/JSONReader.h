@@ -26,6 +26,7 @@ public:
 
   /// Parses \p Text, an object of "version" and the array \p List, and hands
   /// each entry of that to \p Read. After an error, discard what was read.
+  /// With no \p List, the whole object is handed over instead.
   /// Repeated keys and deep nesting are errors.
   static llvm::Error readDocument(llvm::StringRef Text, llvm::StringRef Path,
                                   int Version, llvm::StringRef List,
@@ -40,16 +41,18 @@ public:
   std::optional<JSONNode> find(llvm::StringRef Key) const;
   JSONNode require(llvm::StringRef Key) const;
   llvm::iterator_range<Iterator> elements() const;
+  /// The members of an object, and the key of one.
+  llvm::iterator_range<Iterator> children() const;
+  llvm::StringRef key() const;
 
   int64_t integer(int64_t Min, int64_t Max) const;
   bool boolean() const;
-  std::string string() const;
+  std::string string(bool MayBeEmpty = false) const;
 
 private:
   friend class JSONDocument;
   JSONNode(JSONDocument &Document, uint32_t Index)
       : Document(&Document), Index(Index) {}
-  llvm::iterator_range<Iterator> children() const;
 
   JSONDocument *Document;
   uint32_t Index;

@@ -255,41 +255,5 @@ MaybeRead LaunchReadMatcher::match(const Instruction &I) const {
 std::optional<Interval> subarch::valuesOf(LaunchRead Read,
                                           const LaunchFacts &Facts,
                                           const Arch &A, unsigned WarpSize) {
-  Interval Block = Facts.Block[Read.Axis], Grid = Facts.Grid[Read.Axis];
-  auto Below = [](uint32_t N) { return Interval{0, N - 1}; };
-  auto If = [](bool Known, Interval I) {
-    return Known ? std::optional(I) : std::nullopt;
-  };
-  uint32_t Cluster = Facts.Cluster.value_or(Dim3())[Read.Axis];
-  switch (Read.What) {
-  case Quantity::ThreadID:
-    return Below(Block.Max);
-  case Quantity::BlockID:
-    return Below(Grid.Max);
-  case Quantity::BlockSize:
-    return Block;
-  case Quantity::LocalSize:
-    return Facts.Uniform ? Block : Interval::upTo(Block.Max);
-  case Quantity::GridSize:
-    return Grid;
-  case Quantity::WholeBlocks:
-    return Interval{Grid.Min - !Facts.Uniform, Grid.Max};
-  case Quantity::Remainder:
-    return Below(Facts.Uniform ? 1 : Block.Max);
-  case Quantity::IsWholeBlock:
-    return If(Facts.Uniform, Interval::exactly(1));
-  case Quantity::WorkItems:
-    return Interval{
-        Facts.Uniform ? SaturatingMultiply(Block.Min, Grid.Min) : Grid.Min,
-        std::min(SaturatingMultiply(Block.Max, Grid.Max), A.MaxWorkItems)};
-  case Quantity::WarpSize:
-    return If(WarpSize, Interval::exactly(WarpSize));
-  case Quantity::LaneID:
-    return If(WarpSize, Below(WarpSize));
-  case Quantity::ClusterSize:
-    return If(Cluster, Interval::exactly(Cluster));
-  case Quantity::BlockIDInCluster:
-    return If(Cluster, Below(Cluster));
-  }
-  llvm_unreachable("unknown quantity");
+  return Facts.fold(WarpSize)[Read];
 }

@@ -1,61 +1,38 @@
 //===- RecordedFacts.cpp - Launch facts as attributes ---------------------===//
 
 #include "subarch/Analysis/Device/RecordedFacts.h"
-#include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/Function.h"
 
 using namespace llvm;
 using namespace subarch;
 
-static constexpr StringLiteral BlockKey = "subarch.block";
-static constexpr StringLiteral GridKey = "subarch.grid";
-static constexpr StringLiteral ThreadsKey = "subarch.threads";
-static constexpr StringLiteral UniformKey = "subarch.uniform";
-static constexpr StringLiteral ClusterKey = "subarch.cluster";
-static constexpr StringLiteral ArgumentsKey = "subarch.arguments";
-static constexpr StringLiteral OriginKey = "subarch.origin";
+static constexpr StringLiteral Prefix = "subarch.";
+
+/// "subarch.checked" says what code the function has, and is no fact.
+static FactText recordedText(const Function &F) {
+  FactText Text;
+  for (Attribute A : F.getAttributes().getFnAttrs())
+    if (StringRef Key = A.isStringAttribute() ? A.getKindAsString() : "";
+        Key.consume_front(Prefix) && Key != "checked")
+      Text[Key] = A.getValueAsString();
+  return Text;
+}
 
 LaunchFacts subarch::recordedFacts(const Function &F) {
-  LaunchFacts Facts;
-  if (!F.hasFnAttribute(BlockKey))
-    return Facts;
-  auto Get = [&](StringRef Key) {
-    return F.getFnAttribute(Key).getValueAsString();
-  };
-  Facts.Block = parseShape(Get(BlockKey)).value_or(Shape());
-  Facts.Grid = parseShape(Get(GridKey)).value_or(Shape());
-  Facts.Threads = Interval::parse(Get(ThreadsKey)).value_or(Interval());
-  Facts.Uniform = F.hasFnAttribute(UniformKey);
-  Facts.Cluster = asExact(parseShape(Get(ClusterKey)).value_or(Shape()));
-  Facts.Arguments = parseArguments(Get(ArgumentsKey));
-  Facts.Origins = parseOrigins(Get(OriginKey));
-  return Facts;
+  return LaunchFacts::fromText(recordedText(F));
 }
 
 void subarch::addFactAttributes(AttrBuilder &Builder,
                                 const LaunchFacts &Facts) {
-  Builder.addAttribute(BlockKey, formatShape(Facts.Block));
-  Builder.addAttribute(GridKey, formatShape(Facts.Grid));
-  Builder.addAttribute(ThreadsKey, Facts.Threads.str());
-  Builder.addAttribute(OriginKey, formatOrigins(Facts.Origins));
-  if (!Facts.Arguments.empty())
-    Builder.addAttribute(ArgumentsKey, formatArguments(Facts.Arguments));
-  if (Facts.Uniform)
-    Builder.addAttribute(UniformKey);
-  if (Facts.Cluster)
-    Builder.addAttribute(ClusterKey, formatShape(exactShape(*Facts.Cluster)));
+  for (const auto &Entry : Facts.toText())
+    Builder.addAttribute((Prefix + Entry.first()).str(), Entry.second);
 }
 
 void subarch::eraseRecordedFacts(Function &F) {
-  if (!F.hasFnAttribute(BlockKey))
-    return;
-  AttributeMask Mask;
-  for (StringRef Key : {BlockKey, GridKey, ThreadsKey, UniformKey, ClusterKey,
-                        ArgumentsKey, OriginKey})
-    Mask.addAttribute(Key);
-  F.removeFnAttrs(Mask);
+  for (const auto &Entry : recordedText(F))
+    F.removeFnAttr((Prefix + Entry.first()).str());
 }
 
 bool subarch::hasRecordedArguments(const Function &F) {
-  return F.hasFnAttribute(ArgumentsKey);
+  return F.hasFnAttribute("subarch.arguments");
 }

@@ -27,11 +27,10 @@ static SourcePlace placeOf(const Instruction &I) {
   return {std::string(File), Location->getLine(), Location->getColumn()};
 }
 
-/// " at k.cu:12", or " in 'main'" in IR without locations.
-static std::string whereIs(const Instruction &I) {
-  SourcePlace Place = placeOf(I);
-  return Place.Line ? " at " + Place.str()
-                    : " in '" + sourceName(I.getFunction()->getName()) + "'";
+static Obstacle at(const Instruction &I, Obstacle Cause) {
+  Cause.Place = placeOf(I);
+  Cause.Function = sourceName(I.getFunction()->getName());
+  return Cause;
 }
 
 /// The smallest interval around the members of \p Values within \p Within.
@@ -70,22 +69,18 @@ static Interval sizesOf(const ValueSet &Values, uint32_t Limit) {
   return Legal;
 }
 
-static std::string explainUnknown(Value *Cause) {
+static Obstacle explainUnknown(Value *Cause) {
   Value *Source = Cause;
   if (auto *Load = dyn_cast_or_null<LoadInst>(Cause))
     Source = getUnderlyingObject(Load->getPointerOperand());
   if (auto *Parameter = dyn_cast_or_null<Argument>(Source)) {
     const Function &F = *Parameter->getParent();
     if (!F.hasLocalLinkage() && F.getName() != "main")
-      return "comes from a parameter of '" + sourceName(F.getName()) +
-             "', which other files can call; make that function static, or "
-             "the size a template argument";
+      return {Obstacle::BlockFromParameter, sourceName(F.getName())};
   }
   if (auto *Variable = dyn_cast_or_null<GlobalVariable>(Source))
-    return "comes from the variable '" + demangle(Variable->getName()) +
-           "', which may change; make it constexpr";
-  return "is known only at run time; clamp it, as in min(n, 256), or declare "
-         "__launch_bounds__";
+    return {Obstacle::BlockFromVariable, demangle(Variable->getName())};
+  return Obstacle::BlockAtRunTime;
 }
 
 SizeValues &LaunchSiteReader::sizesIn(Function &F) {
@@ -140,10 +135,10 @@ void LaunchSiteReader::readLaunch(const HostKernel &K, CallBase &Marker,
     Site.Grid[Axis] =
         sizesOf(At(LaunchMarkers::Grid + Axis), Any.MaxGrid[Axis]);
     if (Site.Block[Axis].Max == Interval::Unbounded &&
-        !Site.Block[Axis].isExact() && Uses.Unbounded.empty())
-      Uses.Unbounded = "the block size" + whereIs(Where) + " " +
-                       explainUnknown(Sizes.findUnknown(
-                           *Marker.getArgOperand(LaunchMarkers::Block + Axis)));
+        !Site.Block[Axis].isExact() && !Uses.Unbounded)
+      Uses.Unbounded =
+          at(Where, explainUnknown(Sizes.findUnknown(
+                        *Marker.getArgOperand(LaunchMarkers::Block + Axis))));
   }
   Interval Shared = hull(At(LaunchMarkers::Shared), LaunchSite().Shared);
   if (!Shared.isEmpty())
@@ -178,9 +173,9 @@ void LaunchSiteReader::readUse(const HostKernel &K, Use &U, KernelUses &Uses) {
   if (isRegistration(U) || U.getUser() == K.Handle ||
       (I && I->getFunction() == K.Stub))
     return;
-  auto Escape = [&](const Twine &Reason) {
-    if (Uses.Escape.empty())
-      Uses.Escape = Reason.str();
+  auto Escape = [&](Obstacle Cause) {
+    if (!Uses.Escape)
+      Uses.Escape = std::move(Cause);
   };
 
   const LaunchMarkers &Markers = Simplified.markers();
@@ -191,9 +186,7 @@ void LaunchSiteReader::readUse(const HostKernel &K, Use &U, KernelUses &Uses) {
   if (Call && Call->isCallee(&U)) {
     if (CallBase *Push = Markers.findPush(*Call))
       return readLaunch(K, *Push, *Call, Uses);
-    return Escape("the launch" + whereIs(*Call) +
-                  " cannot be matched with its configuration; compute the "
-                  "kernel's arguments before it");
+    return Escape(at(*Call, Obstacle::Unmatched));
   }
   HandleUses &Handle = Uses.Handle;
   if (Kind == RuntimeCall::Setting)
@@ -202,13 +195,11 @@ void LaunchSiteReader::readUse(const HostKernel &K, Use &U, KernelUses &Uses) {
     Handle.QueriedThreads =
         std::max(Handle.QueriedThreads, queriedThreads(*Call));
   else if (Kind != RuntimeCall::Query)
-    Escape("its address is " + (I ? "taken" + whereIs(*I) : "in a variable") +
-           "; launch it by name, or declare __launch_bounds__");
+    Escape(I ? at(*I, Obstacle::AddressTaken) : Obstacle::AddressInVariable);
 }
 
 KernelUses LaunchSiteReader::read(const HostKernel &K) {
   KernelUses Uses;
-  Uses.Handle.IsShared = K.isShared();
   Uses.Handle.IsReplaceable = K.Stub->isInterposable();
   Stub = StubBody::read(K);
   SmallVector<GlobalObject *, 2> Addresses = {K.Stub};

@@ -14,10 +14,10 @@ namespace subarch {
 struct KernelUses {
   std::vector<LaunchSite> Launches;
   std::vector<LaunchHint> Hints;
-  /// Why a launch may be out of sight, or "" if none can be.
-  std::string Escape;
-  /// Why the first launch with no bound on its threads has none, or "".
-  std::string Unbounded;
+  /// Why a launch may be out of sight.
+  Obstacle Escape;
+  /// Why the first launch with no bound on its threads has none.
+  Obstacle Unbounded;
   HandleUses Handle;
 };
 

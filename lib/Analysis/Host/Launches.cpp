@@ -11,46 +11,38 @@
 using namespace llvm;
 using namespace subarch;
 
-/// Why another file might launch the kernel, or "".
-static std::string whyNotPrivate(const Function &Stub,
-                                 const ProofOptions &Options) {
+/// Why the kernel may have launches besides those in \p Uses.
+static Obstacle findObstacle(const Function &Stub, const KernelUses &Uses,
+                             const Function *GraphEdit,
+                             const ProofOptions &Options) {
+  if (GraphEdit)
+    return {Obstacle::GraphEdit, GraphEdit->getName()};
+  if (Uses.Escape)
+    return Uses.Escape;
   if (Stub.isDeclarationForLinker())
-    return "another file defines it";
+    return Obstacle::DefinedElsewhere;
   if (Stub.isInterposable())
-    return "it is weak, so the linker may replace it; remove the attribute";
-  if (Stub.hasLinkOnceODRLinkage())
-    return Options.PrivateTemplates
-               ? ""
-               : "other files share its stub; make it static, or let template "
-                 "stubs be private";
-  if (!Stub.hasLocalLinkage() && !Options.WholeProgram)
-    return "other files can launch it; make it static, or pass "
-           "--subarch-whole-program";
-  return "";
+    return Obstacle::Weak;
+  if (Stub.hasLinkOnceODRLinkage()
+          ? !Options.PrivateTemplates
+          : !Stub.hasLocalLinkage() && !Options.WholeProgram)
+    return Stub.hasLinkOnceODRLinkage() ? Obstacle::SharedStub
+                                        : Obstacle::Exported;
+  return Uses.Launches.empty() ? Obstacle::NeverLaunched : Obstacle::None;
 }
 
 static KernelEntry judge(const HostKernel &K, const KernelUses &Uses,
-                         const Function *GraphEdit,
-                         const ProofOptions &Options) {
+                         const Obstacle &Cause) {
   KernelEntry Entry;
   Entry.Name = K.DeviceName;
   Entry.FromHost = true;
   Entry.Launches = Uses.Launches;
   Entry.Handle = Uses.Handle;
-  const std::string Obstacles[] = {
-      GraphEdit ? "the file calls " + GraphEdit->getName().str() +
-                      ", which can resize a launch; declare __launch_bounds__"
-                : "",
-      Uses.Escape, whyNotPrivate(*K.Stub, Options),
-      Entry.Launches.empty() ? "this file never launches it" : "",
-      Uses.Unbounded};
-  for (const std::string &Obstacle : Obstacles)
-    if (!Obstacle.empty()) {
-      Entry.Unproved = Obstacle;
-      return Entry;
-    }
-  Entry.Proved = true;
-  Entry.NeedsPrivateStub = K.isShared();
+  Entry.Proved = !Cause;
+  Entry.Cause = Cause ? Cause : Uses.Unbounded;
+  Entry.Unproved = Cause.str();
+  Entry.HasSharedStub = K.isShared();
+  Entry.NeedsPrivateStub = Entry.NeedsDefaultShared = !Cause && K.isShared();
   return Entry;
 }
 
@@ -99,7 +91,7 @@ void CopyProposer::propose(const HostKernel &K, ArrayRef<LaunchHint> Hints,
   if (Found != Recorded.Kernels.end()) {
     Entry.Copies = copiesForProfile(Found->second, *Stub);
   } else {
-    Entry.Copies = copiesForHints(Hints, Entry.Proved);
+    Entry.Copies = copiesForHints(Hints, !Entry.Cause);
     Unknown.push_back(K.DeviceName);
   }
   if (Entry.Copies.size() > Options.MaxCopies)
@@ -149,7 +141,8 @@ Expected<FactsFile> subarch::findLaunches(const Module &M,
   LaunchSiteReader Reader(Simplifier, Options);
   for (const HostKernel &K : Kernels) {
     KernelUses Uses = Reader.read(K);
-    File.Kernels.push_back(judge(K, Uses, GraphEdit, Options));
+    File.Kernels.push_back(
+        judge(K, Uses, findObstacle(*K.Stub, Uses, GraphEdit, Options)));
     Copies.propose(K, Uses.Hints, File.Kernels.back());
   }
   Copies.warnIfStale();

@@ -55,20 +55,19 @@ private:
 /// A stub serves every target, so one that needed it private builds again
 /// without that proof if another refuses.
 void DeviceGroup::agreeOnStubs(TargetBuild::Redirections Redirects) const {
-  StringMap<std::string> Refusers;
+  TargetBuild::Forgone Refused;
   for (const std::unique_ptr<TargetBuild> &Build : Builds) {
     if (Build->Status)
       return;
     for (const KernelSummary &K : Build->Summaries)
-      if (K.Stub == KernelSummary::RefusesPrivate)
-        Refusers.try_emplace(K.Name, Build->TargetName);
+      if (K.RefusesPrivateStub)
+        Refused.try_emplace(K.Name, Obstacle::OtherTarget, Build->TargetName);
   }
   for (const std::unique_ptr<TargetBuild> &Build : Builds)
     if (any_of(Build->Summaries, [&](const KernelSummary &K) {
-          return K.Stub == KernelSummary::NeedsPrivate &&
-                 Refusers.contains(K.Name);
+          return K.NeedsPrivateStub && Refused.count(K.Name);
         })) {
-      Build->Dissenters = Refusers;
+      Build->Refused = Refused;
       Build->run(Redirects);
     }
 }

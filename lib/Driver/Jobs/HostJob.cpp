@@ -2,6 +2,7 @@
 
 #include "HostJob.h"
 #include "DeviceJobs.h"
+#include "JobRequests.h"
 #include "llvm/Support/Errno.h"
 #include <fcntl.h>
 #include <sys/socket.h>
@@ -34,11 +35,15 @@ int HostJob::Execute(ArrayRef<std::optional<StringRef>> Redirects,
     *ExecutionFailed = true;
     return -1;
   }
-  Command Host(*this);
-  JobEditor(C, Host).addLLVMOption("-subarch-host-socket=" + Twine(Ends[1]));
+  if (Error E = JobRequests::update(
+          JobRequests::pathIn({C, const_cast<HostJob &>(*this)}),
+          [&](Request &R) { R.Pause = Ends[1]; })) {
+    *Message = toString(std::move(E));
+    return 1;
+  }
   int Status = 0;
   std::thread Waiter([&] {
-    Status = Host.Execute(Redirects, Message, ExecutionFailed);
+    Status = Command::Execute(Redirects, Message, ExecutionFailed);
     shutdown(Ends[1], SHUT_RDWR);
   });
 

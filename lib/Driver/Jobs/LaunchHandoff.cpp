@@ -57,20 +57,34 @@ void LaunchHandoff::remark(const Twine &Message) const {
         << Message << " [-Rpass-missed=subarch]\n";
 }
 
-std::string LaunchHandoff::whyDeclaredOnly(const Unit &U) const {
+Obstacle LaunchHandoff::whyDeclaredOnly(const Unit &U) const {
   const DriverOptions &Own = Context.Line.Own;
   if (Own.bounds() == BoundsLevel::Declared)
-    return "--subarch-bounds=declared leaves launches unread; remove it";
+    return Obstacle::DeclaredLevel;
   if (JobEditor(C, *U.Device.front()).has("-fgpu-rdc"))
-    return "with -fgpu-rdc, device code in other files can launch it; declare "
-           "__launch_bounds__";
+    return Obstacle::Relocatable;
   if (!U.HostSource && !Own.WholeProgram)
-    return "device-only output can be launched by name; pass "
-           "--subarch-whole-program if only this file launches it";
+    return Obstacle::DeviceOnly;
   if (U.HostSource && (!U.Host || U.HostRunsTooSoon))
-    return "this command's host job cannot be made to agree with its device "
-           "jobs; compile with plain -c";
-  return "";
+    return Obstacle::HostRunsFirst;
+  return Obstacle::None;
+}
+
+/// People look at assembly to see a bound, so they are told why it has none,
+/// unless they chose a level or have nothing that looks like a launch.
+void LaunchHandoff::explainDeviceOnly(const Unit &U) const {
+  const CommandLine &Line = Context.Line;
+  StringRef Path = U.Input->getValue();
+  if (Line.Own.Level || !Line.has(options::OPT_S) || isStream(Path) ||
+      !Results.Outputs.empty() ||
+      Line.has(options::OPT_w, options::OPT__HASH_HASH_HASH,
+               options::OPT_Rpass_missed_EQ))
+    return;
+  if (auto File = MemoryBuffer::getFile(Path);
+      File && (*File)->getBuffer().contains("<<<"))
+    WithColor::note(errs(), Context.Program)
+        << "the launches in '" << Path
+        << "' give no bounds: " << Obstacle(Obstacle::DeviceOnly).str() << '\n';
 }
 
 /// A copy of a host job's arguments that stops in the plugin and writes
@@ -94,7 +108,9 @@ static opt::ArgStringList parseOnly(Compilation &C,
   opt::ArgStringList Kept;
   for (size_t I = 0; I < Words.size(); ++I) {
     StringRef Word = Words[I];
-    if (is_contained(WithValue, Word))
+    if (is_contained(WithValue, Word) ||
+        (Word == "-mllvm" &&
+         StringRef(Words[I + 1]).substr(1).starts_with(RequestOption)))
       ++I;
     else if (!is_contained(Alone, Word) &&
              !Word.starts_with("-fembed-offload-object=") &&
@@ -107,17 +123,18 @@ static opt::ArgStringList parseOnly(Compilation &C,
 }
 
 void LaunchHandoff::connect(Unit &U, HostArgumentsFunction HostArguments) {
-  std::string Obstacle = whyDeclaredOnly(U);
+  Obstacle Cause = whyDeclaredOnly(U);
   std::vector<std::string> Words;
-  if (Obstacle.empty() && U.HostSource)
+  if (!Cause && U.HostSource)
     append_range(Words, U.HostSource->getArguments());
-  else if (Obstacle.empty())
+  else if (!Cause)
     Words = HostArguments(U.Input->getValue());
+  if (Cause.Kind == Obstacle::DeviceOnly)
+    explainDeviceOnly(U);
   if (Words.empty()) {
     for (Command *Job : U.Device)
-      JobEditor(C, *Job).addLLVMOption(
-          "-subarch-device-unread=" +
-          (Obstacle.empty() ? "its host code cannot be compiled" : Obstacle));
+      Requests.of({C, *Job}).WhyNoLaunches =
+          Cause ? Cause : Obstacle::NoHostJob;
     return;
   }
 
@@ -132,48 +149,32 @@ void LaunchHandoff::connect(Unit &U, HostArgumentsFunction HostArguments) {
   }
 
   const DriverOptions &Own = Context.Line.Own;
-  auto Prepare = [&](JobEditor &Job) {
-    Job.loadPlugin(Context.Tree.plugin());
-    if (Own.WholeProgram)
-      Job.addLLVMOption("-subarch-host-whole-program");
-  };
-  std::string Launches = Temporaries.emplace_back().path().str();
   JobEditor Reader(C, U.OneParse ? *U.Host : *U.ExtraParse);
-  Prepare(Reader);
-  Reader.addLLVMOption("-subarch-host-out=" + Launches);
-  if (Own.SharedTemplates)
-    Reader.addLLVMOption("-subarch-host-shared-templates");
+  Request &Finder = Requests.of(Reader);
+  Finder.FindsLaunches = true;
+  Finder.WholeProgram = Own.WholeProgram;
+  Finder.SharedTemplates = Own.SharedTemplates;
+  Finder.ChecksFacts = !Own.FactsFiles.empty();
   if (U.Host && Own.bounds() == BoundsLevel::Specialized) {
-    Reader.addLLVMOption("-subarch-host-copies=" + Twine(Own.MaxCopies));
-    Reader.addLLVMOption("-subarch-host-profile=" + Own.ProfilePath);
+    Finder.MaxCopies = Own.MaxCopies;
+    Finder.Profile = Own.ProfilePath;
   }
   if (U.OneParse)
-    Reader.addLLVMOption("-subarch-host-image=" + Reader.valueOf(ImageFlag));
-  else
-    Reader.addLLVMOption("-subarch-host-stop");
+    Finder.Image = Reader.valueOf(ImageFlag);
   // Any request for remarks makes clang track lines, without emitting them.
   if (none_of(Reader.words(),
               [](StringRef Word) { return Word.starts_with("-Rpass"); }))
     Reader.append("-Rpass-analysis=subarch-lines");
 
-  std::optional<JobEditor> Host;
-  if (U.Host)
-    Host.emplace(C, *U.Host);
-  if (Host && !U.OneParse)
-    Prepare(*Host);
-  if (Host)
-    Host->addLLVMOption("-subarch-host-in=" + Launches);
   for (Command *Device : U.Device) {
-    JobEditor Job(C, *Device);
-    Job.addLLVMOption("-subarch-device-launches=" + Launches);
-    Job.addLLVMOption("-subarch-device-cpu=" + Job.valueOf("-target-cpu"));
-    if (!U.OtherTarget.empty())
-      Job.addLLVMOption("-subarch-device-dissent=*=" + U.OtherTarget);
-    if (!Host)
+    Request &R = Requests.of({C, *Device});
+    R.HostAnswer = Requests.answerOf(Reader);
+    R.OtherTarget = U.OtherTarget;
+    if (!U.Host)
       continue;
-    std::string Answer = Temporaries.emplace_back().path().str();
-    Job.addLLVMOption("-subarch-device-confirm=" + Answer);
-    Host->addLLVMOption("-subarch-host-confirmed=" + Answer);
+    Request &Host = Requests.of({C, *U.Host});
+    Host.WholeProgram = Own.WholeProgram;
+    Host.DeviceAnswers.push_back(R.AnswerPath);
   }
 }
 
@@ -207,8 +208,9 @@ void LaunchHandoff::rebuildJobs(std::vector<Unit> &Units) {
 
 LaunchHandoff::LaunchHandoff(Compilation &C, const DriverContext &Context,
                              const Step &S, DeviceResults &Results,
+                             JobRequests &Requests,
                              HostArgumentsFunction HostArguments)
-    : C(C), Context(Context), S(S), Results(Results) {
+    : C(C), Context(Context), S(S), Results(Results), Requests(Requests) {
   std::vector<Unit> Units;
   for (Command &Job : C.getJobs()) {
     const auto *Input = soleInput(Job.getSource());

@@ -5,9 +5,8 @@
 
 #include "DeviceJobs.h"
 #include "Driver/Workarounds/OptimizationRecords.h"
-#include "ScratchFile.h"
+#include "JobRequests.h"
 #include "clang/Driver/Compilation.h"
-#include <list>
 
 namespace subarch {
 
@@ -20,7 +19,7 @@ public:
       llvm::function_ref<std::vector<std::string>(llvm::StringRef Input)>;
 
   LaunchHandoff(clang::driver::Compilation &C, const DriverContext &Context,
-                const Step &S, DeviceResults &Results,
+                const Step &S, DeviceResults &Results, JobRequests &Requests,
                 HostArgumentsFunction HostArguments);
 
   /// Call this once the jobs have succeeded.
@@ -29,7 +28,8 @@ public:
 private:
   struct Unit;
 
-  std::string whyDeclaredOnly(const Unit &U) const;
+  Obstacle whyDeclaredOnly(const Unit &U) const;
+  void explainDeviceOnly(const Unit &U) const;
   void remark(const llvm::Twine &Message) const;
   void connect(Unit &U, HostArgumentsFunction HostArguments);
   void rebuildJobs(std::vector<Unit> &Units);
@@ -38,7 +38,7 @@ private:
   const DriverContext &Context;
   const Step &S;
   DeviceResults &Results;
-  std::list<ScratchFile> Temporaries;
+  JobRequests &Requests;
   OptimizationRecords Records;
 };
 

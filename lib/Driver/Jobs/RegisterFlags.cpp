@@ -11,7 +11,7 @@ using namespace llvm;
 using namespace subarch;
 using clang::driver::Command;
 
-static void read(ArrayRef<const char *> Words, RegisterFlags &Flags,
+static void read(ArrayRef<const char *> Words, Request &Flags,
                  unsigned Depth = 0) {
   for (size_t I = 0; I < Words.size(); ++I) {
     auto [Name, Value] = StringRef(Words[I]).split('=');
@@ -22,14 +22,14 @@ static void read(ArrayRef<const char *> Words, RegisterFlags &Flags,
     Name = Name.ltrim('-');
     if (Name == "maxrregcount") {
       // The other values are archmin and archmax.
-      Flags.IsUnknown |=
+      Flags.HasUnknownRegisterFlags |=
           !to_integer(Value, Flags.MaxRegisters) || !Flags.MaxRegisters;
     } else if (Name == "options-file" || Name == "optf") {
       for (StringRef Path : split(Value, ',')) {
         constexpr unsigned MaxDepth = 8;
         auto File = MemoryBuffer::getFile(Path);
         if (!File || Depth == MaxDepth) {
-          Flags.IsUnknown = true;
+          Flags.HasUnknownRegisterFlags = true;
           continue;
         }
         BumpPtrAllocator Memory;
@@ -41,24 +41,21 @@ static void read(ArrayRef<const char *> Words, RegisterFlags &Flags,
     } else if (is_contained(
                    {"maxntid", "minnctapersm", "override-directive-values"},
                    Name)) {
-      Flags.IsUnknown = true;
+      Flags.HasUnknownRegisterFlags = true;
     }
   }
 }
 
-RegisterFlags subarch::readRegisterFlags(clang::driver::Compilation &C,
-                                         const Command &Compiler,
-                                         const CommandLine &Line) {
+void subarch::readRegisterFlags(clang::driver::Compilation &C,
+                                const Command &Compiler,
+                                const CommandLine &Line, Request &Flags) {
   auto TargetOf = [](const Command &Job) {
     return StringRef(Job.getSource().getOffloadingArch());
   };
-  RegisterFlags Flags;
   for (const Command &Job : C.getJobs())
     if (StringRef(Job.getCreator().getShortName()) == "ptxas" &&
-        TargetOf(Job) == TargetOf(Compiler)) {
-      read(Job.getArguments(), Flags);
-      return Flags;
-    }
+        TargetOf(Job) == TargetOf(Compiler))
+      return read(Job.getArguments(), Flags);
   // It runs in a later command, or inside the linker. Builds give those the
   // same flags.
   SmallVector<const char *> Words;
@@ -66,5 +63,4 @@ RegisterFlags subarch::readRegisterFlags(clang::driver::Compilation &C,
     if (A.is(options::OPT_Xcuda_ptxas))
       Words.push_back(A.Value.c_str());
   read(Words, Flags);
-  return Flags;
 }

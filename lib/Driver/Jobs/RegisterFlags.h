@@ -9,21 +9,15 @@
 #define SUBARCH_LIB_DRIVER_JOBS_REGISTERFLAGS_H
 
 #include "Driver/Options/CommandLine.h"
+#include "subarch/Exchange/Exchange.h"
 #include "clang/Driver/Compilation.h"
 
 namespace subarch {
 
-struct RegisterFlags {
-  /// The value of --maxrregcount, or 0.
-  uint32_t MaxRegisters = 0;
-  /// Whether a flag limits registers in a way that no directive can repeat.
-  bool IsUnknown = false;
-};
-
 /// Reads the flags of the ptxas that will assemble what \p Compiler writes.
-RegisterFlags readRegisterFlags(clang::driver::Compilation &C,
-                                const clang::driver::Command &Compiler,
-                                const CommandLine &Line);
+void readRegisterFlags(clang::driver::Compilation &C,
+                       const clang::driver::Command &Compiler,
+                       const CommandLine &Line, Request &Flags);
 
 } // namespace subarch
 

@@ -20,6 +20,10 @@ static std::string readableName(const KernelReport &K) {
   return demangle(withoutFileHash(K.Summary.Name));
 }
 
+static std::string detailOf(const KernelReport &K) {
+  return K.Summary.Cause ? K.Summary.Cause.str() : K.Summary.Detail;
+}
+
 static Occupancy occupancyOf(const Arch &A, const Resources &R,
                              unsigned Threads) {
   return computeOccupancy(
@@ -83,7 +87,7 @@ static json::Value asJSON(ArrayRef<KernelReport> Kernels) {
         {"warp_size", A.WarpSize},
         {"bound", Facts.describeBlock()},
         {"origin", formatOrigins(Facts.Origins)},
-        {"detail", json::fixUTF8(K.Summary.Detail)},
+        {"detail", json::fixUTF8(detailOf(K))},
         {"threads", threadsOf(K)},
         {"subarch", asJSON(K, K.Ours, Most)},
         {"stock",
@@ -97,7 +101,7 @@ static void printText(raw_ostream &OS, const KernelReport &K) {
   OS << readableName(K) << " on " << K.TargetName << "\n  "
      << K.Summary.Facts.describeBlock() << ", from "
      << formatOrigins(K.Summary.Facts.Origins)
-     << (K.Summary.Detail.empty() ? "" : "; " + K.Summary.Detail) << '\n';
+     << (detailOf(K).empty() ? "" : "; " + detailOf(K)) << '\n';
   constexpr const char *Line = "  {0,-26}{1,8}{2,9}\n";
   OS << formatv(Line, "", "stock", "Subarch");
   auto Row = [&](const Twine &Label,

@@ -4,7 +4,7 @@
 #define SUBARCH_LIB_DRIVER_JOBS_REPORT_H
 
 #include "subarch/Binary/Resources.h"
-#include "subarch/Facts/Summary.h"
+#include "subarch/Exchange/Exchange.h"
 
 namespace subarch {
 

@@ -60,32 +60,54 @@ static StringRef outputOf(clang::driver::Compilation &C, Command &Job) {
                                                        : "-o");
 }
 
-TargetBuild::Outcome TargetBuild::attempt(ArrayRef<std::string> PluginOptions) {
+bool TargetBuild::succeeds(Error E, const Command &Job) {
+  if (!E)
+    return true;
+  Log += Context.Program + ": error: " + toString(std::move(E)) + "\n";
+  Status = 1;
+  Failed = &Job;
+  return false;
+}
+
+TargetBuild::Outcome TargetBuild::attempt(Forgone Names, bool IsStock) {
   Log.clear();
-  ScratchFile Summary;
+  Names.insert(Refused.begin(), Refused.end());
   Outcome Result;
   for (const std::unique_ptr<Command> &Job : Jobs) {
     JobEditor Reader(C, *Job);
     bool IsAssembler = isPTXAssembler(*Job);
-    bool IsVerbose = Reader.has("-v") || Reader.has("--verbose") ||
-                     Reader.has("-res-usage") || Reader.has("--resource-usage");
+    bool AddsStatistics =
+        IsAssembler && !Reader.has("-v") && !Reader.has("--verbose") &&
+        !Reader.has("-res-usage") && !Reader.has("--resource-usage");
+    StringRef RequestPath = JobRequests::pathIn(Reader);
     std::vector<std::string> Extra;
-    if (IsAssembler && !IsVerbose)
+    std::string AnswerPath, Output;
+    if (AddsStatistics)
       Extra = {"-v"};
-    if (Reader.isDeviceCompiler() &&
-        Reader.valueOf("-load") == Context.Tree.plugin()) {
-      Extra = {"-mllvm", ("-subarch-device-summary=" + Summary.path()).str()};
-      for (const std::string &Option : PluginOptions)
-        Extra.insert(Extra.end(), {"-mllvm", Option});
-    }
-    std::string Output;
+    if (IsStock && !RequestPath.empty())
+      Extra = {"-mllvm", "-subarch-automatic=false"};
+    else if (!RequestPath.empty() &&
+             !succeeds(JobRequests::update(RequestPath,
+                                           [&](Request &R) {
+                                             R.Forgone = Names;
+                                             discard(AnswerPath = R.AnswerPath);
+                                           }),
+                       *Job))
+      break;
     bool Succeeded = execute(*Job, Extra, Output);
-    Log += IsAssembler && !IsVerbose ? withoutStatistics(Output) : Output;
+    Log += AddsStatistics ? withoutStatistics(Output) : Output;
+
+    // A job that fails may not have come so far.
+    JobAnswer Answer;
+    if (!AnswerPath.empty() && (Succeeded || sys::fs::exists(AnswerPath)))
+      Succeeded &= succeeds(JobAnswer::read(AnswerPath).moveInto(Answer), *Job);
+    append_range(Result.Summaries, Answer.Built);
     if (!Succeeded)
       break;
 
     // The last job that writes machine code has the final word.
     StringRef Path = outputOf(C, *Job);
+    Result.HasCode |= IsAssembler || Reader.has("-emit-obj");
     if (!Processor || isStream(Path))
       continue;
     if (auto File = MemoryBuffer::getFile(Path))
@@ -93,19 +115,7 @@ TargetBuild::Outcome TargetBuild::attempt(ArrayRef<std::string> PluginOptions) {
               expectedToOptional(readResources(**File, *Processor, Output)))
         Result.Kernels = std::move(*Kernels);
   }
-  Result.Summaries = readSummaries(Summary.path());
   return Result;
-}
-
-TargetBuild::Outcome TargetBuild::attemptWithout(const Forgone &Names) {
-  std::vector<std::string> Options;
-  for (const auto &[Name, Reason] : Names)
-    Options.push_back("-subarch-device-forgo=" + Name + "=" + Reason);
-  for (const auto &Entry : Dissenters)
-    Options.push_back(
-        ("-subarch-device-dissent=" + Entry.first() + "=" + Entry.second)
-            .str());
-  return attempt(Options);
 }
 
 static bool isInferred(const KernelSummary &K) {
@@ -126,58 +136,65 @@ static bool fitsFewer(const Arch &A, const KernelSummary &K,
 }
 
 /// Given a bound, ptxas may trade a spill for occupancy; and unrolling needs
-/// registers. Returns why \p Old is to be preferred, or "".
-static std::string whyWorse(const Arch &A, const KernelSummary &K,
-                            const Resources &New, const Resources &Old) {
+/// registers. Returns why \p Old is to be preferred.
+static Obstacle whyWorse(const Arch &A, const KernelSummary &K,
+                         const Resources &New, const Resources &Old) {
   bool IsCopy = !K.Original.empty();
-  std::string Ending = IsCopy ? " than the original" : " with its bound";
+  StringRef Against = IsCopy ? "than the original" : "with its bound";
   // Any file may ask about the original of a copy.
   if ((K.NeedsResidency || IsCopy) && fitsFewer(A, K, New, Old))
-    return "it would have fewer blocks resident" + Ending;
+    return {Obstacle::FewerResident, Against};
   // A spill is better than a launch that fails.
   if (New.SpillBytes > Old.SpillBytes &&
       !registersForbid(A, Old, K.Facts.Threads.Max))
-    return "it would spill more" + Ending;
-  return "";
+    return {Obstacle::Spills, Against};
+  return Obstacle::None;
 }
 
 TargetBuild::Outcome TargetBuild::avoidHarm(Outcome First) {
   // Such as a label in inline assembly, in a loop that is now unrolled.
   if (Status)
     return Status > 0 && any_of(First.Summaries, isInferred)
-               ? attemptWithout({{"*", "its file does not compile with the "
-                                       "bounds and copies that were inferred"}})
+               ? attempt({{"*", Obstacle::DoesNotCompile}})
                : First;
 
-  // A kernel is built again without its proof only if that could be better.
+  // What cannot be shown to be harmless goes. A kernel is built again without
+  // its proof only if that could be better.
   Forgone Names, Tried;
+  auto Find = [](const Outcome &O, const std::string &Name) {
+    auto Found = O.Kernels.find(Name);
+    return Found != O.Kernels.end() && Found->second.KnowsSpills
+               ? &Found->second
+               : nullptr;
+  };
   for (const KernelSummary &K :
        make_filter_range(First.Summaries, isInferred)) {
-    auto Built = First.Kernels.find(K.Name);
-    if (Built == First.Kernels.end() && K.NeedsResidency)
-      Names[K.Name] = "no machine code shows how many of its blocks would be "
-                      "resident";
-    if (Built == First.Kernels.end() || !K.Original.empty())
+    const Resources *Built = Find(First, K.Name);
+    if (!Built && (First.HasCode || !First.Kernels.empty() || K.NeedsResidency))
+      Names[K.Name] =
+          First.HasCode ? Obstacle::Unreadable : Obstacle::NoMachineCode;
+    if (!Built || !K.Original.empty())
       continue;
-    Resources Ideal = Built->second;
+    Resources Ideal = *Built;
     Ideal.Registers = Ideal.ScalarRegisters = Ideal.SpillBytes = 0;
-    if (std::string Why = whyWorse(*Processor, K, Built->second, Ideal);
-        !Why.empty())
-      Tried[K.Name] = Why;
+    if (Obstacle Cause = whyWorse(*Processor, K, *Built, Ideal))
+      Tried[K.Name] = Cause;
   }
-  Outcome Second = Tried.empty() ? First : attemptWithout(Tried);
+  Outcome Second = Tried.empty() ? First : attempt(Tried);
   for (const KernelSummary &K : First.Summaries) {
     bool IsCopy = !K.Original.empty();
-    if (!First.Kernels.count(K.Name) ||
+    const Resources *New = Find(First, K.Name),
+                    *Old =
+                        IsCopy ? Find(First, K.Original) : Find(Second, K.Name);
+    // Code that builds only with its proof keeps it.
+    if (!New ||
         (IsCopy ? Names.count(K.Original) : Status || !Tried.count(K.Name)))
       continue;
-    if (std::string Why = whyWorse(*Processor, K, First.Kernels[K.Name],
-                                   IsCopy ? First.Kernels[K.Original]
-                                          : Second.Kernels[K.Name]);
-        !Why.empty())
-      Names[K.Name] = Why;
+    if (Obstacle Cause =
+            Old ? whyWorse(*Processor, K, *New, *Old) : Obstacle::Unreadable)
+      Names[K.Name] = Cause;
   }
-  return Names == Tried ? Second : attemptWithout(Names);
+  return Names == Tried ? Second : attempt(Names);
 }
 
 void TargetBuild::run(Redirections Redirects) {
@@ -191,8 +208,8 @@ void TargetBuild::run(Redirections Redirects) {
   bool CanRepeat = none_of(Jobs, IsStreamed);
   Outcome Stock;
   if (Reports && CanRepeat)
-    Stock = attempt({"-subarch-automatic=false"});
-  Outcome Ours = attemptWithout({});
+    Stock = attempt({}, true);
+  Outcome Ours = attempt({});
   if (CanRepeat)
     Ours = avoidHarm(std::move(Ours));
   Summaries = Ours.Summaries;

@@ -4,7 +4,7 @@
 #define SUBARCH_LIB_DRIVER_JOBS_TARGETBUILD_H
 
 #include "Driver/Plan/Plan.h"
-#include "JobEditor.h"
+#include "JobRequests.h"
 #include "Report.h"
 
 namespace subarch {
@@ -25,8 +25,10 @@ public:
   std::string TargetName;
   OwnedJobs Jobs;
 
-  /// For each kernel, another target that refuses it a private stub.
-  llvm::StringMap<std::string> Dissenters;
+  /// Kernels and copies to do without, each with the reason.
+  using Forgone = decltype(Request::Forgone);
+  /// The kernels that another target refuses a private stub.
+  Forgone Refused;
 
   /// What the jobs of the last run printed.
   std::string Log;
@@ -39,11 +41,11 @@ private:
   struct Outcome {
     ResourceMap Kernels;
     std::vector<KernelSummary> Summaries;
+    /// Whether a job was to write machine code.
+    bool HasCode = false;
   };
-  Outcome attempt(llvm::ArrayRef<std::string> PluginOptions);
-  /// The kernels and copies to forgo, each with the reason.
-  using Forgone = std::map<std::string, std::string>;
-  Outcome attemptWithout(const Forgone &Names);
+  Outcome attempt(Forgone Names, bool IsStock = false);
+  bool succeeds(llvm::Error E, const clang::driver::Command &Job);
   bool execute(const clang::driver::Command &Job,
                llvm::ArrayRef<std::string> Extra, std::string &Output);
   Outcome avoidHarm(Outcome First);

@@ -55,7 +55,7 @@ void subarch::insertLaunchCheck(Function &Kernel, const Arch &A,
   constexpr StringLiteral CheckedKey = "subarch.checked";
   std::string Checked = formatShape(Facts.Block) + ";" +
                         formatShape(Facts.Grid) + ";" + Facts.Threads.str();
-  if (Facts.sameSizes(Table) ||
+  if (Facts.SizeFacts::key() == Table.SizeFacts::key() ||
       Kernel.getFnAttribute(CheckedKey).getValueAsString() == Checked)
     return;
   Kernel.addFnAttr(CheckedKey, Checked);

@@ -1,30 +1,12 @@
 //===- Copies.cpp - Specialized copies of kernels -------------------------===//
 
 #include "Copies.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace subarch;
-
-/// Whether \p Test holds of an instruction in the kernel or in what it calls.
-static bool reaches(const Function &Kernel,
-                    function_ref<bool(const Instruction &)> Test) {
-  SetVector<const Function *> Reached;
-  Reached.insert(&Kernel);
-  for (size_t Next = 0; Next < Reached.size(); ++Next)
-    for (const Instruction &I : instructions(*Reached[Next])) {
-      if (Test(I))
-        return true;
-      auto *Call = dyn_cast<CallBase>(&I);
-      if (const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-          Callee && !LaunchReadMatcher::isAccessor(*Callee))
-        Reached.insert(Callee);
-    }
-  return false;
-}
 
 static bool isLargePrivateArray(const Instruction &I) {
   constexpr uint64_t FewElements = 32;
@@ -33,37 +15,14 @@ static bool isLargePrivateArray(const Instruction &I) {
          Slot->getAllocatedType()->getArrayNumElements() > FewElements;
 }
 
-/// Unoptimized IR stores even an unused parameter in its slot.
-static bool isRead(const Argument &Parameter) {
-  return any_of(Parameter.users(), [](const User *U) {
-    auto *Store = dyn_cast<StoreInst>(U);
-    return !Store || !Store->getPointerOperand()->hasOneUse() ||
-           isa<Argument>(Store->getPointerOperand());
-  });
-}
-
-static bool gains(const KernelFacts &K, const LaunchFacts &After) {
-  if (any_of(After.Arguments, [&](const ArgumentValue &A) {
-        return isRead(*K.Kernel.getArg(A.Index));
-      }))
-    return true;
-  LaunchFacts Before = K.all();
-  LaunchReadMatcher Matcher(*K.Kernel.getParent(), K.Processor.Maker);
-  return reaches(K.Kernel, [&](const Instruction &I) {
-    std::optional<LaunchRead> Read = Matcher.match(I);
-    return Read && valuesOf(*Read, Before, K.Processor, 0) !=
-                       valuesOf(*Read, After, K.Processor, 0);
-  });
-}
-
-Expected<LaunchFacts> subarch::factsForCopy(const KernelFacts &K,
-                                            const KernelEntry &Entry,
-                                            const KernelCopy &Copy) {
+Obstacle subarch::factsForCopy(const KernelFacts &K, const KernelEntry &Entry,
+                               const KernelCopy &Copy, LaunchFacts &Facts) {
   const Function &Kernel = K.Kernel;
   if (Kernel.getParent()->getNamedValue(Copy.Name))
-    return createStringError("its name is taken");
+    return Obstacle::NameTaken;
 
-  LaunchFacts Facts = K.all(), Guarded = Copy.Facts;
+  Facts = K.all();
+  LaunchFacts Guarded = Copy.Facts;
   Guarded.Origins = FromGuard;
   // The guard may test more than the copy assumes.
   erase_if(Guarded.Arguments, [&](const ArgumentValue &A) {
@@ -76,15 +35,13 @@ Expected<LaunchFacts> subarch::factsForCopy(const KernelFacts &K,
   });
   // For nested loops, that can be a hundred times the code.
   if (K.Processor.traits().UnrollsPrivateArrays &&
-      reaches(Kernel, isLargePrivateArray))
+      K.reaches(isLargePrivateArray))
     Guarded.Arguments.clear();
   Facts.intersect(Guarded);
   Facts.limitTo(K.Processor);
   if (Facts.isImpossible())
-    return createStringError("no legal launch would match it");
-  if (!gains(K, Facts))
-    return createStringError("it would gain nothing");
-  return Facts;
+    return Obstacle::NoMatch;
+  return K.gainsFrom(Facts) ? Obstacle::None : Obstacle::NoGain;
 }
 
 Function *subarch::copyKernel(Function &Kernel, StringRef Name,

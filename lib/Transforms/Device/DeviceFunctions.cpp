@@ -63,9 +63,13 @@ static bool isCopyable(const Function &F) {
 
 bool PrivateCopier::wouldGain(const Function &F) const {
   const CallerFacts::Node &N = Callers.node(F);
-  return N.Open && N.FromKernels &&
-         !Kernels.count(const_cast<Function *>(&F)) &&
-         !N.FromKernels->sameSizes(LaunchFacts::forArch(*archOf(F, V))) &&
+  if (!N.Open || !N.FromKernels || Kernels.count(const_cast<Function *>(&F)))
+    return false;
+  // Whole blocks alone are not worth a copy.
+  LaunchFacts Table;
+  Table.Uniform = N.FromKernels->Uniform;
+  Table.limitTo(*archOf(F, V));
+  return N.FromKernels->fold().Reads != Table.fold().Reads &&
          !LaunchReadMatcher::isAccessor(F) && isCopyable(F);
 }
 

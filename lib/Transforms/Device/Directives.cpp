@@ -69,7 +69,7 @@ bool NVPTXWriter::keepCap(const KernelFacts &K, const NVPTXDirectives &Old,
                           NVPTXDirectives &New) {
   if (New.Values == Old.Values)
     return true;
-  if (Options.HasUnknownRegisterFlags)
+  if (Options.Job.HasUnknownRegisterFlags)
     return false;
   auto CapOf = [&](const NVPTXDirectives &D) {
     return registersForBound(K.Processor, threadsIn(D),
@@ -78,12 +78,12 @@ bool NVPTXWriter::keepCap(const KernelFacts &K, const NVPTXDirectives &Old,
   // ptxas ignores its own flag for a kernel with a bound or a cap.
   uint32_t &Stated = New.Values[NVPTXDirectives::MaxRegisters][0];
   uint32_t Cap = CapOf(Old);
-  if (Options.MaxRegisters && !threadsIn(Old) && !Stated)
-    Cap = std::min(Cap ? Cap : UINT32_MAX, Options.MaxRegisters);
+  if (Options.Job.MaxRegisters && !threadsIn(Old) && !Stated)
+    Cap = std::min(Cap ? Cap : UINT32_MAX, Options.Job.MaxRegisters);
   // A function that is linked in later may need all that the kernel had.
-  unsigned Apart = Options.IsRelocatable ? Effects::CallsLinkable
-                   : Options.IsWholeUnit ? Effects::CallsUndefined
-                                         : 0U;
+  unsigned Apart = Options.Job.IsRelocatable ? Effects::CallsLinkable
+                   : Options.IsWholeUnit     ? Effects::CallsUndefined
+                                             : 0U;
   if (CapOf(New) < Cap && Apart && Code.of(K.Kernel).has(Apart))
     return false;
   if (uint32_t Threads = K.declared().Threads.Max;

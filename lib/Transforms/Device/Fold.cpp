@@ -89,14 +89,14 @@ PreservedAnalyses FoldPass::run(Function &F, FunctionAnalysisManager &) {
   Facts.limitTo(*A);
   if (Facts.isImpossible())
     return PreservedAnalyses::all();
-  unsigned WarpSize = warpSizeOf(F, *A);
+  KnownValues Known = Facts.fold(warpSizeOf(F, *A));
   bool Changed = false;
-  for (const ArgumentValue &Known : Facts.Arguments)
-    Changed |= foldArgument(F, Known);
+  for (const ArgumentValue &Parameter : Known.Parameters)
+    Changed |= foldArgument(F, Parameter);
   if (A->MaxWorkItems)
     Changed |= narrowGlobalIndices(F, Reads, Facts);
   for (auto [I, Read] : Reads)
-    if (std::optional<Interval> Values = valuesOf(Read, Facts, *A, WarpSize))
+    if (std::optional<Interval> Values = Known[Read])
       Changed |= narrow(*I, *Values);
   if (!Changed)
     return PreservedAnalyses::all();

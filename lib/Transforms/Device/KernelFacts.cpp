@@ -1,8 +1,12 @@
 //===- KernelFacts.cpp - Combines the facts about one kernel --------------===//
 
 #include "KernelFacts.h"
+#include "subarch/Analysis/Device/LaunchReads.h"
 #include "subarch/Analysis/Device/RecordedFacts.h"
 #include "subarch/Analysis/Diagnostics.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -38,21 +42,6 @@ static std::string threadLimit(uint32_t Threads, const Arch &A) {
                  Threads, A.MaxThreadsPerBlock, A.Name);
 }
 
-static std::string describe(const LaunchFacts &Facts) {
-  std::string Text = Facts.describeBlock();
-  if (Facts.Grid != Shape())
-    Text += ", grid " + formatShape(Facts.Grid);
-  if (Facts.Cluster)
-    Text += ", cluster " + formatShape(exactShape(*Facts.Cluster));
-  if (Facts.MaxClusterBlocks)
-    Text += formatv(", at most {0} blocks a cluster", Facts.MaxClusterBlocks);
-  if (Facts.MaxWavesPerEU)
-    Text += formatv(", at most {0} waves per EU", Facts.MaxWavesPerEU);
-  else if (Facts.MinWavesPerEU)
-    Text += formatv(", at least {0} waves per EU", Facts.MinWavesPerEU);
-  return Text;
-}
-
 void KernelFacts::declare(const LaunchFacts &Facts, const Twine &Where) {
   if (Failed || !Facts.Origins)
     return;
@@ -68,8 +57,8 @@ void KernelFacts::declare(const LaunchFacts &Facts, const Twine &Where) {
   Stated.intersect(Facts);
   if (all().isImpossible()) {
     Known.intersect(Recorded);
-    return fail(Where + " declares " + describe(Facts) +
-                ", but the kernel already has " + describe(Known) + " on " +
+    return fail(Where + " declares " + Facts.describe() +
+                ", but the kernel already has " + Known.describe() + " on " +
                 Processor.Name + "; change one of them");
   }
   IsNews |= !(all() == Before);
@@ -117,7 +106,7 @@ void KernelFacts::checkHints(bool HardwareBound) {
 void KernelFacts::addProved(const LaunchFacts &Facts) {
   LaunchFacts Before = all();
   Stated.intersect(Facts);
-  IsNews |= !all().sameSizes(Before);
+  IsNews |= !all().saysSame(Before);
 }
 
 KernelFacts KernelFacts::forCopy(Function &Copy,
@@ -139,4 +128,41 @@ bool KernelFacts::hasThreadBound() const {
          (Stated.Origins & FromSource &&
           Stated.Threads.Max != Interval::Unbounded) ||
          all().Threads.Max < Processor.MaxThreadsPerBlock;
+}
+
+bool KernelFacts::reaches(function_ref<bool(const Instruction &)> Test) const {
+  SetVector<const Function *> Reached;
+  Reached.insert(&Kernel);
+  for (size_t Next = 0; Next < Reached.size(); ++Next)
+    for (const Instruction &I : instructions(*Reached[Next])) {
+      if (Test(I))
+        return true;
+      auto *Call = dyn_cast<CallBase>(&I);
+      if (const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+          Callee && !LaunchReadMatcher::isAccessor(*Callee))
+        Reached.insert(Callee);
+    }
+  return false;
+}
+
+/// Unoptimized IR stores even an unused parameter in its slot.
+static bool isRead(const Argument &Parameter) {
+  return any_of(Parameter.users(), [](const User *U) {
+    auto *Store = dyn_cast<StoreInst>(U);
+    return !Store || !Store->getPointerOperand()->hasOneUse() ||
+           isa<Argument>(Store->getPointerOperand());
+  });
+}
+
+bool KernelFacts::gainsFrom(const LaunchFacts &Narrower) const {
+  KnownValues Before = all().fold(), After = Narrower.fold();
+  if (any_of(After.Parameters, [&](const ArgumentValue &A) {
+        return isRead(*Kernel.getArg(A.Index));
+      }))
+    return true;
+  LaunchReadMatcher Matcher(*Kernel.getParent(), Processor.Maker);
+  return reaches([&](const Instruction &I) {
+    std::optional<LaunchRead> Read = Matcher.match(I);
+    return Read && Before[*Read] != After[*Read];
+  });
 }

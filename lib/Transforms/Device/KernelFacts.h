@@ -32,6 +32,10 @@ public:
   LaunchFacts all() const;
   /// Whether anything but the table limits the number of threads.
   bool hasThreadBound() const;
+  /// Whether \p Test holds of an instruction in the kernel or in what it calls.
+  bool reaches(llvm::function_ref<bool(const llvm::Instruction &)> Test) const;
+  /// Whether the kernel reads anything of which \p Narrower says more.
+  bool gainsFrom(const LaunchFacts &Narrower) const;
 
   llvm::Function &Kernel;
   const Arch &Processor;

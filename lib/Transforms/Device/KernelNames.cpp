@@ -60,7 +60,7 @@ void EntryIndex::addSourceNames() {
   }
 }
 
-void EntryIndex::add(KernelEntry &&Kernel, StringRef Path, bool IsUsers) {
+void EntryIndex::add(KernelEntry &&Kernel, StringRef Path) {
   if (!Kernel.FromHost && !StringRef(Kernel.Name).starts_with("_Z") &&
       !std::exchange(HasSourceNames, true))
     addSourceNames();
@@ -69,23 +69,17 @@ void EntryIndex::add(KernelEntry &&Kernel, StringRef Path, bool IsUsers) {
     erase_if(Named,
              [&](const Function *F) { return F->getName() != Kernel.Name; });
   if (!Named.empty()) {
-    Entries.push_back({std::move(Kernel), Path, IsUsers});
+    Entries.push_back({std::move(Kernel), Path});
     for (const Function *F : Named)
       Matches[F].push_back(&Entries.back());
     return;
   }
   constexpr size_t MaxWarnings = 100;
-  if (IsUsers && (!Kernel.FromHost || Kernel.Proved) &&
+  if (!Path.empty() && (!Kernel.FromHost || Kernel.Proved) &&
       UnmatchedCount++ < MaxWarnings)
     Unmatched.emplace_back(Path, Kernel.Name);
   if (!Kernel.Launches.empty())
     Elsewhere.push_back(std::move(Kernel));
-}
-
-Error EntryIndex::load(StringRef Path, bool IsUsers) {
-  return FactsFile::readEach(Path, [&](KernelEntry &&Kernel) {
-    add(std::move(Kernel), Path, IsUsers);
-  });
 }
 
 void EntryIndex::warnOfUnmatched(LLVMContext &Context) const {

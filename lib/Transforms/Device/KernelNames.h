@@ -19,14 +19,13 @@ public:
   struct Entry {
     KernelEntry Kernel;
     llvm::StringRef Path;
-    bool IsUsers;
   };
 
   explicit EntryIndex(llvm::ArrayRef<llvm::Function *> Kernels);
 
-  /// Only the entries of a user's file are expected to match. \p Path must
-  /// outlive the index.
-  llvm::Error load(llvm::StringRef Path, bool IsUsers);
+  /// \p Path must outlive the index. It is "" for what a host job found, which
+  /// need not match.
+  void add(KernelEntry &&Kernel, llvm::StringRef Path);
 
   llvm::SmallVector<const Entry *, 1>
   match(const llvm::Function &Kernel) const {
@@ -38,7 +37,6 @@ public:
   std::vector<KernelEntry> Elsewhere;
 
 private:
-  void add(KernelEntry &&Kernel, llvm::StringRef Path, bool IsUsers);
   void addName(llvm::StringRef Name, const llvm::Function &Kernel);
   void addSourceNames();
 

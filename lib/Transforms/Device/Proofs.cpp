@@ -2,7 +2,6 @@
 
 #include "Proofs.h"
 #include "LaunchWarnings.h"
-#include "subarch/Analysis/Host/HostKernels.h"
 #include "llvm/IR/Constants.h"
 
 using namespace llvm;
@@ -34,8 +33,6 @@ static std::optional<LaunchFacts> asLaunched(LaunchSite Site, const Arch &A,
   return Facts;
 }
 
-ProofChecker::ProofChecker(const Module &M) : GraphEdit(findGraphEdit(M)) {}
-
 /// Whether every use of \p V only keeps it alive.
 static bool isOnlyKeptAlive(const Value &V) {
   return all_of(V.users(), [](const User *U) {
@@ -46,17 +43,10 @@ static bool isOnlyKeptAlive(const Value &V) {
   });
 }
 
-Expected<LaunchFacts> ProofChecker::check(const KernelEntry &Entry,
-                                          const KernelFacts &Kernel) const {
-  if (!Entry.Proved)
-    return createStringError(Entry.Unproved);
-  if (GraphEdit)
-    return createStringError("device code calls " + GraphEdit->getName() +
-                             ", which can resize a launch; declare "
-                             "__launch_bounds__");
+Obstacle subarch::checkProof(const KernelEntry &Entry,
+                             const KernelFacts &Kernel, LaunchFacts &Proved) {
   if (!isOnlyKeptAlive(Kernel.Kernel))
-    return createStringError(
-        "device code takes its address; declare __launch_bounds__");
+    return Obstacle::DeviceAddress;
 
   const Arch &A = Kernel.Processor;
   LaunchFacts Declared = Kernel.all();
@@ -69,19 +59,19 @@ Expected<LaunchFacts> ProofChecker::check(const KernelEntry &Entry,
       Joined = Facts;
   }
   if (!Joined)
-    return createStringError("none of its launches can succeed on " + A.Name);
+    return {Obstacle::NoLegalLaunch, A.Name};
 
   LaunchFacts Both = Declared;
-  Both.intersect(*Joined);
+  Both.intersect(Proved = *Joined);
   Both.limitTo(A);
   if (Both.isImpossible())
-    return createStringError("its launches contradict its declared facts");
-  if (Entry.NeedsPrivateStub && Both.sameSizes(Declared))
-    return createStringError("its launches add nothing to its declared facts");
+    return Obstacle::Contradiction;
+  // A private stub has its price, so the facts must be of some use.
+  if (Entry.NeedsPrivateStub && Both.Threads == Declared.Threads &&
+      !Kernel.gainsFrom(Both))
+    return Entry.Cause ? Entry.Cause : Obstacle::NothingNew;
   if (std::min(Entry.Handle.QueriedThreads, Declared.Threads.Max) >
       Both.Threads.Max)
-    return createStringError(
-        "an occupancy query may ask about a larger block than any launch has, "
-        "and a bound would change the answer; declare __launch_bounds__");
-  return *Joined;
+    return Obstacle::LargerQuery;
+  return Obstacle::None;
 }

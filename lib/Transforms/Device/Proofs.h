@@ -8,19 +8,10 @@
 
 namespace subarch {
 
-/// Checks the host's proofs against what only device IR shows.
-class ProofChecker {
-public:
-  explicit ProofChecker(const llvm::Module &M);
-
-  /// The join of the legal launches of \p Entry, or else what stands in the way
-  /// and how to fix that.
-  llvm::Expected<LaunchFacts> check(const KernelEntry &Entry,
-                                    const KernelFacts &Kernel) const;
-
-private:
-  const llvm::Function *GraphEdit;
-};
+/// Checks a proof of the host's against what only device IR shows, and sets
+/// \p Proved to the join of the launches that can run.
+Obstacle checkProof(const KernelEntry &Entry, const KernelFacts &Kernel,
+                    LaunchFacts &Proved);
 
 } // namespace subarch
 

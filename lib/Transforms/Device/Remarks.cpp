@@ -38,29 +38,29 @@ void subarch::remarkOnBound(const KernelFacts &K,
   K.Kernel.getContext().diagnose(Remark);
 }
 
-void subarch::remarkOnMissedProof(const KernelFacts &K, StringRef Obstacle) {
+void subarch::remarkOnMissedProof(const KernelFacts &K, const Obstacle &Cause) {
   if (!OptimizationRemarkEmitter::allowExtraAnalysis(K.Kernel, PassName))
     return;
   OptimizationRemarkMissed Remark(PassName, "NotProved",
                                   K.Kernel.getSubprogram(),
                                   &K.Kernel.getEntryBlock());
   addSubject(Remark, K);
-  Remark << "no bound proved: " << NV("Obstacle", Obstacle);
+  Remark << "no bound proved: " << NV("Obstacle", Cause.str())
+         << ore::setExtraArgs() << NV("Kind", Cause.name());
   K.Kernel.getContext().diagnose(Remark);
 }
 
 void subarch::remarkOnCopy(const KernelFacts &K, const KernelCopy &Copy,
-                           StringRef Obstacle) {
+                           const Obstacle &Cause) {
   if (!OptimizationRemarkEmitter::allowExtraAnalysis(K.Kernel, PassName))
     return;
   OptimizationRemark Made(PassName, "Copy", &K.Kernel);
   OptimizationRemarkMissed Missed(PassName, "NoCopy", K.Kernel.getSubprogram(),
                                   &K.Kernel.getEntryBlock());
   DiagnosticInfoOptimizationBase &Remark =
-      Obstacle.empty() ? static_cast<DiagnosticInfoOptimizationBase &>(Made)
-                       : Missed;
+      !Cause ? static_cast<DiagnosticInfoOptimizationBase &>(Made) : Missed;
   addSubject(Remark, K);
-  if (Obstacle.empty())
+  if (!Cause)
     Remark << "copy '" << NV("Copy", sourceName(Copy.Name)) << "'";
   else
     Remark << "no copy";
@@ -69,7 +69,7 @@ void subarch::remarkOnCopy(const KernelFacts &K, const KernelCopy &Copy,
   if (!Copy.Facts.Arguments.empty())
     Remark << ", arguments "
            << NV("Arguments", formatArguments(Copy.Facts.Arguments));
-  Remark << (Obstacle.empty() ? "; from " : ": ")
-         << NV("Reason", Obstacle.empty() ? StringRef(Copy.Reason) : Obstacle);
+  Remark << (!Cause ? "; from " : ": ")
+         << NV("Reason", !Cause ? Copy.Reason : Cause.cause());
   K.Kernel.getContext().diagnose(Remark);
 }

@@ -13,11 +13,11 @@ void remarkOnBound(const KernelFacts &Kernel,
                    llvm::ArrayRef<LaunchSite> Launches);
 
 /// For -Rpass-missed=subarch.
-void remarkOnMissedProof(const KernelFacts &Kernel, llvm::StringRef Obstacle);
+void remarkOnMissedProof(const KernelFacts &Kernel, const Obstacle &Cause);
 
-/// \p Obstacle is why the copy was not made, or "".
+/// \p Cause is why the copy was not made, if it was not.
 void remarkOnCopy(const KernelFacts &Kernel, const KernelCopy &Copy,
-                  llvm::StringRef Obstacle);
+                  const Obstacle &Cause);
 
 } // namespace subarch
 

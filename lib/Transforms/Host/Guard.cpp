@@ -1,7 +1,9 @@
 //===- Guard.cpp - Lets a stub choose a kernel's copy ---------------------===//
 
-#include "Guard.h"
+#include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Analysis/Host/Stub.h"
+#include "subarch/Exchange/Exchange.h"
+#include "subarch/Transforms/Host/Passes.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
@@ -23,27 +25,41 @@ static Constant *registerCopy(CallBase &Registration, StringRef Name) {
   return Handle;
 }
 
-static Value *matches(IRBuilder<> &B, const StubBody &Stub,
-                      ArrayRef<Value *> Sizes, const LaunchFacts &Facts,
-                      uint32_t MaxShared) {
-  Value *All = B.CreateICmpULE(Sizes[SharedSize], B.getInt64(MaxShared));
-  for (unsigned Axis = 0; Axis < 3; ++Axis)
-    for (auto [Size, Allowed] :
-         {std::pair{Sizes[BlockSizes + Axis], Facts.Block[Axis]},
-          std::pair{Sizes[GridSizes + Axis], Facts.Grid[Axis]}})
-      All = B.CreateAnd(All, createContains(B, Allowed, Size));
-  for (const ArgumentValue &A : Facts.Arguments) {
-    const auto *P = find_if(Stub.Integers, [&](const IntegerParameter &P) {
-      return P.Index == A.Index && P.bits() == A.Bits;
-    });
-    if (P == Stub.Integers.end())
-      return B.getFalse();
-    Value *Actual = B.CreateLoad(P->Slot->getAllocatedType(), P->Slot);
-    All = B.CreateAnd(All, B.CreateICmpEQ(B.CreateSExt(Actual, B.getInt64Ty()),
-                                          B.getInt64(A.Value)));
+namespace {
+
+/// Emits the test that a launch meets a copy's facts. It needs a case for each
+/// kind of fact, since a copy that assumed an untested one would be wrong.
+struct LaunchTest {
+  void operator()(const SizeFacts &Facts) {
+    for (unsigned Axis = 0; Axis < 3; ++Axis) {
+      require(createContains(B, Facts.Block[Axis], Sizes[BlockSizes + Axis]));
+      require(createContains(B, Facts.Grid[Axis], Sizes[GridSizes + Axis]));
+    }
   }
-  return All;
-}
+  void operator()(const ArgumentFacts &Facts) {
+    for (const ArgumentValue &A : Facts.Arguments) {
+      const auto *P = find_if(Stub.Integers, [&](const IntegerParameter &P) {
+        return P.Index == A.Index && P.bits() == A.Bits;
+      });
+      if (P == Stub.Integers.end())
+        return require(B.getFalse());
+      Value *Actual = B.CreateLoad(P->Slot->getAllocatedType(), P->Slot);
+      require(B.CreateICmpEQ(B.CreateSExt(Actual, B.getInt64Ty()),
+                             B.getInt64(A.Value)));
+    }
+  }
+  /// A kernel with clusters gets no copy, and hints are true of any launch.
+  void operator()(const ClusterFacts &) {}
+  void operator()(const ResidencyFacts &) {}
+  void require(Value *Condition) { All = B.CreateAnd(All, Condition); }
+
+  IRBuilder<> &B;
+  const StubBody &Stub;
+  ArrayRef<Value *> Sizes;
+  Value *All;
+};
+
+} // namespace
 
 /// A captured launch can be resized later, so it must name the original.
 static Value *unlessCapturing(CallBase &Launch, Value *Choice,
@@ -87,26 +103,51 @@ static Value *isOwnHandle(IRBuilder<> &B, const HostKernel &K) {
                                     K.Handle->getName() + ".own", K.Handle));
 }
 
-void subarch::insertGuards(const HostKernel &K, ArrayRef<KernelCopy> Copies,
-                           const StringMap<uint32_t> &Confirmed) {
-  std::optional<StubBody> Stub = StubBody::read(K);
-  if (!Stub || !K.Registration || none_of(Copies, [&](const KernelCopy &C) {
-        return Confirmed.contains(C.Name);
-      }))
+/// Registers \p Copies, and makes the stub launch the first whose facts hold.
+static void insertGuards(const HostKernel &K, ArrayRef<KernelSummary> Copies) {
+  std::optional<StubBody> Stub =
+      Copies.empty() ? std::nullopt : StubBody::read(K);
+  if (!Stub || !K.Registration)
     return;
   IRBuilder<> B(Stub->Launch);
   SmallVector<Value *> Sizes;
   if (!unpackSizes(B, *Stub->Launch, 1, 1, Sizes))
     return;
   Value *Choice = K.Handle;
-  for (const KernelCopy &Copy : reverse(Copies))
-    if (auto Found = Confirmed.find(Copy.Name); Found != Confirmed.end())
-      Choice =
-          B.CreateSelect(matches(B, *Stub, Sizes, Copy.Facts, Found->second),
-                         registerCopy(*K.Registration, Copy.Name), Choice);
+  for (const KernelSummary &Copy : reverse(Copies)) {
+    LaunchTest Test{
+        B, *Stub, Sizes,
+        B.CreateICmpULE(Sizes[SharedSize], B.getInt64(Copy.MaxShared))};
+    LaunchFacts::forEachKind(std::ref(Test), Copy.Guard);
+    Choice = B.CreateSelect(Test.All, registerCopy(*K.Registration, Copy.Name),
+                            Choice);
+  }
   // Every definition of a template means the same.
   if (K.Handle->hasExternalLinkage() && K.isShared())
     Choice = B.CreateSelect(isOwnHandle(B, K), Choice, K.Handle);
   Stub->Launch->setArgOperand(0,
                               unlessCapturing(*Stub->Launch, Choice, K.Handle));
+}
+
+PreservedAnalyses GuardsPass::run(Module &M, ModuleAnalysisManager &) {
+  // For each copy, the targets that have it, and the least memory they allow.
+  StringMap<std::pair<size_t, uint32_t>> Seen;
+  StringMap<std::vector<KernelSummary>> Copies;
+  for (const std::string &Path : Answers) {
+    JobAnswer Device;
+    if (Error E = JobAnswer::read(Path).moveInto(Device))
+      diagnose(M.getContext(), std::move(E));
+    for (KernelSummary &K : Device.Built) {
+      auto &[Targets, Shared] = Seen[K.Name];
+      K.MaxShared = Shared =
+          Targets ? std::min(Shared, K.MaxShared) : K.MaxShared;
+      if (++Targets == Answers.size() && !K.Original.empty())
+        Copies[K.Original].push_back(std::move(K));
+    }
+  }
+  if (Copies.empty())
+    return PreservedAnalyses::all();
+  for (const HostKernel &K : findHostKernels(M))
+    insertGuards(K, Copies[K.DeviceName]);
+  return PreservedAnalyses::none();
 }

@@ -1,11 +1,11 @@
 //===- Stubs.cpp - The host's side of a proof -----------------------------===//
 
-#include "Guard.h"
 #include "Transforms/SecondIdentity.h"
 #include "subarch/Analysis/Device/DeviceModule.h"
 #include "subarch/Analysis/Diagnostics.h"
-#include "subarch/Transforms/Confirmation.h"
+#include "subarch/Exchange/Exchange.h"
 #include "subarch/Transforms/Host/Passes.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 using namespace subarch;
@@ -33,15 +33,14 @@ static PreservedAnalyses makePrivate(Module &M, const StringSet<> &Names,
 static StringSet<> settleTemplates(FactsFile &File) {
   StringSet<> Names;
   for (KernelEntry &Entry : File.Kernels) {
-    std::string Obstacle;
+    Obstacle Cause;
     if (Entry.NeedsPrivateStub)
-      Obstacle = whyNoSecondIdentity(Identity::PrivateStub, Entry, {});
+      Cause = whyNoSecondIdentity(Identity::PrivateStub, Entry, {});
     else if (Entry.Handle.HasLaunchAttributes || Entry.Handle.QueriedThreads)
-      Obstacle = "the program counts on how many of its blocks are resident, "
-                 "which only the driver can check";
-    if (Entry.Proved && !Obstacle.empty()) {
+      Cause = Obstacle::CountsBlocks;
+    if (Entry.Proved && Cause) {
       Entry.Proved = Entry.NeedsPrivateStub = false;
-      Entry.Unproved = Obstacle;
+      Entry.Cause = Cause;
     }
     if (Entry.NeedsPrivateStub)
       Names.insert(Entry.Name);
@@ -66,26 +65,20 @@ PreservedAnalyses LaunchesPass::run(Module &M, ModuleAnalysisManager &) {
   return makePrivate(M, Names, MakePrivate && Options.WholeProgram);
 }
 
-Error FinishStubsPass::finish(Module &M) const {
-  Expected<Confirmation> Confirmed = Confirmation::read(Confirmations);
-  if (!Confirmed)
-    return Confirmed.takeError();
-  makePrivate(M, Confirmed->PrivateStubs, WholeProgram);
-  if (Confirmed->Copies.empty())
-    return Error::success();
-  Expected<FactsFile> File = FactsFile::read(Launches);
-  if (!File)
-    return File.takeError();
-  StringMap<ArrayRef<KernelCopy>> Copies;
-  for (const KernelEntry &Entry : File->Kernels)
-    Copies[Entry.Name] = Entry.Copies;
-  for (const HostKernel &K : findHostKernels(M))
-    insertGuards(K, Copies.lookup(K.DeviceName), Confirmed->Copies);
-  return Error::success();
-}
-
-PreservedAnalyses FinishStubsPass::run(Module &M, ModuleAnalysisManager &) {
-  if (Error E = finish(M))
-    diagnose(M.getContext(), std::move(E));
-  return PreservedAnalyses::none();
+PreservedAnalyses PrivateStubsPass::run(Module &M, ModuleAnalysisManager &) {
+  StringSet<> Needed, Refused;
+  for (const std::string &Path : Answers) {
+    JobAnswer Device;
+    if (Error E = JobAnswer::read(Path).moveInto(Device))
+      diagnose(M.getContext(), std::move(E));
+    for (const KernelSummary &K : Device.Built)
+      if (K.NeedsPrivateStub || K.RefusesPrivateStub)
+        (K.NeedsPrivateStub ? Needed : Refused).insert(K.Name);
+  }
+  for (StringRef Name : Refused.keys())
+    if (Needed.contains(Name))
+      diagnose(M.getContext(), DS_Error,
+               "the targets disagree about the stub of '" + Name +
+                   "'; pass --subarch-shared-templates");
+  return makePrivate(M, Needed, WholeProgram);
 }

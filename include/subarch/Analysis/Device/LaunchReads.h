@@ -8,38 +8,6 @@
 
 namespace subarch {
 
-enum class Quantity {
-  ThreadID,
-  BlockID,
-  /// The size that the launch asked for.
-  BlockSize,
-  /// The size of this block, which is smaller in a partial one.
-  LocalSize,
-  /// In blocks, a partial one included.
-  GridSize,
-  /// The number of whole blocks.
-  WholeBlocks,
-  /// The size of the partial block, or 0.
-  Remainder,
-  /// Whether this block is a whole one.
-  IsWholeBlock,
-  /// The grid in threads.
-  WorkItems,
-  WarpSize,
-  LaneID,
-  ClusterSize,
-  BlockIDInCluster,
-};
-
-struct LaunchRead {
-  Quantity What;
-  unsigned Axis = 0;
-
-  bool operator==(const LaunchRead &Other) const {
-    return What == Other.What && Axis == Other.Axis;
-  }
-};
-
 /// Recognizes the instructions that yield a LaunchRead: intrinsics, loads from
 /// AMD's dispatch packet and implicit arguments, and calls to the accessors of
 /// CUDA, HIP and OpenCL.

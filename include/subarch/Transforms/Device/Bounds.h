@@ -10,8 +10,7 @@
 #ifndef SUBARCH_TRANSFORMS_DEVICE_BOUNDS_H
 #define SUBARCH_TRANSFORMS_DEVICE_BOUNDS_H
 
-#include "subarch/Facts/LaunchFacts.h"
-#include "llvm/ADT/StringMap.h"
+#include "subarch/Exchange/Exchange.h"
 #include "llvm/IR/PassManager.h"
 #include <vector>
 
@@ -30,29 +29,8 @@ struct BoundsOptions {
   /// that it lacks will be compiled apart.
   bool IsWholeUnit = false;
 
-  // The rest come from the driver.
-
-  /// What the host job found.
-  std::string LaunchesFile;
-  /// Why there is no such file, for remarks.
-  std::string WhyNoLaunches;
-  /// Receives the Confirmation. Without it no guard can be, so no copy is made.
-  std::string ConfirmationFile;
-  /// Receives a KernelSummary of each kernel.
-  std::string SummaryFile;
-  /// Kernels that are to go without their proofs, and copies not to make, each
-  /// with the reason. "*" stands for all.
-  llvm::StringMap<std::string> Forgone;
-  /// For each kernel, or "*", a target that allows it no second identity.
-  llvm::StringMap<std::string> Dissenters;
-  /// What ptxas is given as --maxrregcount, or 0.
-  uint32_t MaxRegisters = 0;
-  /// Whether it has flags that limit registers in some other way.
-  bool HasUnknownRegisterFlags = false;
-  /// Whether device code is linked with other files'.
-  bool IsRelocatable = false;
-  /// For warnings about kernels that other files define.
-  std::string Processor;
+  /// Empty unless the driver runs the job.
+  Request Job;
 };
 
 /// Records facts on kernels and on the functions that they call, and states

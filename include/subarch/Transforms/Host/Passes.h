@@ -16,7 +16,7 @@ namespace subarch {
 class LaunchesPass : public llvm::PassInfoMixin<LaunchesPass> {
 public:
   /// With \p MakePrivate, it makes the stubs internal that its facts need to
-  /// be. Otherwise that is left to FinishStubsPass.
+  /// be. Otherwise that is left to PrivateStubsPass.
   LaunchesPass(std::string Output, ProofOptions Options, bool MakePrivate)
       : Output(std::move(Output)), Options(std::move(Options)),
         MakePrivate(MakePrivate) {}
@@ -29,27 +29,33 @@ private:
   bool MakePrivate;
 };
 
-/// Brings stubs into line with what the device jobs confirmed: makes them
-/// internal, as it does the exported ones under \p WholeProgram, and guards
-/// them.
-class FinishStubsPass : public llvm::PassInfoMixin<FinishStubsPass> {
+/// subarch-private-stubs. Makes the stubs internal that a device job's answer
+/// needs to be, and under \p WholeProgram those that no linker could share.
+class PrivateStubsPass : public llvm::PassInfoMixin<PrivateStubsPass> {
 public:
-  FinishStubsPass(std::string Launches, std::vector<std::string> Confirmations,
-                  bool WholeProgram)
-      : Launches(std::move(Launches)), Confirmations(std::move(Confirmations)),
-        WholeProgram(WholeProgram) {}
+  PrivateStubsPass(std::vector<std::string> Answers, bool WholeProgram)
+      : Answers(std::move(Answers)), WholeProgram(WholeProgram) {}
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }
 
 private:
-  llvm::Error finish(llvm::Module &M) const;
-
-  std::string Launches;
-  std::vector<std::string> Confirmations;
+  std::vector<std::string> Answers;
   bool WholeProgram;
 };
 
-/// Makes each stub report its launches to the recorder.
+/// subarch-guards. Lets stubs launch the copies that all the answers list.
+class GuardsPass : public llvm::PassInfoMixin<GuardsPass> {
+public:
+  explicit GuardsPass(std::vector<std::string> Answers)
+      : Answers(std::move(Answers)) {}
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+
+private:
+  std::vector<std::string> Answers;
+};
+
+/// subarch-record. Makes each stub report its launches to the recorder.
 class RecordLaunchesPass : public llvm::PassInfoMixin<RecordLaunchesPass> {
 public:
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);

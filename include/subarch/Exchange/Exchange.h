@@ -1,0 +1,100 @@
+//===- Exchange.h - Between the driver and the plugin -----------*- C++ -*-===//
+//
+// A job gets one request and gives at most one answer. Both are JSON files,
+// which -save-temps keeps, and both may change in any release.
+// docs/dev/exchange.md shows them in use.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SUBARCH_EXCHANGE_EXCHANGE_H
+#define SUBARCH_EXCHANGE_EXCHANGE_H
+
+#include "subarch/Facts/FactsFile.h"
+#include <map>
+
+namespace subarch {
+
+/// The plugin's one private option. Its value is the path of a Request.
+inline constexpr llvm::StringLiteral RequestOption = "subarch-request";
+
+/// What the driver asks of one job.
+struct Request {
+  /// Where the job writes its JobAnswer, or "" if none is wanted.
+  std::string AnswerPath;
+
+  // A host job that finds launches.
+
+  bool FindsLaunches = false;
+  bool SharedTemplates = false;
+  bool ChecksFacts = false;
+  uint32_t MaxCopies = 0;
+  std::string Profile;
+  /// A descriptor on which the job says that it has answered, and waits for
+  /// the device jobs. With 0, the job ends once it has answered.
+  uint32_t Pause = 0;
+
+  // A host job that writes the object.
+
+  bool WholeProgram = false;
+  bool RecordsLaunches = false;
+  /// The GPU image to embed after the pause.
+  std::string Image;
+  std::vector<std::string> DeviceAnswers;
+
+  // A device job.
+
+  std::string Processor;
+  std::string EditedIR;
+  /// The answer of the job that found the launches; or else, why none did.
+  std::string HostAnswer;
+  Obstacle WhyNoLaunches;
+  /// A target of the object that Subarch has no say in.
+  std::string OtherTarget;
+  /// Kernels to leave unproved and copies not to make. "*" stands for all.
+  std::map<std::string, Obstacle> Forgone;
+  /// What ptxas is given as --maxrregcount, or 0.
+  uint32_t MaxRegisters = 0;
+  /// Whether it has flags that limit registers in a way that no directive can.
+  bool HasUnknownRegisterFlags = false;
+  /// Whether device code is linked with other files'.
+  bool IsRelocatable = false;
+
+  static llvm::Expected<Request> read(llvm::StringRef Path);
+  llvm::Error write(llvm::StringRef Path) const;
+};
+
+/// What a device job did with one kernel or copy.
+struct KernelSummary {
+  std::string Name;
+  LaunchFacts Facts;
+  /// The launches or the hint behind them.
+  std::string Detail;
+  /// The largest block that a launch in the file is sure to have, or 0.
+  uint32_t LaunchedThreads = 0;
+  /// The kernel that this is a copy of, or "".
+  std::string Original;
+  /// Why it has no proof.
+  Obstacle Cause;
+  /// Whether the program may count on how many of its blocks are resident.
+  bool NeedsResidency = false;
+  bool NeedsPrivateStub = false;
+  bool RefusesPrivateStub = false;
+  /// What a launch must meet for the copy to run.
+  LaunchFacts Guard;
+  uint32_t MaxShared = 0;
+};
+
+/// What one job tells the driver and later jobs.
+struct JobAnswer {
+  /// From a host job.
+  std::vector<KernelEntry> Found;
+  /// From a device job.
+  std::vector<KernelSummary> Built;
+
+  static llvm::Expected<JobAnswer> read(llvm::StringRef Path);
+  llvm::Error write(llvm::StringRef Path) const;
+};
+
+} // namespace subarch
+
+#endif // SUBARCH_EXCHANGE_EXCHANGE_H

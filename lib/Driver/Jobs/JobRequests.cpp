@@ -1,0 +1,59 @@
+//===- JobRequests.cpp - Each job's request to the plugin -----------------===//
+
+#include "JobRequests.h"
+#include "subarch/Support/Files.h"
+#include "clang/Driver/Driver.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace subarch;
+
+static constexpr StringLiteral Ending = ".request.json";
+
+StringRef JobRequests::pathIn(const JobEditor &Job) {
+  for (StringRef Word : Job.words())
+    if (Word.consume_front("-") && Word.consume_front(RequestOption))
+      return Word.drop_front();
+  return "";
+}
+
+Request &JobRequests::of(JobEditor Job) {
+  if (StringRef Path = pathIn(Job); !Path.empty())
+    return Requests[Path.str()];
+  // With -save-temps it lies beside the job's output, if that is a file.
+  std::string Path = Job.valueOf("-o").str();
+  if (!C.getDriver().isSaveTempsEnabled())
+    Path = C.addTempFile(C.getArgs().MakeArgString(
+        C.getDriver().GetTemporaryPath("job", Ending.drop_front())));
+  else if (!Path.empty() && !isStream(Path))
+    Path += Ending;
+  else
+    Path = (sys::path::stem(Job.valueOf("-main-file-name")) + "-" +
+            Job.valueOf("-target-cpu") + Ending)
+               .str();
+  Job.loadPlugin(Plugin);
+  Job.addLLVMOption("-" + RequestOption + "=" + Path);
+  return Requests[Path];
+}
+
+const std::string &JobRequests::answerOf(JobEditor Job) {
+  Request &R = of(Job);
+  return R.AnswerPath =
+             (pathIn(Job).drop_back(Ending.size()) + ".answer.json").str();
+}
+
+Error JobRequests::write() const {
+  for (const auto &[Path, R] : Requests)
+    if (Error E = R.write(Path))
+      return E;
+  return Error::success();
+}
+
+Error JobRequests::update(StringRef Path,
+                          function_ref<void(Request &)> Change) {
+  Expected<Request> R = Request::read(Path);
+  if (!R)
+    return R.takeError();
+  Change(*R);
+  return R->write(Path);
+}

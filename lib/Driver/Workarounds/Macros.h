@@ -1,0 +1,16 @@
+//===- Macros.h - Macros that vendors' headers need -------------*- C++ -*-===//
+
+#ifndef SUBARCH_LIB_DRIVER_WORKAROUNDS_MACROS_H
+#define SUBARCH_LIB_DRIVER_WORKAROUNDS_MACROS_H
+
+#include "Driver/Jobs/JobEditor.h"
+#include "Driver/Plan/Plan.h"
+
+namespace subarch {
+
+/// Defines what this clang leaves out, or defines otherwise than nvcc.
+void defineVendorMacros(JobEditor &Job, const CommandLine &Line, const Step &S);
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_DRIVER_WORKAROUNDS_MACROS_H

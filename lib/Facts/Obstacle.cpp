@@ -1,0 +1,40 @@
+//===- Obstacle.cpp - Puts obstacles into words ---------------------------===//
+
+#include "subarch/Facts/Obstacle.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace subarch;
+
+static constexpr struct {
+  StringLiteral Name, Cause, Cure;
+  bool IsOfIdentity;
+} Rows[] = {
+    {"", "", "", false},
+#define OBSTACLE(Kind, Cause, Cure) {#Kind, Cause, Cure, false},
+#define IDENTITY_OBSTACLE(Kind, Cause) {#Kind, Cause, "make it static", true},
+#include "subarch/Facts/Obstacles.def"
+};
+
+StringRef Obstacle::name() const { return Rows[Kind].Name; }
+
+Obstacle::Type Obstacle::kindNamed(StringRef Name) {
+  const auto *Row = find_if(Rows, [&](auto &R) { return R.Name == Name; });
+  return Row == std::end(Rows) ? Stated : Type(Row - Rows);
+}
+
+std::string Obstacle::cause() const {
+  std::string Where =
+      Place.Line ? " at " + Place.str() : " in '" + Function + "'";
+  SmallVector<std::string> Parts;
+  for (StringRef Part : split(Rows[Kind].Cause, "%s"))
+    Parts.push_back(join(split(Part, "%p"), Where));
+  return join(Parts, Subject);
+}
+
+std::string Obstacle::str() const {
+  const auto &Row = Rows[Kind];
+  return (Twine(Row.IsOfIdentity ? "its stub must stay shared, since " : "") +
+          cause() + (Row.Cure.empty() ? "" : "; ") + Row.Cure)
+      .str();
+}

@@ -1,0 +1,119 @@
+//===- ProofPlanner.cpp - Takes up the host's findings --------------------===//
+
+#include "ProofPlanner.h"
+#include "Copies.h"
+#include "Proofs.h"
+#include "Remarks.h"
+#include "subarch/Analysis/Diagnostics.h"
+#include "subarch/Analysis/Host/HostKernels.h"
+
+using namespace llvm;
+using namespace subarch;
+
+ProofPlanner::ProofPlanner(Module &M, const Request &Job)
+    : Job(Job), Code(M), GraphEdit(findGraphEdit(M)) {}
+
+Obstacle ProofPlanner::forgone(StringRef Name) const {
+  for (const std::string &Key : {Name.str(), std::string("*")})
+    if (auto Found = Job.Forgone.find(Key); Found != Job.Forgone.end())
+      return Found->second;
+  return Obstacle::None;
+}
+
+IdentityEvidence ProofPlanner::evidenceOf(const KernelFacts &K) {
+  uint64_t Limit = K.Processor.SharedPerBlock;
+  return {Code.of(K.Kernel), K.all().Cluster.has_value(),
+          K.Processor.traits().HasSharedOptIn
+              ? uint32_t(Limit - std::min(Limit, Code.staticSharedOf(K.Kernel)))
+              : Interval::Unbounded,
+          Job.OtherTarget};
+}
+
+Obstacle ProofPlanner::tryProof(KernelFacts &Facts, const KernelEntry &Entry,
+                                KernelSummary &Summary) {
+  if (!Entry.Proved)
+    return Entry.Cause;
+  if (Entry.NeedsPrivateStub)
+    if (Obstacle Cause = whyNoSecondIdentity(Identity::PrivateStub, Entry,
+                                             evidenceOf(Facts))) {
+      Summary.RefusesPrivateStub = true;
+      if (Job.HostAnswer.empty())
+        diagnose(Facts.Kernel, DS_Warning,
+                 "subarch-launches made its stub private, but " +
+                     Cause.cause() +
+                     "; make it static, or run that pass without options");
+      return Cause;
+    }
+  if (GraphEdit)
+    return {Obstacle::DeviceGraphEdit, GraphEdit->getName()};
+  LaunchFacts Proved;
+  for (const Obstacle &Cause :
+       {checkProof(Entry, Facts, Proved), forgone(Entry.Name)})
+    if (Cause)
+      return Cause;
+
+  Facts.addProved(Proved);
+  Summary.NeedsPrivateStub = Entry.NeedsPrivateStub;
+  Summary.NeedsResidency |=
+      Code.of(Facts.Kernel).has(Effects::Waits | Effects::CallsUnknown);
+  return Obstacle::None;
+}
+
+void ProofPlanner::plan(KernelFacts &Facts,
+                        ArrayRef<const KernelEntry *> FromHost) {
+  KernelSummary Summary{Facts.Kernel.getName().str()};
+  Summary.Cause =
+      Job.HostAnswer.empty() ? Job.WhyNoLaunches : Obstacle::NotInHost;
+  ArrayRef<LaunchSite> Behind;
+  for (const KernelEntry *Entry : FromHost) {
+    Summary.NeedsResidency |=
+        Entry->Handle.HasLaunchAttributes || Entry->Handle.QueriedThreads;
+    if (Obstacle Cause = tryProof(Facts, *Entry, Summary);
+        Cause && Behind.empty())
+      Summary.Cause = Cause;
+    else if (!Cause)
+      std::tie(Behind, Summary.Cause) = std::tie(Entry->Launches, Entry->Cause);
+    for (const LaunchSite &Site : Entry->Launches)
+      if (std::optional<Dim3> Block = asExact(Site.Block);
+          Block && Facts.declared().Threads.contains(volume(*Block)) &&
+          volume(*Block) <= Facts.Processor.MaxThreadsPerBlock)
+        Summary.LaunchedThreads =
+            std::max(Summary.LaunchedThreads, volume(*Block));
+  }
+  Summary.Facts = Facts.all();
+  if (!Behind.empty())
+    Summary.Detail =
+        "launched at " + Behind.front().Place.str() +
+        (Behind.front().Place == Behind.back().Place ? "" : " and elsewhere");
+  if (Facts.isNews() && Summary.Facts.Origins != FromTable)
+    remarkOnBound(Facts, Behind);
+  if (Facts.isNews() && Summary.Cause && !asExact(Summary.Facts.Block))
+    remarkOnMissedProof(Facts, Summary.Cause);
+  Decided.Built.push_back(Summary);
+
+  // A copy would bring back the harm for which the proof was dropped.
+  if (!FromHost.empty() && !FromHost.back()->Copies.empty() &&
+      !is_contained(
+          {Obstacle::Spills, Obstacle::FewerResident, Obstacle::Unreadable},
+          Summary.Cause.Kind))
+    planCopies(Facts, *FromHost.back(), Summary.NeedsResidency);
+}
+
+void ProofPlanner::planCopies(const KernelFacts &Facts,
+                              const KernelEntry &Entry, bool NeedsResidency) {
+  IdentityEvidence Evidence = evidenceOf(Facts);
+  Obstacle Refusal = whyNoSecondIdentity(Identity::Copy, Entry, Evidence);
+  for (const KernelCopy &Copy : Entry.Copies) {
+    KernelSummary Summary{
+        Copy.Name, {}, "a copy, for " + Copy.Reason, 0, Entry.Name};
+    Obstacle Cause = Refusal ? Refusal : forgone(Copy.Name);
+    if (!Cause)
+      Cause = factsForCopy(Facts, Entry, Copy, Summary.Facts);
+    remarkOnCopy(Facts, Copy, Cause);
+    Summary.NeedsResidency = NeedsResidency;
+    Summary.Guard = Copy.Facts;
+    Summary.MaxShared = Evidence.DefaultShared;
+    if (!Cause)
+      Decided.Built.push_back(std::move(Summary));
+  }
+}
