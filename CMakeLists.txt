@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 cmake_minimum_required(VERSION 3.20)
 project(Subarch VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "GPU targets and launch bounds for LLVM and Clang")

@@ -1,4 +1,5 @@
 #!/usr/bin/env python3
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Compares stock clang, Subarch at each level and nvcc, on the same sources.
 
 Without --compile-commands it takes bench/programs, and links them into --out

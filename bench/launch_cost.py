@@ -1,4 +1,5 @@
 #!/usr/bin/env python3
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Measures what a guard and the recorder add to a launch, with an empty runtime."""
 
 import argparse

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Reads each kernel's figures out of a host object, whoever compiled it."""
 
 import re

@@ -1,4 +1,5 @@
 #!/usr/bin/env python3
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Measures the passes' share of the time of opt -O3 on modules of many kernels."""
 
 import argparse

@@ -1,4 +1,5 @@
 #!/usr/bin/env python3
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Runs the programs that compare.py linked, checks their results and times them.
 
 It needs only Python and the GPU's driver. It also records profiles, for

@@ -1,4 +1,5 @@
 #!/usr/bin/env python3
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Times a compile at one size and at ten times that size, beside stock clang."""
 
 import argparse

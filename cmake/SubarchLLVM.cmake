@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Finds LLVM and Clang, and holds them to the releases in the manifest.
 
 set(_manifest_file "${PROJECT_SOURCE_DIR}/llvm-plugin.json")

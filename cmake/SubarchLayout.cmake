@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Where Subarch's files lie below a prefix. The build tree has the same layout,
 # and every file finds the others relative to itself, so a tree can be moved.
 

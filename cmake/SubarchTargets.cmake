@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Settings that Subarch's own targets share.
 
 # The plugin runs in programs that lack the runtime, so it is a shared one.

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # A private header in another folder is named from here.
 set(CMAKE_INCLUDE_CURRENT_DIR ON)
 

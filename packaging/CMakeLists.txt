@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # The files beside the programs, and the rules that install them all.
 
 include(CMakePackageConfigHelpers)

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # The rules of `cmake --install`.
 
 install(TARGETS ${_targets} EXPORT Subarch

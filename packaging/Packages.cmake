@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # What `cpack` builds: a tarball and, for Debian's own LLVM, a .deb.
 
 set(_llvm ${LLVM_VERSION_MAJOR})

@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Completion for subarch, subarch-clang and subarch-clang++. It asks the
 # programs for their flags and names.
 

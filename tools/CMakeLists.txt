@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # The plugin leaves LLVM's symbols to the program that loads it. Lazy binding
 # lets its version check run in a release that lacks some of them. It holds
 # the whole of its layers, which other plugins may call.

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Combines one value from each thread of a block, and gives all the result.
 template <typename Function>
 __device__ float blockReduce(float Value, Function Combine) {

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Buffers and timing for the benchmark programs, in CUDA or HIP.
 #ifndef SUBARCH_BENCH_HARNESS_H
 #define SUBARCH_BENCH_HARNESS_H

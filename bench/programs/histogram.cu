@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "harness.h"
 
 static __global__ void histogram(const unsigned char *In, unsigned *Bins,

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Its sizes are constants already, so no gain is expected.
 #include "harness.h"
 

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Index arithmetic on extents that only a profile can know.
 #include "harness.h"
 

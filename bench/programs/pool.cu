@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "harness.h"
 
 static __global__ void maxPool(const float *In, float *Out, int Side,

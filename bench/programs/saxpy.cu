@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Bound by memory, so no gain is expected.
 #include "harness.h"
 

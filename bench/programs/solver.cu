@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Each thread solves a small dense system in registers.
 #include "harness.h"
 

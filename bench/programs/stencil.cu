@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "harness.h"
 
 __global__ void stencil(const float *In, float *Out, int Width, int Height) {

@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 #include "harness.h"
 
 template <typename T> __global__ void transpose(const T *In, T *Out, int Side) {

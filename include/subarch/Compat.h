@@ -1,5 +1,7 @@
 //===- Compat.h - Differences between LLVM releases -------------*- C++ -*-===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Other files compare the release only with the table or with a plugin's.
 //
 //===----------------------------------------------------------------------===//

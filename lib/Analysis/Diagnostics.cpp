@@ -1,4 +1,8 @@
 //===- Diagnostics.cpp - Errors and warnings from passes ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Analysis/Diagnostics.h"
 #include "llvm/Demangle/Demangle.h"

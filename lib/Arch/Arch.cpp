@@ -1,4 +1,8 @@
 //===- Arch.cpp - The table of GPU architectures --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Arch/Arch.h"
 #include "llvm/ADT/STLExtras.h"

@@ -1,4 +1,8 @@
 //===- Compatibility.cpp - Which image runs on a GPU ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Arch/Compatibility.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,4 +1,8 @@
 //===- Detect.cpp - This machine's GPUs and toolkits ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Arch/Detect.h"
 #include "Arch/Names/SingleWordNames.h"

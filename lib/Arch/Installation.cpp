@@ -1,4 +1,8 @@
 //===- Installation.cpp - Where Subarch's own files are -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Arch/Installation.h"
 #include "llvm/Support/FileSystem.h"

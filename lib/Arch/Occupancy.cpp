@@ -1,4 +1,8 @@
 //===- Occupancy.cpp - How many blocks fit at once ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Arch/Occupancy.h"
 #include "llvm/Support/MathExtras.h"

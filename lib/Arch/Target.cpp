@@ -1,4 +1,8 @@
 //===- Target.cpp - What to compile for -----------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Arch/Target.h"
 #include "llvm/ADT/STLExtras.h"

@@ -1,4 +1,8 @@
 //===- Toolchain.cpp - What CUDA and LLVM can build -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Arch/Toolchain.h"
 #include "subarch/Support/Spelling.h"

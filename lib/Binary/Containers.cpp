@@ -1,5 +1,7 @@
 //===- Containers.cpp - The vendors' containers of GPU images -------------===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // LLVM's readers for two of these trust the offsets in the file, and NVIDIA's
 // is not documented, so each is read here with every access checked.
 //

@@ -1,4 +1,11 @@
 //===- Containers.h - The vendors' containers of GPU images -----*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A container holds the images of one source for several targets: NVIDIA's fat
+// binary, clang's bundle, or LLVM's offload package.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_BINARY_CONTAINERS_H
 #define SUBARCH_LIB_BINARY_CONTAINERS_H

@@ -1,4 +1,8 @@
 //===- Images.cpp - The GPU images that a file holds ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Binary/Images.h"
 #include "Containers.h"

@@ -1,4 +1,8 @@
 //===- Resources.cpp - What each kernel's code uses -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Binary/Resources.h"
 #include "subarch/Arch/Occupancy.h"

@@ -1,4 +1,13 @@
 //===- Driver.cpp - subarch-clang -----------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Options parses the command. Plan splits it into steps that clang can run. For
+// each step, clang's library builds jobs, which Jobs edits and runs.
+// Workarounds holds what makes up for gaps in clang, the toolkits, CMake and
+// ccache.
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Driver/Driver.h"
 #include "Driver/Jobs/ClangSession.h"

@@ -1,4 +1,8 @@
 //===- DriverContext.h - The state of one command ---------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_DRIVER_DRIVERCONTEXT_H
 #define SUBARCH_LIB_DRIVER_DRIVERCONTEXT_H

@@ -1,4 +1,8 @@
 //===- Exchange.cpp - Requests and answers as JSON ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Exchange/Exchange.h"
 #include "subarch/Support/Files.h"

@@ -1,4 +1,8 @@
 //===- FactsFile.cpp - Launch facts as JSON -------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Facts/FactsFile.h"
 #include "subarch/Support/Files.h"

@@ -1,4 +1,8 @@
 //===- LaunchFacts.cpp - What holds of every launch -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Facts/LaunchFacts.h"
 #include "llvm/ADT/StringExtras.h"

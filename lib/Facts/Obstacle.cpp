@@ -1,4 +1,8 @@
 //===- Obstacle.cpp - Puts obstacles into words ---------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Facts/Obstacle.h"
 #include "llvm/ADT/StringExtras.h"

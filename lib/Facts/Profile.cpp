@@ -1,4 +1,8 @@
 //===- Profile.cpp - Recorded launches ------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Facts/Profile.h"
 #include "subarch/Support/Files.h"

@@ -1,4 +1,8 @@
 //===- Sizes.cpp - Ranges of sizes ----------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Facts/Sizes.h"
 #include "subarch/Support/JSONReader.h"

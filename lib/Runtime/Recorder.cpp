@@ -1,5 +1,7 @@
 //===- Recorder.cpp - Counts launches, and writes them at exit ------------===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // It needs only the C library. Memory is fixed for each kernel: a few blocks,
 // and for each of those a Boyer-Moore majority vote on every other field.
 //

@@ -1,4 +1,8 @@
 //===- Files.cpp - Reading and writing whole files ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Support/Files.h"
 #include "subarch/Support/Spelling.h"

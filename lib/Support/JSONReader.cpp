@@ -1,4 +1,8 @@
 //===- JSONReader.cpp - Strict reading of JSON files ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Support/JSONReader.h"
 #include "subarch/Support/Spelling.h"

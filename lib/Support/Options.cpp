@@ -1,4 +1,8 @@
 //===- Options.cpp - NAME and NAME=VALUE ----------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Support/Options.h"
 #include "subarch/Support/Spelling.h"

@@ -1,4 +1,8 @@
 //===- Spelling.cpp - Suggestions for misspelt words ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,4 +1,8 @@
 //===- SecondIdentity.cpp - May a kernel be known twice? ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "SecondIdentity.h"
 

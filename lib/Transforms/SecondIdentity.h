@@ -1,5 +1,7 @@
 //===- SecondIdentity.h - May a kernel be known twice? ----------*- C++ -*-===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // A private stub and a copy both give a kernel a second handle, and may run it
 // from another image than stock clang's program would. Attributes belong to a
 // handle, variables to an image, and the answers of occupancy queries to one

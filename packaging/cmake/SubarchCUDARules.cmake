@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Mends CMake's rules for separable compilation with Clang.
 
 if(NOT CMAKE_CUDA_COMPILER_ID STREQUAL "Clang")

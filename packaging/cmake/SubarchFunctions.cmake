@@ -1,4 +1,5 @@
-# The functions of docs/cmake.md.
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+# The functions of docs/user/cmake.md.
 
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.20)

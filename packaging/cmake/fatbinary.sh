@@ -1,4 +1,5 @@
 #!/bin/sh
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # usage: fatbinary.sh FATBINARY ARGUMENT...
 # CMake names images with -im, which CUDA 12 deprecates and CUDA 13 has dropped.
 for word; do

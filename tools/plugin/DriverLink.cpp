@@ -1,4 +1,8 @@
 //===- DriverLink.cpp - The plugin's side of the driver's jobs ------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "DriverLink.h"
 #include "EmbedImage.h"

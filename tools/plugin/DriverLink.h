@@ -1,5 +1,7 @@
 //===- DriverLink.h - The plugin's side of the driver's jobs ----*- C++ -*-===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Device jobs need the host's launches, and the host object needs the device
 // jobs' image. So that the source is parsed once, the host job starts first,
 // with an empty image, and waits here while the driver runs the device jobs.

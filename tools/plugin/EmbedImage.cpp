@@ -1,4 +1,8 @@
 //===- EmbedImage.cpp - Puts the GPU image into host IR -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "EmbedImage.h"
 #include "subarch/Analysis/Diagnostics.h"

@@ -1,4 +1,8 @@
 //===- EmbedImage.h - Puts the GPU image into host IR -----------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_TOOLS_PLUGIN_EMBEDIMAGE_H
 #define SUBARCH_TOOLS_PLUGIN_EMBEDIMAGE_H

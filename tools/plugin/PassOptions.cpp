@@ -1,4 +1,8 @@
 //===- PassOptions.cpp - The plugin's passes, by name ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "PassOptions.h"
 #include "EmbedImage.h"

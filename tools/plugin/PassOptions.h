@@ -1,4 +1,8 @@
 //===- PassOptions.h - The plugin's passes, by name -------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_TOOLS_PLUGIN_PASSOPTIONS_H
 #define SUBARCH_TOOLS_PLUGIN_PASSOPTIONS_H

@@ -1,5 +1,7 @@
 //===- Plugin.cpp - The pass plugin's entry point -------------------------===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // llvm-plugin.json describes what is registered here.
 //
 //===----------------------------------------------------------------------===//

@@ -1,4 +1,8 @@
 //===- VersionCheck.cpp - Refuses another LLVM release --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Compat.h"
 #include "llvm-c/Core.h"

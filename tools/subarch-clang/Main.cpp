@@ -1,4 +1,8 @@
 //===- Main.cpp - The compiler driver -------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Driver/Driver.h"
 #include "llvm/Support/InitLLVM.h"

@@ -1,4 +1,8 @@
 //===- Arguments.cpp - The query tool's command line ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "Arguments.h"
 #include "subarch/Arch/Names.h"

@@ -1,4 +1,8 @@
 //===- Arguments.h - The query tool's command line --------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_TOOLS_SUBARCH_ARGUMENTS_H
 #define SUBARCH_TOOLS_SUBARCH_ARGUMENTS_H

@@ -1,4 +1,8 @@
 //===- Commands.h - The query tool's commands -------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_TOOLS_SUBARCH_COMMANDS_H
 #define SUBARCH_TOOLS_SUBARCH_COMMANDS_H

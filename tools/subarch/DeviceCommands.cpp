@@ -1,4 +1,8 @@
 //===- DeviceCommands.cpp - detect and occupancy --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "Commands.h"
 #include "Output.h"

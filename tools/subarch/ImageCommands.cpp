@@ -1,4 +1,8 @@
 //===- ImageCommands.cpp - inspect and match ------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "Commands.h"
 #include "Output.h"

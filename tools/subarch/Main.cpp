@@ -1,4 +1,8 @@
 //===- Main.cpp - The query tool ------------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "Commands.h"
 #include "Output.h"

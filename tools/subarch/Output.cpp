@@ -1,4 +1,8 @@
 //===- Output.cpp - Tables and JSON documents -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "Output.h"
 

@@ -1,4 +1,8 @@
 //===- Output.h - Tables and JSON documents ---------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_TOOLS_SUBARCH_OUTPUT_H
 #define SUBARCH_TOOLS_SUBARCH_OUTPUT_H

@@ -1,4 +1,8 @@
 //===- TableCommands.cpp - resolve, limits and config ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "Commands.h"
 #include "Output.h"

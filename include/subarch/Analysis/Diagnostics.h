@@ -1,4 +1,8 @@
 //===- Diagnostics.h - Errors and warnings from passes ----------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_ANALYSIS_DIAGNOSTICS_H
 #define SUBARCH_ANALYSIS_DIAGNOSTICS_H

@@ -1,5 +1,7 @@
 //===- LaunchBounds.h - The public analysis ---------------------*- C++ -*-===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Other plugins may query this analysis; examples/plugin shows how.
 //
 //   opt -load-pass-plugin=libSubarch.so -passes='print<subarch-bounds>' k.bc

@@ -1,4 +1,8 @@
 //===- Arch.h - The table of GPU architectures ------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_ARCH_ARCH_H
 #define SUBARCH_ARCH_ARCH_H

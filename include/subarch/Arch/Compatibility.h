@@ -1,4 +1,8 @@
 //===- Compatibility.h - Which image runs on a GPU --------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_ARCH_COMPATIBILITY_H
 #define SUBARCH_ARCH_COMPATIBILITY_H

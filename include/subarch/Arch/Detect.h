@@ -1,4 +1,8 @@
 //===- Detect.h - This machine's GPUs and toolkits --------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_ARCH_DETECT_H
 #define SUBARCH_ARCH_DETECT_H

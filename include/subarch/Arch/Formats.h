@@ -1,4 +1,8 @@
 //===- Formats.h - Targets as each build tool spells them -------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_ARCH_FORMATS_H
 #define SUBARCH_ARCH_FORMATS_H

@@ -1,4 +1,8 @@
 //===- Installation.h - Where Subarch's own files are -----------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_ARCH_INSTALLATION_H
 #define SUBARCH_ARCH_INSTALLATION_H

@@ -1,4 +1,8 @@
 //===- NVCCFlags.h - -arch, -code and -gencode ------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_ARCH_NVCCFLAGS_H
 #define SUBARCH_ARCH_NVCCFLAGS_H

@@ -1,6 +1,8 @@
 //===- Names.h - From GPU names to targets ----------------------*- C++ -*-===//
 //
-// docs/names.md lists the spellings.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// docs/user/names.md lists the spellings.
 //
 //===----------------------------------------------------------------------===//
 

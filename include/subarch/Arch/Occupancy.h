@@ -1,4 +1,8 @@
 //===- Occupancy.h - How many blocks fit at once ----------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_ARCH_OCCUPANCY_H
 #define SUBARCH_ARCH_OCCUPANCY_H

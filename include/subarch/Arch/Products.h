@@ -1,4 +1,8 @@
 //===- Products.h - From a card's name to its architecture ------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_ARCH_PRODUCTS_H
 #define SUBARCH_ARCH_PRODUCTS_H

@@ -1,4 +1,8 @@
 //===- Target.h - What to compile for ---------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_ARCH_TARGET_H
 #define SUBARCH_ARCH_TARGET_H

@@ -1,4 +1,8 @@
 //===- Toolchain.h - What CUDA and LLVM can build ---------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_ARCH_TOOLCHAIN_H
 #define SUBARCH_ARCH_TOOLCHAIN_H

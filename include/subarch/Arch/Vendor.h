@@ -1,5 +1,7 @@
 //===- Vendor.h - What differs between vendors ------------------*- C++ -*-===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // No code takes "not NVIDIA" for AMD. It asks for one of these traits, calls
 // byVendor, or has a switch with no default, so that the compiler lists the
 // places that a third vendor must fill.

@@ -1,4 +1,8 @@
 //===- Images.h - The GPU images that a file holds --------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_BINARY_IMAGES_H
 #define SUBARCH_BINARY_IMAGES_H

@@ -1,4 +1,8 @@
 //===- Resources.h - What each kernel's code uses ---------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_BINARY_RESOURCES_H
 #define SUBARCH_BINARY_RESOURCES_H

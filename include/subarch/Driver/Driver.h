@@ -1,4 +1,8 @@
 //===- Driver.h - subarch-clang ---------------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_DRIVER_DRIVER_H
 #define SUBARCH_DRIVER_DRIVER_H

@@ -1,5 +1,7 @@
 //===- Exchange.h - Between the driver and the plugin -----------*- C++ -*-===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // A job gets one request and gives at most one answer. Both are JSON files,
 // which -save-temps keeps, and both may change in any release.
 // docs/dev/exchange.md shows them in use.

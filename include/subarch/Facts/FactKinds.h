@@ -1,5 +1,7 @@
 //===- FactKinds.h - The kinds of fact --------------------------*- C++ -*-===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Each kind is one type, whose default value says nothing. LaunchFacts calls
 // these members of every kind, so a kind that lacks one does not compile:
 //

@@ -1,6 +1,8 @@
 //===- FactsFile.h - Launch facts as JSON -----------------------*- C++ -*-===//
 //
-// docs/formats.md describes the format.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// docs/user/formats.md describes the format.
 //
 //===----------------------------------------------------------------------===//
 

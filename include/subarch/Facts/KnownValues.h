@@ -1,4 +1,8 @@
 //===- KnownValues.h - What facts let a kernel fold -------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_FACTS_KNOWNVALUES_H
 #define SUBARCH_FACTS_KNOWNVALUES_H

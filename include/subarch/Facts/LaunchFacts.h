@@ -1,4 +1,8 @@
 //===- LaunchFacts.h - What holds of every launch ---------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_FACTS_LAUNCHFACTS_H
 #define SUBARCH_FACTS_LAUNCHFACTS_H

@@ -1,4 +1,8 @@
 //===- Obstacle.h - Why a kernel lacks a proof or a copy --------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_FACTS_OBSTACLE_H
 #define SUBARCH_FACTS_OBSTACLE_H

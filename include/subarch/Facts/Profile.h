@@ -1,6 +1,8 @@
 //===- Profile.h - Recorded launches ----------------------------*- C++ -*-===//
 //
-// docs/formats.md describes the format, which lib/Runtime writes.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// docs/user/formats.md describes the format, which lib/Runtime writes.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,4 +1,8 @@
 //===- Sizes.h - Ranges of sizes --------------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_FACTS_SIZES_H
 #define SUBARCH_FACTS_SIZES_H

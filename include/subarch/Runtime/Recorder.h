@@ -1,4 +1,8 @@
 //===- Recorder.h - What a profiling build calls ----------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_RUNTIME_RECORDER_H
 #define SUBARCH_RUNTIME_RECORDER_H

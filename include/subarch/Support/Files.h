@@ -1,4 +1,8 @@
 //===- Files.h - Reading and writing whole files ----------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_SUPPORT_FILES_H
 #define SUBARCH_SUPPORT_FILES_H

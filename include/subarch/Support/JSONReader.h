@@ -1,5 +1,7 @@
 //===- JSONReader.h - Strict reading of JSON files --------------*- C++ -*-===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Each of our files is an object with a version and one long list. llvm::json
 // would hold all of it at 150 times its size, so RapidJSON streams it, and only
 // one entry of the list is in memory at a time.

@@ -1,5 +1,7 @@
 //===- Options.h - NAME and NAME=VALUE --------------------------*- C++ -*-===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // The driver's own flags, the query tool's, and those of passes all go through
 // this.
 //

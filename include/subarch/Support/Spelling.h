@@ -1,4 +1,8 @@
 //===- Spelling.h - Suggestions for misspelt words --------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_SUPPORT_SPELLING_H
 #define SUBARCH_SUPPORT_SPELLING_H

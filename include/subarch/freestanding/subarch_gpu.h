@@ -1,7 +1,9 @@
 //===- subarch_gpu.h - CUDA and HIP kernels without an SDK ------*- C++ -*-===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // The part of the language that both vendors share. The driver includes this
-// file under --subarch-freestanding; docs/driver.md lists what it offers.
+// file under --subarch-freestanding; docs/user/driver.md lists what it offers.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,4 +1,8 @@
 //===- CallerFacts.cpp - Facts along the call graph -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Analysis/Device/CallerFacts.h"
 #include "llvm/IR/InstrTypes.h"

@@ -1,4 +1,8 @@
 //===- DeviceEffects.cpp - What a kernel's code does ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Analysis/Device/DeviceEffects.h"
 #include "subarch/Analysis/Device/DeviceModule.h"

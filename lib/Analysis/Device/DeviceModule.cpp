@@ -1,4 +1,8 @@
 //===- DeviceModule.cpp - Kernels and what they declare -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Analysis/Device/DeviceModule.h"
 #include "subarch/Arch/Target.h"

@@ -1,4 +1,8 @@
 //===- LaunchBounds.cpp - The public analysis -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Analysis/LaunchBounds.h"
 #include "subarch/Analysis/Device/CallerFacts.h"

@@ -1,4 +1,8 @@
 //===- LaunchReads.cpp - Reads of the launch's geometry -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Analysis/Device/LaunchReads.h"
 #include "llvm/ADT/StringMap.h"

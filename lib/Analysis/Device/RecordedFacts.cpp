@@ -1,4 +1,8 @@
 //===- RecordedFacts.cpp - Launch facts as attributes ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Analysis/Device/RecordedFacts.h"
 #include "llvm/IR/Function.h"

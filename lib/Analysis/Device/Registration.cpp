@@ -1,4 +1,8 @@
 //===- Registration.cpp - Registers the public analysis -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Analysis/LaunchBounds.h"
 #include "llvm/Passes/PassBuilder.h"

@@ -1,4 +1,8 @@
 //===- CopyCandidates.cpp - Chooses the copies of a kernel ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "CopyCandidates.h"
 #include "llvm/Support/FormatVariadic.h"

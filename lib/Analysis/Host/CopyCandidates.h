@@ -1,5 +1,7 @@
 //===- CopyCandidates.h - Chooses the copies of a kernel --------*- C++ -*-===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Nothing here can be wrong, only slow: a copy runs behind a guard.
 //
 //===----------------------------------------------------------------------===//

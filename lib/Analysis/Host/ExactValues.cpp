@@ -1,4 +1,8 @@
 //===- ExactValues.cpp - Hides what compilers may choose ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "ExactValues.h"
 #include "llvm/IR/AttributeMask.h"

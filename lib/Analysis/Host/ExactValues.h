@@ -1,4 +1,8 @@
 //===- ExactValues.h - Hides what compilers may choose ----------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_ANALYSIS_HOST_EXACTVALUES_H
 #define SUBARCH_LIB_ANALYSIS_HOST_EXACTVALUES_H

@@ -1,4 +1,8 @@
 //===- HostKernels.cpp - Kernels as host IR sees them ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Analysis/Host/HostKernels.h"
 #include "llvm/ADT/StringExtras.h"

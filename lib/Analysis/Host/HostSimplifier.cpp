@@ -1,4 +1,8 @@
 //===- HostSimplifier.cpp - Brings launch sizes into view -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "HostSimplifier.h"
 #include "ExactValues.h"

@@ -1,5 +1,7 @@
 //===- HostSimplifier.h - Brings launch sizes into view ---------*- C++ -*-===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Front-end IR hides sizes in stack slots, constructors and parameters. Running
 // a whole pipeline on the copy would cost as much as the real compile, so only
 // functions that launch are simplified, and only what feeds a launch is

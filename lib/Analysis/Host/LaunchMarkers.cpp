@@ -1,4 +1,8 @@
 //===- LaunchMarkers.cpp - One form for every kind of launch --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "LaunchMarkers.h"
 #include "subarch/Analysis/Host/Stub.h"

@@ -1,5 +1,7 @@
 //===- LaunchMarkers.h - One form for every kind of launch ------*- C++ -*-===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // The runtimes take sizes packed into registers, or through a structure or a
 // hidden stack. In the analysis's copy of the module, each such call becomes a
 // marker with one operand for each size, which LLVM's passes can simplify.

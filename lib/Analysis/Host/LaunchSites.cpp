@@ -1,4 +1,8 @@
 //===- LaunchSites.cpp - The launches of each kernel ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "LaunchSites.h"
 #include "subarch/Analysis/Diagnostics.h"

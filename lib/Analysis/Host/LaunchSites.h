@@ -1,4 +1,12 @@
 //===- LaunchSites.h - The launches of each kernel --------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// This reads each use of a kernel in the simplified copy of the host module. A
+// use is a launch, whose sizes become ranges; a query or a setting, which is
+// noted; or an escape, which rules out a proof.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_ANALYSIS_HOST_LAUNCHSITES_H
 #define SUBARCH_LIB_ANALYSIS_HOST_LAUNCHSITES_H

@@ -1,4 +1,8 @@
 //===- LaunchSlice.cpp - What a function's launches depend on -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "LaunchSlice.h"
 #include "subarch/Analysis/Host/HostKernels.h"

@@ -1,4 +1,8 @@
 //===- LaunchSlice.h - What a function's launches depend on -----*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_ANALYSIS_HOST_LAUNCHSLICE_H
 #define SUBARCH_LIB_ANALYSIS_HOST_LAUNCHSLICE_H

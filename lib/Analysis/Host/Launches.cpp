@@ -1,4 +1,8 @@
 //===- Launches.cpp - Launch facts from host IR ---------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Analysis/Host/Launches.h"
 #include "LaunchSites.h"

@@ -1,4 +1,8 @@
 //===- SizeValues.cpp - The values that a launch size can take ------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "SizeValues.h"
 #include "subarch/Compat.h"

@@ -1,4 +1,12 @@
 //===- SizeValues.h - The values that a launch size can take ----*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// LazyValueInfo keeps one range for a value, which loses choices such as 64 or
+// 256. This keeps a few ranges, and follows values through constant tables and
+// internal variables.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_ANALYSIS_HOST_SIZEVALUES_H
 #define SUBARCH_LIB_ANALYSIS_HOST_SIZEVALUES_H

@@ -1,4 +1,8 @@
 //===- Stub.cpp - The launch inside a host stub ---------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Analysis/Host/Stub.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,4 +1,8 @@
 //===- Formats.cpp - Targets as each build tool spells them ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Arch/Formats.h"
 #include "SingleWordNames.h"

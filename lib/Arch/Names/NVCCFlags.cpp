@@ -1,4 +1,8 @@
 //===- NVCCFlags.cpp - -arch, -code and -gencode --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Arch/NVCCFlags.h"
 #include "SingleWordNames.h"

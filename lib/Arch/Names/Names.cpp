@@ -1,4 +1,8 @@
 //===- Names.cpp - From GPU names to targets ------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Arch/Names.h"
 #include "PastedText.h"

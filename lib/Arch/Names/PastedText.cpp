@@ -1,4 +1,8 @@
 //===- PastedText.cpp - Cleans a list as people paste it ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "PastedText.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,4 +1,8 @@
 //===- PastedText.h - Cleans a list as people paste it ----------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_ARCH_NAMES_PASTEDTEXT_H
 #define SUBARCH_LIB_ARCH_NAMES_PASTEDTEXT_H

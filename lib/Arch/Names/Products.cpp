@@ -1,4 +1,8 @@
 //===- Products.cpp - From a card's name to its architecture --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Arch/Products.h"
 #include "subarch/Support/Spelling.h"

@@ -1,4 +1,8 @@
 //===- SingleWordNames.cpp - Names that are one word ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "SingleWordNames.h"
 #include "subarch/Arch/Detect.h"

@@ -1,4 +1,12 @@
 //===- SingleWordNames.h - Names that are one word --------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// These are names such as sm_90, 8.6+PTX, gfx90a:xnack+, AMPERE80, hopper and
+// all-major. Lists, flags and products, which have several words, are parsed in
+// Names.cpp.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_ARCH_NAMES_SINGLEWORDNAMES_H
 #define SUBARCH_LIB_ARCH_NAMES_SINGLEWORDNAMES_H

@@ -1,4 +1,8 @@
 //===- ClangSession.cpp - One run of clang's driver library ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "ClangSession.h"
 #include "clang/Driver/ToolChain.h"

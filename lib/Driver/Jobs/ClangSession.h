@@ -1,4 +1,8 @@
 //===- ClangSession.h - One run of clang's driver library -------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_DRIVER_JOBS_CLANGSESSION_H
 #define SUBARCH_LIB_DRIVER_JOBS_CLANGSESSION_H

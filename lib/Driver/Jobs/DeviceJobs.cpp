@@ -1,4 +1,8 @@
 //===- DeviceJobs.cpp - Runs the targets of an input side by side ---------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "DeviceJobs.h"
 #include "Driver/Workarounds/CUDAJobs.h"

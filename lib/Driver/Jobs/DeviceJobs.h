@@ -1,4 +1,8 @@
 //===- DeviceJobs.h - Runs targets side by side -----------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_DRIVER_JOBS_DEVICEJOBS_H
 #define SUBARCH_LIB_DRIVER_JOBS_DEVICEJOBS_H

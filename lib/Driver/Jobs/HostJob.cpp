@@ -1,4 +1,8 @@
 //===- HostJob.cpp - A host job that runs around its device jobs ----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "HostJob.h"
 #include "DeviceJobs.h"

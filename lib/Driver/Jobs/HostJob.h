@@ -1,5 +1,7 @@
 //===- HostJob.h - A host job that runs around its device jobs --*- C++ -*-===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // tools/plugin/DriverLink.h describes the other side.
 //
 //===----------------------------------------------------------------------===//

@@ -1,4 +1,8 @@
 //===- JobEditor.h - Reads and changes one job's arguments ------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_DRIVER_JOBS_JOBEDITOR_H
 #define SUBARCH_LIB_DRIVER_JOBS_JOBEDITOR_H

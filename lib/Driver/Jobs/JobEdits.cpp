@@ -1,4 +1,8 @@
 //===- JobEdits.cpp - Changes to the jobs that clang builds ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "JobEdits.h"
 #include "Driver/Options/EditedIR.h"

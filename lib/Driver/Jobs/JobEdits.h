@@ -1,4 +1,11 @@
 //===- JobEdits.h - Changes to the jobs that clang builds -------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Clang's driver library turns a command into jobs. These edits load the plugin
+// into them and pass on Subarch's flags.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_DRIVER_JOBS_JOBEDITS_H
 #define SUBARCH_LIB_DRIVER_JOBS_JOBEDITS_H

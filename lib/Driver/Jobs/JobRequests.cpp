@@ -1,4 +1,8 @@
 //===- JobRequests.cpp - Each job's request to the plugin -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "JobRequests.h"
 #include "subarch/Support/Files.h"

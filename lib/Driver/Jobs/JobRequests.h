@@ -1,4 +1,8 @@
 //===- JobRequests.h - Each job's request to the plugin ---------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_DRIVER_JOBS_JOBREQUESTS_H
 #define SUBARCH_LIB_DRIVER_JOBS_JOBREQUESTS_H

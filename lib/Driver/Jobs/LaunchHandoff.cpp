@@ -1,4 +1,8 @@
 //===- LaunchHandoff.cpp - Hands the host's launches to device jobs -------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "LaunchHandoff.h"
 #include "HostJob.h"

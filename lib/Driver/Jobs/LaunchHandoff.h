@@ -1,4 +1,13 @@
 //===- LaunchHandoff.h - Gives device jobs the launches ---------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Clang runs an input's device jobs before its host job, but device jobs need
+// the launches that only the host job can find. This fills in the jobs'
+// requests and changes their order: the host job starts first and pauses, or
+// its source is parsed once more.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_DRIVER_JOBS_LAUNCHHANDOFF_H
 #define SUBARCH_LIB_DRIVER_JOBS_LAUNCHHANDOFF_H

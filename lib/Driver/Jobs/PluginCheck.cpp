@@ -1,4 +1,8 @@
 //===- PluginCheck.cpp - Keeps plugins and clang in one release -----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "PluginCheck.h"
 #include "subarch/Compat.h"

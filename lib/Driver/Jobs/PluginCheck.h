@@ -1,4 +1,8 @@
 //===- PluginCheck.h - Keeps plugins and clang in one release ---*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_DRIVER_JOBS_PLUGINCHECK_H
 #define SUBARCH_LIB_DRIVER_JOBS_PLUGINCHECK_H

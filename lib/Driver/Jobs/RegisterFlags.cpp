@@ -1,4 +1,8 @@
 //===- RegisterFlags.cpp - ptxas's own limits on registers ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "RegisterFlags.h"
 #include "clang/Driver/Action.h"

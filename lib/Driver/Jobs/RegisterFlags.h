@@ -1,5 +1,7 @@
 //===- RegisterFlags.h - ptxas's own limits on registers --------*- C++ -*-===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // ptxas ignores these flags for a kernel that has a bound. So a device job is
 // told of them, and repeats them in each kernel to which it gives one.
 //

@@ -1,4 +1,8 @@
 //===- Report.cpp - What Subarch did to each kernel -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "Report.h"
 #include "subarch/Arch/Occupancy.h"

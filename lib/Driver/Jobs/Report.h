@@ -1,4 +1,8 @@
 //===- Report.h - What Subarch did to each kernel ---------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_DRIVER_JOBS_REPORT_H
 #define SUBARCH_LIB_DRIVER_JOBS_REPORT_H

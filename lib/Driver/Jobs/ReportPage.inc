@@ -1,3 +1,4 @@
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // The page of --subarch-report=FILE.html. @DATA@ stands for the JSON report.
 R"HTML(<!DOCTYPE html>
 <html lang="en">

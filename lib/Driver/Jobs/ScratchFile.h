@@ -1,4 +1,8 @@
 //===- ScratchFile.h - A temporary file -------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_DRIVER_JOBS_SCRATCHFILE_H
 #define SUBARCH_LIB_DRIVER_JOBS_SCRATCHFILE_H

@@ -1,4 +1,8 @@
 //===- ScratchFolder.cpp - A private temporary folder ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "ScratchFolder.h"
 #include "subarch/Support/Spelling.h"

@@ -1,4 +1,8 @@
 //===- ScratchFolder.h - A private temporary folder -------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_DRIVER_JOBS_SCRATCHFOLDER_H
 #define SUBARCH_LIB_DRIVER_JOBS_SCRATCHFOLDER_H

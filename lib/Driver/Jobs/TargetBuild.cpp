@@ -1,4 +1,8 @@
 //===- TargetBuild.cpp - The device jobs of one input and target ----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "TargetBuild.h"
 #include "ScratchFile.h"

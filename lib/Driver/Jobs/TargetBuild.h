@@ -1,4 +1,12 @@
 //===- TargetBuild.h - The device jobs of one input and target --*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Whether a bound does harm shows only in machine code. So the jobs of a target
+// run, their output is read, and they run again without whatever made a kernel
+// spill or lose resident blocks.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_DRIVER_JOBS_TARGETBUILD_H
 #define SUBARCH_LIB_DRIVER_JOBS_TARGETBUILD_H

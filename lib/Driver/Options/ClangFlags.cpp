@@ -1,4 +1,8 @@
 //===- ClangFlags.cpp - What clang's flags ask for ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "ClangFlags.h"
 

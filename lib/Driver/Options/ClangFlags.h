@@ -1,4 +1,8 @@
 //===- ClangFlags.h - What clang's flags ask for ----------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_DRIVER_OPTIONS_CLANGFLAGS_H
 #define SUBARCH_LIB_DRIVER_OPTIONS_CLANGFLAGS_H

@@ -1,4 +1,8 @@
 //===- CommandLine.cpp - The driver's view of its arguments ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "CommandLine.h"
 #include "OwnFlags.h"

@@ -1,4 +1,8 @@
 //===- CommandLine.h - The driver's view of its arguments -------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_DRIVER_OPTIONS_COMMANDLINE_H
 #define SUBARCH_LIB_DRIVER_OPTIONS_COMMANDLINE_H

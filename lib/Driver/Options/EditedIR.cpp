@@ -1,4 +1,8 @@
 //===- EditedIR.cpp - Finds the job for each --subarch-device-ir ----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "EditedIR.h"
 #include "Driver/Jobs/JobEditor.h"

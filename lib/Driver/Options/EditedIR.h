@@ -1,4 +1,8 @@
 //===- EditedIR.h - Finds the job for each --subarch-device-ir --*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_DRIVER_OPTIONS_EDITEDIR_H
 #define SUBARCH_LIB_DRIVER_OPTIONS_EDITEDIR_H

@@ -1,4 +1,8 @@
 //===- Inputs.cpp - What kind of code each input holds --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "Inputs.h"
 #include "subarch/Support/Spelling.h"

@@ -1,4 +1,8 @@
 //===- Inputs.h - What kind of code each input holds ------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_DRIVER_OPTIONS_INPUTS_H
 #define SUBARCH_LIB_DRIVER_OPTIONS_INPUTS_H

@@ -1,4 +1,8 @@
 //===- OwnFlags.cpp - The flags that clang lacks --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "OwnFlags.h"
 #include "EditedIR.h"

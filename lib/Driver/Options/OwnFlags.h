@@ -1,4 +1,8 @@
 //===- OwnFlags.h - The flags that clang lacks ------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_DRIVER_OPTIONS_OWNFLAGS_H
 #define SUBARCH_LIB_DRIVER_OPTIONS_OWNFLAGS_H

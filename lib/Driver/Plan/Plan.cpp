@@ -1,4 +1,8 @@
 //===- Plan.cpp - From one command to those that clang can run ------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "Plan.h"
 #include "StepBuilder.h"

@@ -1,5 +1,7 @@
 //===- Plan.h - From one command to those that clang can run ----*- C++ -*-===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Clang compiles CUDA and HIP for one vendor at a time, and other device code
 // for one processor at a time. A plan has a step for each such part.
 //

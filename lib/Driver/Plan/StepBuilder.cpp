@@ -1,4 +1,8 @@
 //===- StepBuilder.cpp - The arguments for one run of clang ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "StepBuilder.h"
 #include "Driver/Workarounds/CUDAJobs.h"

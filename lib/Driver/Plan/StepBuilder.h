@@ -1,4 +1,11 @@
 //===- StepBuilder.h - The arguments for one run of clang -------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A step is one run of clang. Its arguments are the user's, after those that
+// Subarch adds for the targets, the headers and the runtime library.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_DRIVER_PLAN_STEPBUILDER_H
 #define SUBARCH_LIB_DRIVER_PLAN_STEPBUILDER_H

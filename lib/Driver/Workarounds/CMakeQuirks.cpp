@@ -1,4 +1,8 @@
 //===- CMakeQuirks.cpp - What CMake takes for granted ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "CMakeQuirks.h"
 #include "Driver/Options/ClangFlags.h"

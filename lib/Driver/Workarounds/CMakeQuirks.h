@@ -1,4 +1,11 @@
 //===- CMakeQuirks.h - What CMake takes for granted -------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// CMake probes a compiler with a target that CUDA 13 lacks, and links separable
+// targets in a way that newer clangs do not serve.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_DRIVER_WORKAROUNDS_CMAKEQUIRKS_H
 #define SUBARCH_LIB_DRIVER_WORKAROUNDS_CMAKEQUIRKS_H

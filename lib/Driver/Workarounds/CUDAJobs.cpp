@@ -1,4 +1,8 @@
 //===- CUDAJobs.cpp - NVIDIA targets that clang cannot say ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "CUDAJobs.h"
 #include "Driver/Jobs/JobEditor.h"

@@ -1,5 +1,7 @@
 //===- CUDAJobs.h - NVIDIA targets that clang cannot say --------*- C++ -*-===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Clang has no name for an f target, for PTX alone, or for code built from an
 // older architecture's PTX. It is given a stand-in, and its jobs are corrected.
 //

@@ -1,4 +1,8 @@
 //===- CacheKey.cpp - Output of -E that a cache can trust -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "CacheKey.h"
 #include "CUDAJobs.h"

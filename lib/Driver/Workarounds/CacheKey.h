@@ -1,5 +1,7 @@
 //===- CacheKey.h - Output of -E that a cache can trust ---------*- C++ -*-===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // ccache knows a compilation by the output of -E, and watches the files that
 // its line markers name. That output lacks facts files, profiles and edited IR,
 // and for CUDA the device side of the source. They are added as markers and a

@@ -1,4 +1,8 @@
 //===- Macros.cpp - Macros that vendors' headers need ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "Macros.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,4 +1,8 @@
 //===- Macros.h - Macros that vendors' headers need -------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_DRIVER_WORKAROUNDS_MACROS_H
 #define SUBARCH_LIB_DRIVER_WORKAROUNDS_MACROS_H

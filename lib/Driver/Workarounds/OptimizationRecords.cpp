@@ -1,4 +1,8 @@
 //===- OptimizationRecords.cpp - Keeps every job's remarks ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "OptimizationRecords.h"
 #include "Driver/Plan/StepBuilder.h"

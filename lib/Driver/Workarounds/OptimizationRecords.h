@@ -1,4 +1,8 @@
 //===- OptimizationRecords.h - Keeps every job's remarks --------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_DRIVER_WORKAROUNDS_OPTIMIZATIONRECORDS_H
 #define SUBARCH_LIB_DRIVER_WORKAROUNDS_OPTIMIZATIONRECORDS_H

@@ -1,4 +1,8 @@
 //===- ArgumentFacts.cpp - Values of arguments ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Facts/FactKinds.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,4 +1,8 @@
 //===- ResidencyFacts.cpp - Hints of occupancy ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Facts/FactKinds.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,4 +1,8 @@
 //===- SizeFacts.cpp - Facts about block and grid -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Facts/FactKinds.h"
 #include "subarch/Support/JSONReader.h"

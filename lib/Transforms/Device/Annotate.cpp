@@ -1,5 +1,7 @@
 //===- Annotate.cpp - Records and states launch facts ---------------------===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // It works in two steps, so that an error leaves the IR alone. First it gathers
 // each kernel's facts: declared ones, then proved ones. Then it makes the
 // copies, writes the directives, and records the facts for the fold pass.

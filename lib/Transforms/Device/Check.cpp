@@ -1,5 +1,7 @@
 //===- Check.cpp - Traps on a launch that breaks the facts ----------------===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // The sizes are read in ways that no pass recognizes, or the facts under test
 // would fold the test away.
 //

@@ -1,4 +1,8 @@
 //===- Check.h - Traps on a launch that breaks the facts --------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_TRANSFORMS_DEVICE_CHECK_H
 #define SUBARCH_LIB_TRANSFORMS_DEVICE_CHECK_H

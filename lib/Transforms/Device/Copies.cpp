@@ -1,4 +1,8 @@
 //===- Copies.cpp - Specialized copies of kernels -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "Copies.h"
 #include "llvm/IR/Instructions.h"

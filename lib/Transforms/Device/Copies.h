@@ -1,4 +1,8 @@
 //===- Copies.h - Specialized copies of kernels -----------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_TRANSFORMS_DEVICE_COPIES_H
 #define SUBARCH_LIB_TRANSFORMS_DEVICE_COPIES_H

@@ -1,4 +1,8 @@
 //===- DeviceFunctions.cpp - Facts for what kernels call ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "DeviceFunctions.h"
 #include "subarch/Analysis/Device/DeviceEffects.h"

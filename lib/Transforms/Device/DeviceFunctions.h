@@ -1,4 +1,8 @@
 //===- DeviceFunctions.h - Facts for what kernels call ----------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_TRANSFORMS_DEVICE_DEVICEFUNCTIONS_H
 #define SUBARCH_LIB_TRANSFORMS_DEVICE_DEVICEFUNCTIONS_H

@@ -1,4 +1,8 @@
 //===- Directives.cpp - States facts as each vendor does ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "Directives.h"
 #include "RegisterCaps.h"

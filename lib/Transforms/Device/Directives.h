@@ -1,4 +1,11 @@
 //===- Directives.h - States facts as each vendor does ----------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A directive is what tells a back end and a runtime about a kernel's launches:
+// .reqntid and its relatives in PTX, or attributes and metadata on AMD.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_TRANSFORMS_DEVICE_DIRECTIVES_H
 #define SUBARCH_LIB_TRANSFORMS_DEVICE_DIRECTIVES_H

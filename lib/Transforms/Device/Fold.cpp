@@ -1,4 +1,11 @@
 //===- Fold.cpp - Turns launch facts into constants and ranges ------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// It runs on each function after inlining and before unrolling, and reads only
+// the facts that the annotate pass recorded on that function.
+//
+//===----------------------------------------------------------------------===//
 
 #include "GlobalIndices.h"
 #include "subarch/Analysis/Device/DeviceModule.h"

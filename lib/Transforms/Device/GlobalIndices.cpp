@@ -1,5 +1,7 @@
 //===- GlobalIndices.cpp - 64-bit indices that fit 32 bits ----------------===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // A limit on work-items ties the grid to the block, which no range on either
 // can say unless the block is exact.
 //

@@ -1,4 +1,8 @@
 //===- GlobalIndices.h - 64-bit indices that fit 32 bits --------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_TRANSFORMS_DEVICE_GLOBALINDICES_H
 #define SUBARCH_LIB_TRANSFORMS_DEVICE_GLOBALINDICES_H

@@ -1,4 +1,8 @@
 //===- KernelFacts.cpp - Combines the facts about one kernel --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "KernelFacts.h"
 #include "subarch/Analysis/Device/LaunchReads.h"

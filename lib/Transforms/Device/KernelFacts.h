@@ -1,4 +1,8 @@
 //===- KernelFacts.h - Combines the facts about one kernel ------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_TRANSFORMS_DEVICE_KERNELFACTS_H
 #define SUBARCH_LIB_TRANSFORMS_DEVICE_KERNELFACTS_H

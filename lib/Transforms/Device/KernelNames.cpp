@@ -1,4 +1,8 @@
 //===- KernelNames.cpp - Finds a kernel's entries by name -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "KernelNames.h"
 #include "subarch/Analysis/Diagnostics.h"

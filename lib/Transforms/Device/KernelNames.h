@@ -1,4 +1,8 @@
 //===- KernelNames.h - Finds a kernel's entries by name ---------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_TRANSFORMS_DEVICE_KERNELNAMES_H
 #define SUBARCH_LIB_TRANSFORMS_DEVICE_KERNELNAMES_H

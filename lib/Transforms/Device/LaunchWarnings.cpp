@@ -1,4 +1,8 @@
 //===- LaunchWarnings.cpp - Launches that cannot be right -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "LaunchWarnings.h"
 #include "subarch/Analysis/Diagnostics.h"

@@ -1,4 +1,8 @@
 //===- LaunchWarnings.h - Launches that cannot be right ---------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_TRANSFORMS_DEVICE_LAUNCHWARNINGS_H
 #define SUBARCH_LIB_TRANSFORMS_DEVICE_LAUNCHWARNINGS_H

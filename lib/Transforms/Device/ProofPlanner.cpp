@@ -1,4 +1,8 @@
 //===- ProofPlanner.cpp - Takes up the host's findings --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "ProofPlanner.h"
 #include "Copies.h"

@@ -1,4 +1,8 @@
 //===- ProofPlanner.h - Takes up the host's findings ------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_TRANSFORMS_DEVICE_PROOFPLANNER_H
 #define SUBARCH_LIB_TRANSFORMS_DEVICE_PROOFPLANNER_H

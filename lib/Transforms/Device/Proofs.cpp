@@ -1,4 +1,8 @@
 //===- Proofs.cpp - The device's side of a proof --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "Proofs.h"
 #include "LaunchWarnings.h"

@@ -1,4 +1,8 @@
 //===- RegisterCaps.cpp - The registers that bounds imply -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "RegisterCaps.h"
 #include "subarch/Analysis/Device/DeviceModule.h"

@@ -1,5 +1,7 @@
 //===- RegisterCaps.h - The registers that bounds imply ---------*- C++ -*-===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // A bound on threads is also a cap on registers, and programs use it as one. A
 // narrower bound is true, but would lift that cap.
 //

@@ -1,4 +1,8 @@
 //===- Remarks.cpp - Explains each kernel's bound -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "Remarks.h"
 #include "subarch/Analysis/Diagnostics.h"

@@ -1,4 +1,8 @@
 //===- Remarks.h - Explains each kernel's bound -----------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_LIB_TRANSFORMS_DEVICE_REMARKS_H
 #define SUBARCH_LIB_TRANSFORMS_DEVICE_REMARKS_H

@@ -1,4 +1,8 @@
 //===- Retarget.cpp - Label IR with a target ------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Transforms/Device/Retarget.h"
 #include "subarch/Analysis/Device/DeviceModule.h"

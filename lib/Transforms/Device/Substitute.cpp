@@ -1,4 +1,8 @@
 //===- Substitute.cpp - Puts edited device IR back ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Transforms/Device/Substitute.h"
 #include "subarch/Analysis/Device/DeviceModule.h"

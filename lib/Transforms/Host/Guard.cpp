@@ -1,4 +1,14 @@
 //===- Guard.cpp - Lets a stub choose a kernel's copy ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//   opt -passes='subarch-guards<answer=device.json>' host.bc
+//
+// Each copy is registered under a handle of its own. The stub compares the
+// launch with each copy's facts, and passes the runtime the first handle that
+// fits, or else the original's.
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Analysis/Host/Stub.h"

@@ -1,4 +1,13 @@
 //===- Record.cpp - Makes stubs record their launches ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//   opt -passes=subarch-record host.bc
+//
+// Each stub hands its block, grid and integer arguments to lib/Runtime, which
+// writes the profile.
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Analysis/Host/Stub.h"
 #include "subarch/Transforms/Host/Passes.h"

@@ -1,4 +1,15 @@
 //===- Stubs.cpp - The host's side of a proof -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//   opt -passes='subarch-launches<out=k.json>' host.bc
+//   opt -passes='subarch-private-stubs<answer=device.json>' host.bc
+//
+// A linker keeps one stub of a template for all files. Once a stub is internal,
+// only its own file can launch the kernel, so that file's launches are all
+// there are.
+//
+//===----------------------------------------------------------------------===//
 
 #include "Transforms/SecondIdentity.h"
 #include "subarch/Analysis/Device/DeviceModule.h"

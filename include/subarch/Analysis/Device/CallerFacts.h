@@ -1,4 +1,12 @@
 //===- CallerFacts.h - Facts along the call graph ---------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A device function runs under the launches of whichever kernels reach it, so
+// it may assume the join of their facts. If a caller can be out of sight, it
+// may assume nothing.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_ANALYSIS_DEVICE_CALLERFACTS_H
 #define SUBARCH_ANALYSIS_DEVICE_CALLERFACTS_H

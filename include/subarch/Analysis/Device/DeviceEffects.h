@@ -1,5 +1,7 @@
 //===- DeviceEffects.h - What a kernel's code does --------------*- C++ -*-===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // A bound changes a kernel's registers, and a private stub or a copy changes
 // its image and its handle. These are the things in device code that can tell.
 //

@@ -1,4 +1,8 @@
 //===- DeviceModule.h - Kernels and what they declare -----------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_ANALYSIS_DEVICE_DEVICEMODULE_H
 #define SUBARCH_ANALYSIS_DEVICE_DEVICEMODULE_H

@@ -1,4 +1,8 @@
 //===- LaunchReads.h - Reads of the launch's geometry -----------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_ANALYSIS_DEVICE_LAUNCHREADS_H
 #define SUBARCH_ANALYSIS_DEVICE_LAUNCHREADS_H

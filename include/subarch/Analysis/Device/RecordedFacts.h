@@ -1,7 +1,9 @@
 //===- RecordedFacts.h - Launch facts as attributes -------------*- C++ -*-===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Facts live in string attributes, so that they survive a round trip through a
-// file and can be read without this library. docs/passes.md lists them.
+// file and can be read without this library. docs/user/passes.md lists them.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,4 +1,8 @@
 //===- HostKernels.h - Kernels as host IR sees them -------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_ANALYSIS_HOST_HOSTKERNELS_H
 #define SUBARCH_ANALYSIS_HOST_HOSTKERNELS_H

@@ -1,6 +1,8 @@
 //===- Launches.h - Launch facts from host IR -------------------*- C++ -*-===//
 //
-// docs/proofs.md gives the rules.
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// docs/user/proofs.md gives the rules.
 //
 //===----------------------------------------------------------------------===//
 

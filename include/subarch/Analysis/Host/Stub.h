@@ -1,4 +1,12 @@
 //===- Stub.h - The launch inside a host stub -------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A stub is the host function that <<<>>> calls. It pops the launch's
+// configuration and passes it, with the addresses of its own parameters, to the
+// runtime. Guards and the recorder go in just before that call.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_ANALYSIS_HOST_STUB_H
 #define SUBARCH_ANALYSIS_HOST_STUB_H

@@ -1,5 +1,7 @@
 //===- Bounds.h - Annotate and fold -----------------------------*- C++ -*-===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 //   opt -load-pass-plugin=libSubarch.so -passes='subarch-bounds<block=16x16>'
 //
 // The work has two phases because a block size folds too early while its read

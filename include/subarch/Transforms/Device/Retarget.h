@@ -1,5 +1,7 @@
 //===- Retarget.h - Label IR with a target ----------------------*- C++ -*-===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 //   opt -load-pass-plugin=libSubarch.so -passes='subarch-target<gfx90a>'
 //
 //===----------------------------------------------------------------------===//

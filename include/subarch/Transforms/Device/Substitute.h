@@ -1,4 +1,8 @@
 //===- Substitute.h - Puts edited device IR back ----------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_TRANSFORMS_DEVICE_SUBSTITUTE_H
 #define SUBARCH_TRANSFORMS_DEVICE_SUBSTITUTE_H

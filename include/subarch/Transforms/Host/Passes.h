@@ -1,5 +1,7 @@
 //===- Passes.h - The host's side of a proof --------------------*- C++ -*-===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 //   opt -load-pass-plugin=libSubarch.so -passes='subarch-launches<out=k.json>'
 //
 //===----------------------------------------------------------------------===//
