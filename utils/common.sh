@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # What utils/demo and utils/check share: finding LLVM, installing, building.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)

@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # Installs the vendors' toolkits that the tests use, outside the system's paths.
 
 # shellcheck source=utils/common.sh

@@ -1,5 +1,7 @@
 //===- WarpCount.cpp - A plugin that asks for launch bounds ---------------===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Prints how many warps a block of each kernel can have.
 //
 //   opt -load-pass-plugin=libWarpCount.so -passes=warp-count k.bc -o /dev/null
