@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 set(SUBARCH_TEST_CUDA12 "" CACHE PATH "A CUDA 12 toolkit for the tests")
@@ -14,7 +15,7 @@ subarch_add_layer(MockRuntime tools/MockRuntime.cpp)
 target_compile_options(SubarchMockRuntime PRIVATE -fno-sanitize=all)
 
 # Always compiled, so that they stay in step; linked only for libFuzzer.
-option(SUBARCH_FUZZERS "Link the fuzzers; see docs/development.md" OFF)
+option(SUBARCH_FUZZERS "Link the fuzzers; see docs/dev/development.md" OFF)
 foreach(name Images Names)
   subarch_add_layer(${name}Fuzzer fuzz/${name}Fuzzer.cpp USES Binary)
   if(SUBARCH_FUZZERS)

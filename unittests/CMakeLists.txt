@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 find_package(GTest REQUIRED)
 
 add_executable(subarch-unittests

@@ -1,4 +1,8 @@
 //===- FactsFileTest.cpp - Tests of the facts file ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Facts/FactsFile.h"
 #include <gtest/gtest.h>

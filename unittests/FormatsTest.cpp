@@ -1,4 +1,8 @@
 //===- FormatsTest.cpp - What is printed reads back the same --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Arch/Formats.h"
 #include "subarch/Arch/Names.h"

@@ -1,4 +1,8 @@
 //===- LaunchFactsTest.cpp - Tests of the algebra of facts ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Facts/LaunchFacts.h"
 #include <gtest/gtest.h>
@@ -62,4 +66,29 @@ TEST(LaunchFacts, IntersectionIsExactAndJoinIsSound) {
       ASSERT_TRUE(Either.admits(Block, Grid) || !(InA || InB));
     }
   }
+}
+
+TEST(LaunchFacts, TextKeepsEveryKindThatFolds) {
+  LaunchFacts Facts = block({16, 8, 1});
+  Facts.Grid[0] = {2, 100};
+  Facts.Uniform = true;
+  Facts.Cluster = {2, 1, 1};
+  Facts.Arguments = {{1, 32, -5}};
+  Facts.Origins = FromSource | FromGuard;
+  EXPECT_TRUE(LaunchFacts::fromText(Facts.toText()) == Facts);
+  EXPECT_EQ(Facts.describe(),
+            "block 16,8,1, grid 2..100,1..4294967295,1..4294967295, cluster "
+            "2,1,1, arguments 1:i32=-5");
+}
+
+TEST(LaunchFacts, EachKindFoldsWithoutABoundOnTheBlock) {
+  LaunchFacts Facts;
+  Facts.Grid[0] = Interval::exactly(6);
+  Facts.Cluster = {2, 1, 1};
+  Facts.Arguments = {{0, 32, 7}};
+  KnownValues Known = Facts.fold();
+  EXPECT_EQ(Known[{Quantity::BlockID}]->str(), "0..5");
+  EXPECT_EQ(Known[{Quantity::ClusterSize}]->str(), "2");
+  EXPECT_EQ(Known.Parameters.at(0).Value, 7);
+  EXPECT_FALSE(Facts.saysSame({{}, Facts.Grid}));
 }

@@ -1,4 +1,8 @@
 //===- NamesTest.cpp - Tests of names and the table -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Arch/Names.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Random ways for host code to compute a size from constants and the inputs A and B."""
 
 SIZES = [0, 1, 2, 3, 7, 16, 32, 33, 64, 96, 128, 256, 511, 512, 1024, 1025, -1, -64]

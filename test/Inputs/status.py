@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """status.py N COMMAND...: succeeds if the command's exit status is N."""
 
 import subprocess

@@ -1,4 +1,8 @@
 //===- ImagesFuzzer.cpp - Fuzzes the container readers --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Binary/Images.h"
 

@@ -1,4 +1,8 @@
 //===- NamesFuzzer.cpp - Fuzzes the name parser ---------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "subarch/Arch/Formats.h"
 #include "subarch/Arch/Names.h"

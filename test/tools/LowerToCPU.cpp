@@ -1,5 +1,7 @@
 //===- LowerToCPU.cpp - Makes device IR run on the host -------------------===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // It knows the reads by name and shares no code with the passes that it checks.
 //
 //===----------------------------------------------------------------------===//

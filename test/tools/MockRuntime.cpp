@@ -1,5 +1,7 @@
 //===- MockRuntime.cpp - A GPU runtime that only keeps a log --------------===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Stands in for libcudart and libamdhip64. In the working directory it writes
 // N.image for each registered binary, and launches.jsonl with a line for each
 // launch that the hardware's limits allow.

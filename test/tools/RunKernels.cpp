@@ -1,5 +1,7 @@
 //===- RunKernels.cpp - Runs device IR on the CPU -------------------------===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 //   run-kernels MODULE WARP-SIZE < LAUNCHES
 //
 // Each line of input is a kernel, its block, its grid, the id of the one block

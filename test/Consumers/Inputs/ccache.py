@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """ccache.py FLAG...: every input of the object decides whether ccache may reuse it."""
 
 import json

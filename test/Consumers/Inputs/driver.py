@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """driver.py CMAKE TOOLKIT GENERATOR TARGET FLAG...
 
 Builds the ordinary project with the driver as its CUDA compiler.

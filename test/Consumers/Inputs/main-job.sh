@@ -1,6 +1,6 @@
 #!/bin/sh
 # usage: main-job.sh PREFIX
-# The README's commands, with nothing but the files in PREFIX.
+# Names and a facts file for both vendors, with nothing but the files in PREFIX.
 set -eu
 PATH=$1/bin:$PATH
 examples=$1/share/doc/subarch/examples

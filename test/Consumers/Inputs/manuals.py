@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """manuals.py MAN-FOLDER: each page formats cleanly, and has its program's flags."""
 
 import re

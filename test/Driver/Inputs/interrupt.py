@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Interrupts a compile that is waiting for a header, as a terminal would."""
 
 import os

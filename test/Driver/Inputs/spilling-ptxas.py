@@ -1,4 +1,5 @@
 #!/usr/bin/env python3
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Runs $PTXAS. Kernel 'always' spills, and 'worse' does if it has a bound, except on sm_80."""
 
 import os

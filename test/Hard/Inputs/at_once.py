@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """at_once.py COMMAND...: sixteen compiles of one source, in one folder."""
 
 import os

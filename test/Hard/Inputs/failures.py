@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """failures.py CASE COMMAND...: a compile that fails leaves nothing behind."""
 
 import os

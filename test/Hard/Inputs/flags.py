@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """flags.py ROOT MOCK-RUNTIME GROUP FLAG...
 
 Builds and runs one program with stock clang and with Subarch, under flags that

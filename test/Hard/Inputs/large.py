@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """large.py facts|profile
 
 Compiles with a large file, and prints how many times its size that adds to the

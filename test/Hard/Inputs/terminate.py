@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Ends the driver alone while its host job parses, and lists what is left."""
 
 import glob

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Fails if the manifest and the plugin disagree, in either direction."""
 
 import json

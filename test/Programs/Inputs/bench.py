@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """bench.py STAND-IN FOLDER [--all-levels] FLAG...
 
 Compares the benchmark's programs with their stock builds, on small inputs. Parsing

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """generate.py STAND-IN FIRST-SEED COUNT FLAG...
 
 Writes random programs of two files, and has levels.py compare each level with

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """levels.py STAND-IN [--levels=A,B] [--ignore=REGEX] SOURCE... [FLAG...] [-- ARGUMENT...]
 
 Builds one program at several levels, runs each build on the stand-in runtime, and

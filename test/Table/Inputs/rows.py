@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Checks every row of the table against llc, or against a toolkit's ptxas."""
 
 import json

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Checks each line of names.tsv, whose first lines describe it."""
 
 import json

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Compares our reading of nvcc's flags with that of nvcc --dryrun."""
 
 import json

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """occupancy.py CALCULATOR | llc: compares over every architecture."""
 
 import json

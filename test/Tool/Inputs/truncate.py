@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Each file, cut short at many lengths, must give status 2 and no answer."""
 
 import subprocess

@@ -1,4 +1,8 @@
 //===- Builtins.cpp - The vendors' intrinsics, on the CPU -----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "Builtins.h"
 #include "Machine.h"

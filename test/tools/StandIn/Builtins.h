@@ -1,4 +1,8 @@
 //===- Builtins.h - The vendors' intrinsics, on the CPU ---------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_TEST_TOOLS_STANDIN_BUILTINS_H
 #define SUBARCH_TEST_TOOLS_STANDIN_BUILTINS_H

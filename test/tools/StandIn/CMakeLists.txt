@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 # The stand-in runtime, which runs whole programs on the CPU; see Runtime.h.
 
 add_library(KeepIR MODULE KeepIR.cpp)

@@ -1,4 +1,8 @@
 //===- Device.cpp - Errors, streams and events ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "Machine.h"
 #include "Runtime.h"

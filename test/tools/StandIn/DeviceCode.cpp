@@ -1,4 +1,8 @@
 //===- DeviceCode.cpp - One module, ready to run --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "DeviceCode.h"
 #include "LowerToCPU.h"

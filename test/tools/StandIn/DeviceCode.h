@@ -1,4 +1,8 @@
 //===- DeviceCode.h - One module, ready to run ------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_TEST_TOOLS_STANDIN_DEVICECODE_H
 #define SUBARCH_TEST_TOOLS_STANDIN_DEVICECODE_H

@@ -1,4 +1,8 @@
 //===- Fiber.cpp - A stack to switch to -----------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "Fiber.h"
 #include "Machine.h"

@@ -1,4 +1,8 @@
 //===- Fiber.h - A stack to switch to ---------------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_TEST_TOOLS_STANDIN_FIBER_H
 #define SUBARCH_TEST_TOOLS_STANDIN_FIBER_H

@@ -1,4 +1,8 @@
 //===- Images.cpp - Registration, and what it loads -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "KeptIR.h"
 #include "Machine.h"

@@ -1,5 +1,7 @@
 //===- KeepIR.cpp - Puts optimized device IR in its image -----------------===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 //   clang++ -fpass-plugin=libKeepIR.so -c k.cu
 //
 // The IR travels in a variable of the cubin or code object. So the stand-in runs

@@ -1,4 +1,8 @@
 //===- KeptIR.h - How an image holds its IR ---------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_TEST_TOOLS_STANDIN_KEPTIR_H
 #define SUBARCH_TEST_TOOLS_STANDIN_KEPTIR_H

@@ -1,4 +1,8 @@
 //===- Launches.cpp - Launches, attributes and queries --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "Machine.h"
 #include "Runtime.h"

@@ -1,4 +1,8 @@
 //===- LowerToCPU.h - Makes device IR run on the host -----------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef SUBARCH_TEST_TOOLS_STANDIN_LOWERTOCPU_H
 #define SUBARCH_TEST_TOOLS_STANDIN_LOWERTOCPU_H

@@ -1,4 +1,8 @@
 //===- Machine.cpp - A GPU made of fibers ---------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "Machine.h"
 #include "Fiber.h"

@@ -1,5 +1,7 @@
 //===- Machine.h - A GPU made of fibers -------------------------*- C++ -*-===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 // Threads take turns on one CPU thread, each running until it must wait. Nothing
 // depends on time, so two builds of one program interleave in the same way.
 //

@@ -1,4 +1,8 @@
 //===- Memory.cpp - Device memory and variables ---------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
 
 #include "Machine.h"
 #include "Runtime.h"

@@ -1,5 +1,7 @@
 //===- RunKernels.cpp - Runs single blocks of device IR -------------------===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 //   run-kernels MODULE < LAUNCHES
 //
 // This reaches the corners of grids that are too large to run whole. Each line of

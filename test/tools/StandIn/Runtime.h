@@ -1,5 +1,7 @@
 //===- Runtime.h - A CUDA and HIP runtime on the CPU ------------*- C++ -*-===//
 //
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
 //   subarch-clang++ -fpass-plugin=libKeepIR.so -c app.cu
 //   clang++ app.o libStandIn.so && ./a.out
 //

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """oracle.py cuda|hip TOOLKIT MOCK-RUNTIME CASE...
 
 Builds and runs each case against the mock runtime, and checks every launch
@@ -57,45 +58,69 @@ def code_object_bounds(image, name):
             int(re.search(r"max_flat_workgroup_size: (\d+)", kernel)[1]))
 
 
-def check(case, work):
-    sources = [case] if case.is_file() else sorted(case.glob("*.cu"))
+class Case:
+    def __init__(self, path):
+        self.sources = [path] if path.is_file() else sorted(path.glob("*.cu"))
 
-    def directives(key):
-        return re.findall(rf"^// {key}:(.*)$", sources[0].read_text(), re.M)
+    def comments(self, key):
+        return re.findall(rf"^// {key}:(.*)$", self.sources[0].read_text(), re.M)
 
-    if any(only.strip() != language for only in directives("ONLY")):
-        return
-    objects = [work / (source.name + ".o") for source in sources]
-    for source, output in zip(sources, objects):
-        subprocess.run(["subarch-clang++", "-O2", "-w", *FLAGS, "-c", source, "-o", output,
-                        *shlex.split(" ".join(directives("FLAGS")))], check=True)
-    subprocess.run(["clang++", *objects, runtime, "-o", work / "program"], check=True)
+    def applies(self):
+        return all(only.strip() == language for only in self.comments("ONLY"))
 
-    launches = []
-    for arguments in directives("ARGS") or [""]:
-        subprocess.run([work / "program", *shlex.split(arguments)], cwd=work, check=True)
-    for launch in map(json.loads, (work / "launches.jsonl").read_text().splitlines()):
-        read = cubin_bounds if language == "cuda" else code_object_bounds
-        exact, threads = read(work / f"{launch['image']}.image", launch["name"])
-        launches.append((launch, exact, threads))
-        if exact not in (None, launch["block"]) or math.prod(launch["block"]) > threads:
-            yield f"UNSOUND: {launch} reaches {exact or threads}"
+    def build(self, work):
+        flags = shlex.split(" ".join(self.comments("FLAGS")))
+        objects = [work / (source.name + ".o") for source in self.sources]
+        for source, output in zip(self.sources, objects):
+            subprocess.run(["subarch-clang++", "-O2", "-w", *FLAGS, "-c", source, "-o", output, *flags],
+                           check=True)
+        subprocess.run(["clang++", *objects, runtime, "-o", work / "program"], check=True)
+
+    def launches(self, work):
+        """Each launch, with the exact block and the most threads that its kernel allows."""
+        for arguments in self.comments("ARGS") or [""]:
+            subprocess.run([work / "program", *shlex.split(arguments)], cwd=work, check=True)
+        read_bounds = cubin_bounds if language == "cuda" else code_object_bounds
+        for line in (work / "launches.jsonl").read_text().splitlines():
+            launch = json.loads(line)
+            launch["exact"], launch["most"] = read_bounds(work / f"{launch['image']}.image",
+                                                          launch["name"])
+            yield launch
+
+
+def unsound(launches):
+    for launch in launches:
+        if launch["exact"] not in (None, launch["block"]) or math.prod(launch["block"]) > launch["most"]:
+            yield f"UNSOUND: {launch} breaks its kernel's bound"
         if language == "cuda" and launch["shared"] > launch["shared_limit"]:
             yield f"UNSOUND: {launch} has too much shared memory"
 
-    for name, kind, value in map(str.split, directives("EXPECT")):
+
+def missed(case, launches):
+    for name, kind, value in map(str.split, case.comments("EXPECT")):
         sizes = list(map(int, value.split(",")))
-        met = [threads <= sizes[0] if kind == "max" else exact == sizes
-               for launch, exact, threads in launches
-               if name in launch["name"] and (kind != "guarded" or launch["block"] == sizes)]
+        relevant = [launch for launch in launches
+                    if name in launch["name"] and (kind != "guarded" or launch["block"] == sizes)]
+        met = [launch["most"] <= sizes[0] if kind == "max" else launch["exact"] == sizes
+               for launch in relevant]
         if not met or not all(met):
             yield f"MISSED: {name} {kind} {value}"
 
 
-failed = False
-for path in map(Path, cases):
-    with tempfile.TemporaryDirectory() as scratch:
-        problems = list(check(path, Path(scratch)))
-    print(path.name, *problems or ["ok"], sep="\n  " if problems else " ", flush=True)
-    failed |= bool(problems)
-sys.exit(failed)
+def main():
+    failed = False
+    for path in map(Path, cases):
+        case = Case(path)
+        if not case.applies():
+            print(path.name, "skipped: not for", language, flush=True)
+            continue
+        with tempfile.TemporaryDirectory() as scratch:
+            case.build(Path(scratch))
+            launches = list(case.launches(Path(scratch)))
+        problems = [*unsound(launches), *missed(case, launches)]
+        print(path.name, "\n  ".join(["failed", *problems]) if problems else "ok", flush=True)
+        failed |= bool(problems)
+    return failed
+
+
+sys.exit(main())

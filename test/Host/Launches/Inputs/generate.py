@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """generate.py MOCK-RUNTIME FIRST-SEED SEEDS FLAG...
 
 Writes random host programs, runs them against the mock runtime, and checks that
@@ -12,7 +13,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-sys.path.append(str(Path(__file__).parents[2] / "Inputs"))
+sys.path.append(str(Path(__file__).parents[3] / "Inputs"))
 from sizes import PRELUDE, SIZES, Expressions
 
 runtime, first, count, *flags = sys.argv[1:]
@@ -74,36 +75,55 @@ def inside(sizes, text):
     return all(axis[0] <= size <= axis[-1] for size, axis in zip(sizes, ends))
 
 
-proved = checked = guarded = 0
-for seed in range(int(first), int(first) + int(count)):
-    program = Program(seed)
-    Path("p.cu").write_text(program.text())
+def build(seed):
+    """Returns what the remarks say of each kernel and copy: its threads, block and grid."""
     result = subprocess.run(["subarch-clang++", "--subarch-freestanding", "-w", "-Rpass=subarch",
                              "-Wno-c++11-narrowing", f"-O{seed % 2 * 2}", "-c", "p.cu", *flags],
                             capture_output=True, text=True)
     assert result.returncode == 0, (seed, result.stderr)
-    facts = {m[1]: m for m in re.finditer(
-        r"kernel '(\w+)' on \w+: (?:(?:at most )?(\S+) threads, )?block (\S+), grid (\S+);",
-        result.stderr)}
-    facts |= {m[1]: m for m in re.finditer(
-        r"copy '(\w+)' for ()block (\S+), grid (\S+?)[;,] ", result.stderr)}
     subprocess.run(["clang++", "p.o", runtime, "-o", "p"], check=True)
-    Path("launches.jsonl").unlink(missing_ok=True)
+
+    facts = {}
+    bound = r"kernel '(\w+)' on \w+: (?:(at most )?(\S+) threads, )?block (\S+), grid (\S+);"
+    for name, at_most, threads, block, grid in re.findall(bound, result.stderr):
+        facts[name] = ("1.." + threads if at_most else threads or "1..1024", block, grid)
+    for name, block, grid in re.findall(r"copy '(\w+)' for block (\S+), grid (\S+?)[;,] ", result.stderr):
+        facts[name] = ("1..1024", block, grid)
+    return facts
+
+
+def run(program):
+    """Yields each different launch, as its kernel would see it."""
+    log = Path("launches.jsonl")
+    log.unlink(missing_ok=True)
     inputs = [program.rng.choice([*SIZES, program.rng.randint(-9, 1100)]) for _ in range(120)]
     subprocess.run(["./p", *map(str, inputs)], check=True)
-
-    proved += len(facts)
-    for launch in map(json.loads, set(Path("launches.jsonl").read_text().splitlines())):
-        name = re.match(r"_ZL\d+(\w+)ii", launch["name"])[1]
-        found = facts[name] if "specialized" in name else facts.get(name)
-        guarded += "specialized" in name
-        if not found:
-            continue
+    for launch in map(json.loads, set(log.read_text().splitlines())):
+        launch["name"] = re.match(r"_ZL\d+(\w+)ii", launch["name"])[1]
         # Some HIP runtimes count work-items in 32 bits, and launch what is left.
-        if "gfx" in found[0]:
-            launch["grid"] = [max(g * b % 2**32 // b, 1) for g, b in zip(launch["grid"], launch["block"])]
-        threads = found[2] if ".." in (found[2] or "") else f"1..{found[2] or 1024}"
-        assert (inside(launch["block"], found[3]) and inside(launch["grid"], found[4])
-                and inside([math.prod(launch["block"])], threads)), (seed, launch, found[0])
-        checked += 1
-print(f"{checked} launches lie inside the facts of {proved} kernels; {guarded} reach copies")
+        if any("gfx" in flag for flag in flags):
+            launch["grid"] = [max(blocks * size % 2**32 // size, 1)
+                              for blocks, size in zip(launch["grid"], launch["block"])]
+        yield launch
+
+
+def main():
+    proved = checked = guarded = 0
+    for seed in range(int(first), int(first) + int(count)):
+        program = Program(seed)
+        Path("p.cu").write_text(program.text())
+        facts = build(seed)
+        proved += len(facts)
+        for launch in run(program):
+            is_copy = "specialized" in launch["name"]
+            if not is_copy and launch["name"] not in facts:
+                continue
+            threads, block, grid = facts[launch["name"]]
+            assert (inside([math.prod(launch["block"])], threads) and inside(launch["block"], block)
+                    and inside(launch["grid"], grid)), (seed, launch, threads, block, grid)
+            checked += 1
+            guarded += is_copy
+    print(f"{checked} launches lie inside the facts of {proved} kernels; {guarded} reach copies")
+
+
+main()

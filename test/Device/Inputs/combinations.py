@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Writes a kernel for each combination of source attributes and facts."""
 
 import itertools

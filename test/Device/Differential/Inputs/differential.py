@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Runs kernels on the CPU with and without Subarch, and compares the results.
 
 Then it narrows each range by one, at each end, and expects to notice.
@@ -92,43 +93,63 @@ Path("facts.json").write_text(json.dumps({"version": 1, "kernels": [
     for name, (_, block, grid) in KERNELS.items()]}))
 FACTS = "--subarch-facts=facts.json"
 
-lines = [each for name in KERNELS for each in launches(name)]
-expected = run(compile_to("stock.ll", "-O0", "--subarch-bounds=off"), lines)
-assert len(expected) == len(lines) and all(map(str.isdigit, expected))
-for flags in [["-O0"], ["-O3", "--subarch-check"], ["-O3"]]:
-    assert run(compile_to("ours.ll", FACTS, *flags), lines) == expected, flags
-print(len(lines), "launches agree")
-compile_to("stock.ll", "-O3", "--subarch-bounds=off")
-for name in KERNELS:
-    print(f"{name} has {length('ours.ll', name) / length('stock.ll', name):.3f} of stock's IR",
-          f"and executes {executed('ours.ll', name) / executed('stock.ll', name):.3f}")
 
-# Launches that miss the facts of "tile" by one.
-misses = []
-for axis in range(6):
-    for sizes in [[16, 8, 2, 5, 1, 3], [16, 8, 2, 5, 1, 9]]:
-        sizes[axis] += 1 if sizes[5] == 9 else -1
-        if sizes[axis]:
-            misses.append(line("tile", sizes[:3], sizes[3:], [0, 0, 0]))
-assert set(run(compile_to("checked.ll", FACTS, "-O3", "--subarch-check"), misses)) == {"trap"}
-print(len(misses), "wrong launches trap")
+def check_results(lines):
+    """Every build must compute what stock's unoptimized code does."""
+    expected = run(compile_to("stock.ll", "-O0", "--subarch-bounds=off"), lines)
+    assert len(expected) == len(lines) and all(map(str.isdigit, expected))
+    for flags in [["-O0"], ["-O3", "--subarch-check"], ["-O3"]]:
+        assert run(compile_to("ours.ll", FACTS, *flags), lines) == expected, flags
+    print(len(lines), "launches agree")
 
-text = Path("ours.ll").read_text()
-mutants = 0
-for name in ["table", "bounded", "ranged"]:
+
+def print_costs():
+    compile_to("stock.ll", "-O3", "--subarch-bounds=off")
+    for name in KERNELS:
+        print(f"{name} has {length('ours.ll', name) / length('stock.ll', name):.3f} of stock's IR",
+              f"and executes {executed('ours.ll', name) / executed('stock.ll', name):.3f}")
+
+
+def check_traps():
+    """Launches that miss the facts of "tile" by one must trap under --subarch-check."""
+    least, most = [16, 8, 2, 5, 1, 3], [16, 8, 2, 5, 1, 9]
+    misses = []
+    for axis in range(6):
+        for limit, step in [(least, -1), (most, 1)]:
+            sizes = [size + step * (index == axis) for index, size in enumerate(limit)]
+            if sizes[axis]:
+                misses.append(line("tile", sizes[:3], sizes[3:], [0, 0, 0]))
+    assert set(run(compile_to("checked.ll", FACTS, "-O3", "--subarch-check"), misses)) == {"trap"}
+    print(len(misses), "wrong launches trap")
+
+
+def narrowed(text, name):
+    """Yields the module with one range of one kernel narrowed by one, in every such way."""
     body = definition(text, name)
-    own = [(each, result) for each, result in zip(lines, expected) if each.startswith(name)][:12]
-    sites = [(body.start() + m.start(1), body.start() + m.end(1), m[2], m[3], "{} {}, {}")
-             for m in re.finditer(r"range\((i32 (\d+), (-?\d+))\) i32 @llvm\.(nvvm|amdgcn)", body[0])]
+    attribute = re.compile(r"range\(i32 (\d+), (-?\d+)\) i32 @llvm\.(?:nvvm|amdgcn)")
+    ranges = list(attribute.finditer(text, *body.span()))
     for node in set(re.findall(r"load i16.*!range (!\d+)", body[0])):
-        m = re.search(rf"^{node} = !{{(i16 (\d+), i16 (\d+))}}", text, re.M)
-        sites.append((m.start(1), m.end(1), m[2], m[3], "{0} {1}, {0} {2}"))
-    for start, end, low, high, form in sites:
-        for wrong in [(int(low) + 1, int(high)), (int(low), (int(high) - 1) % 2**32)]:
-            changed = form.format(text[start:start + 3], *wrong)
-            Path("mutant.ll").write_text(text[:start] + changed + text[end:])
-            first_block = [re.sub(r"( \d+){3}( \d+ \d+\n)", r" 0 0 0\2", own[0][0])]
-            results = run("mutant.ll", [each for each, _ in own] + first_block)
-            assert "out-of-range" in results, (name, text[start:end + 50], changed)
-            mutants += 1
-print(mutants, "wrong ranges noticed")
+        ranges.append(re.search(rf"^{node} = !{{i16 (\d+), i16 (\d+)}}", text, re.M))
+    for found in ranges:
+        for end, step in [(1, 1), (2, -1)]:
+            wrong = (int(found[end]) + step) % 2**32
+            yield text[:found.start(end)] + str(wrong) + text[found.end(end):]
+
+
+def check_wrong_ranges():
+    noticed = 0
+    for name in ["table", "bounded", "ranged"]:
+        corners = [each for each in lines if each.startswith(name)][:12]
+        first_block = re.sub(r"( \d+){3}( \d+ \d+\n)", r" 0 0 0\2", corners[0])
+        for module in narrowed(Path("ours.ll").read_text(), name):
+            Path("mutant.ll").write_text(module)
+            assert "out-of-range" in run("mutant.ll", [*corners, first_block]), "see mutant.ll"
+            noticed += 1
+    print(noticed, "wrong ranges noticed")
+
+
+lines = [each for name in KERNELS for each in launches(name)]
+check_results(lines)
+print_costs()
+check_traps()
+check_wrong_ranges()

@@ -1,0 +1,31 @@
+// Each job has one private option, and -save-temps keeps what it names.
+// RUN: rm -rf %t && mkdir %t && cd %t && cp %s k.hip
+// DEFINE: %{cxx} = subarch-clang++ --subarch-freestanding --target-subarchs=gfx90a -O2 -c k.hip
+// RUN: %{cxx} --subarch-bounds=specialized --subarch-profile-generate -### 2>&1 | grep -o '"-subarch-[a-z-]*' | sort -u | FileCheck %s --check-prefix=OPTION
+// OPTION-NOT: subarch
+// OPTION: -subarch-request
+// OPTION-NOT: subarch
+
+// RUN: %{cxx} && not ls *.json
+// RUN: %{cxx} -save-temps -v 2> log
+// RUN: FileCheck %s --check-prefix=HOST < k-x86-64.answer.json
+// HOST: "Kind": "Exported"
+// HOST: "Block": "64,1,1"
+// RUN: FileCheck %s --check-prefix=DEVICE < k-hip-amdgcn-amd-amdhsa-gfx90a.s.answer.json
+// DEVICE: "Detail": "launched at k.hip:
+
+// The device job runs again by hand, and writes the same.
+// RUN: mv k-hip-amdgcn-amd-amdhsa-gfx90a.s first.s
+// RUN: grep 'subarch-request=k-hip' log > job.sh && sh job.sh 2> again
+// RUN: cmp first.s k-hip-amdgcn-amd-amdhsa-gfx90a.s && grep -q 'max_flat_workgroup_size: 64' first.s
+
+// A path in a request need not be UTF-8.
+// RUN: sh -c 'folder=$(printf "caf\351") && mkdir "$folder" && TMPDIR=$folder %{cxx}'
+
+__global__ void exported() {}
+static __global__ void local() {}
+
+void launch() {
+  exported<<<1, 64>>>();
+  local<<<1, 64>>>();
+}

@@ -1,0 +1,23 @@
+; RUN: rm -rf %t && split-file %s %t && cd %t
+; DEFINE: %{run} = %opt -S %S/Inputs/host.ll -passes
+
+; The guard allows the least shared memory that any target does.
+; RUN: sed s/49152/1000/ copy.json > less.json
+; RUN: %{run}='subarch-guards<answer=less.json;answer=copy.json>' | FileCheck %s
+; CHECK: icmp ule i64 %bytes, 1000
+; CHECK: sub i32 %{{.*}}, 128
+; CHECK: icmp eq i64 %{{.*}}, 7
+; CHECK: select i1 %{{.*}}, ptr @copy.handle, ptr @_Z19__device_stub__fillIiEvi
+; CHECK: call i32 @cudaStreamIsCapturing(ptr %queue,
+; CHECK: [[HANDLE:%.*]] = phi ptr
+; CHECK: call i32 @cudaLaunchKernel(ptr [[HANDLE]],
+; CHECK: call i32 @__cudaRegisterFunction(ptr %module, ptr @copy.handle,
+
+; A copy that one target lacks is never launched.
+; RUN: %{run}='subarch-guards<answer=copy.json;answer=none.json>' | not grep copy.handle
+
+;--- copy.json
+{"version": 1, "Built": [{"Name": "copy", "Original": "_Z4fillIiEvi", "MaxShared": 49152,
+  "Guard": {"block": "128,1,1", "grid": "1..100,1,1", "arguments": "0:i32=7"}}]}
+;--- none.json
+{"version": 1}
