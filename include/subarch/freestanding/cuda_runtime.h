@@ -1,3 +1,3 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 // Lets a kernel source keep its #include under --subarch-freestanding.
-#include "subarch/freestanding/subarch_gpu.h"
+#include "subarch_gpu.h"
