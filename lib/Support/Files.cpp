@@ -7,6 +7,8 @@
 #include "subarch/Support/Files.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/Signals.h"
 
 using namespace llvm;
 using namespace subarch;
@@ -71,15 +73,20 @@ Error subarch::writeFile(StringRef Path,
     Write(OS);
     return appendToFile(Path, Text);
   }
-  Expected<sys::fs::TempFile> File =
-      sys::fs::TempFile::create(Path + ".%%%%%%.tmp");
-  if (!File)
-    return createFileError(Path, File.takeError());
-  raw_fd_ostream OS(File->FD, false);
+  // TempFile would also replace each '%' that the user's path has.
+  SmallString<16> Ending;
+  sys::fs::createUniquePath(".%%%%%%%%.tmp", Ending, /*MakeAbsolute=*/false);
+  std::string Temporary = (Path + Ending).str();
+  sys::RemoveFileOnSignal(Temporary);
+  FileRemover Remover(Temporary);
+  std::error_code EC;
+  raw_fd_ostream OS(Temporary, EC, sys::fs::CD_CreateNew);
+  if (EC)
+    return createFileError(Path, EC);
   Write(OS);
   if (Error E = flush(OS, Path))
-    return joinErrors(std::move(E), File->discard());
-  if (Error E = File->keep(Path))
-    return createFileError(Path, std::move(E));
+    return E;
+  if ((EC = sys::fs::rename(Temporary, Path)))
+    return createFileError(Path, EC);
   return Error::success();
 }

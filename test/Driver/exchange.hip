@@ -8,7 +8,7 @@
 
 // RUN: %{cxx} && not ls *.json
 // RUN: %{cxx} -save-temps -v 2> log
-// RUN: FileCheck %s --check-prefix=HOST < k-x86-64.answer.json
+// RUN: FileCheck %s --check-prefix=HOST < k-hip-amdgcn-amd-amdhsa-gfx90a.s.launches.answer.json
 // HOST: "Kind": "Exported"
 // HOST: "Block": "64,1,1"
 // RUN: FileCheck %s --check-prefix=DEVICE < k-hip-amdgcn-amd-amdhsa-gfx90a.s.answer.json
@@ -16,8 +16,15 @@
 
 // The device job runs again by hand, and writes the same.
 // RUN: mv k-hip-amdgcn-amd-amdhsa-gfx90a.s first.s
-// RUN: grep 'subarch-request=k-hip' log > job.sh && sh job.sh 2> again
+// RUN: grep 'gfx90a.s.request' log > job.sh && sh job.sh 2> again
 // RUN: cmp first.s k-hip-amdgcn-amd-amdhsa-gfx90a.s && grep -q 'max_flat_workgroup_size: 64' first.s
+
+// Sources of one name share no file, or parallel compiles would swap launches.
+// RUN: rm *.json && mkdir out && %{cxx} -save-temps=obj -o out/k.o
+// RUN: not ls *.json && ls out/*.launches.answer.json
+
+// A percent sign in a path is no pattern.
+// RUN: sh -c 'folder=$(printf "a\045b") && mkdir $folder && %{cxx} --subarch-report=$folder/r.json && grep -q local $folder/r.json'
 
 // A path in a request need not be UTF-8.
 // RUN: sh -c 'folder=$(printf "caf\351") && mkdir "$folder" && TMPDIR=$folder %{cxx}'

@@ -7,7 +7,6 @@
 #include "JobRequests.h"
 #include "subarch/Support/Files.h"
 #include "clang/Driver/Driver.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace subarch;
@@ -21,20 +20,16 @@ StringRef JobRequests::pathIn(const JobEditor &Job) {
   return "";
 }
 
-Request &JobRequests::of(JobEditor Job) {
+Request &JobRequests::of(JobEditor Job, const JobEditor *Sibling) {
   if (StringRef Path = pathIn(Job); !Path.empty())
     return Requests[Path.str()];
-  // With -save-temps it lies beside the job's output, if that is a file.
-  std::string Path = Job.valueOf("-o").str();
-  if (!C.getDriver().isSaveTempsEnabled())
+  // A kept file is named for an output, since other compiles may have sources
+  // of the same name.
+  StringRef Output = (Sibling ? *Sibling : Job).valueOf("-o");
+  std::string Path = (Output + (Sibling ? ".launches" : "") + Ending).str();
+  if (!C.getDriver().isSaveTempsEnabled() || Output.empty() || isStream(Output))
     Path = C.addTempFile(C.getArgs().MakeArgString(
         C.getDriver().GetTemporaryPath("job", Ending.drop_front())));
-  else if (!Path.empty() && !isStream(Path))
-    Path += Ending;
-  else
-    Path = (sys::path::stem(Job.valueOf("-main-file-name")) + "-" +
-            Job.valueOf("-target-cpu") + Ending)
-               .str();
   Job.loadPlugin(Plugin);
   Job.addLLVMOption("-" + RequestOption + "=" + Path);
   return Requests[Path];

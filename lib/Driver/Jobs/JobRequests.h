@@ -18,7 +18,8 @@ public:
       : C(C), Plugin(std::move(Plugin)) {}
 
   /// The first call for a job makes it load the plugin and name a request.
-  Request &of(JobEditor Job);
+  /// A job with no output keeps its files beside that of \p Sibling.
+  Request &of(JobEditor Job, const JobEditor *Sibling = nullptr);
   /// Asks \p Job for an answer, and returns the answer's path.
   const std::string &answerOf(JobEditor Job);
   /// Call this before the jobs run.

@@ -154,7 +154,8 @@ void LaunchHandoff::connect(Unit &U, HostArgumentsFunction HostArguments) {
 
   const DriverOptions &Own = Context.Line.Own;
   JobEditor Reader(C, U.OneParse ? *U.Host : *U.ExtraParse);
-  Request &Finder = Requests.of(Reader);
+  JobEditor FirstTarget(C, *U.Device.front());
+  Request &Finder = Requests.of(Reader, U.OneParse ? nullptr : &FirstTarget);
   Finder.FindsLaunches = true;
   Finder.WholeProgram = Own.WholeProgram;
   Finder.SharedTemplates = Own.SharedTemplates;

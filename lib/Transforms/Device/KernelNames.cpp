@@ -90,6 +90,7 @@ void EntryIndex::warnOfUnmatched(LLVMContext &Context) const {
   if (Unmatched.empty())
     return;
   std::vector<std::string> Names;
+  Names.reserve(Kernels.size());
   for (const Function *Kernel : Kernels)
     Names.push_back(sourceName(withoutFileHash(Kernel->getName())));
   // Each suggestion looks at every kernel, so only the first few get one.
