@@ -11,11 +11,9 @@
 
 #include "subarch/Driver/Driver.h"
 #include "Driver/Jobs/ClangSession.h"
-#include "Driver/Jobs/JobEditor.h"
 #include "Driver/Jobs/JobEdits.h"
 #include "Driver/Jobs/LaunchHandoff.h"
 #include "Driver/Jobs/PluginCheck.h"
-#include "Driver/Jobs/ScratchFile.h"
 #include "Driver/Jobs/ScratchFolder.h"
 #include "Driver/Options/EditedIR.h"
 #include "Driver/Options/OwnFlags.h"
@@ -24,11 +22,9 @@
 #include "Driver/Workarounds/CacheKey.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/TargetSelect.h"
-#include "llvm/Support/WithColor.h"
 #include <unistd.h>
 
 using namespace llvm;

@@ -9,7 +9,6 @@
 
 #include "Driver/Options/CommandLine.h"
 #include "subarch/Arch/Installation.h"
-#include "subarch/Arch/Toolchain.h"
 #include "llvm/Support/WithColor.h"
 
 namespace subarch {

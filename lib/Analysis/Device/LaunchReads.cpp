@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "subarch/Analysis/Device/LaunchReads.h"
-#include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"

@@ -13,7 +13,6 @@
 #define SUBARCH_LIB_ANALYSIS_HOST_HOSTSIMPLIFIER_H
 
 #include "LaunchMarkers.h"
-#include "subarch/Analysis/Host/HostKernels.h"
 #include "llvm/IR/PassManager.h"
 #include <deque>
 

@@ -5,10 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "LaunchMarkers.h"
-#include "subarch/Analysis/Host/Stub.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/CFG.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Local.h"

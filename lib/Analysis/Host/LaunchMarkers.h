@@ -14,7 +14,6 @@
 #include "subarch/Analysis/Host/Stub.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/IR/Instructions.h"
-#include "llvm/IR/Module.h"
 
 namespace subarch {
 

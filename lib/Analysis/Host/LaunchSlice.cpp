@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "LaunchSlice.h"
-#include "subarch/Analysis/Host/HostKernels.h"
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"

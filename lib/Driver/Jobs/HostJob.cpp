@@ -6,7 +6,6 @@
 
 #include "HostJob.h"
 #include "DeviceJobs.h"
-#include "JobRequests.h"
 #include "llvm/Support/Errno.h"
 #include <fcntl.h>
 #include <sys/socket.h>

@@ -6,12 +6,10 @@
 
 #include "LaunchHandoff.h"
 #include "HostJob.h"
-#include "JobEditor.h"
 #include "clang/Driver/Action.h"
 #include "clang/Driver/Driver.h"
 #include "llvm/Option/Arg.h"
 #include "llvm/Support/Regex.h"
-#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 using namespace subarch;

@@ -14,8 +14,6 @@
 
 #include "DeviceJobs.h"
 #include "Driver/Workarounds/OptimizationRecords.h"
-#include "JobRequests.h"
-#include "clang/Driver/Compilation.h"
 
 namespace subarch {
 

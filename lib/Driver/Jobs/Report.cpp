@@ -6,7 +6,6 @@
 
 #include "Report.h"
 #include "subarch/Arch/Occupancy.h"
-#include "subarch/Facts/FactsFile.h"
 #include "subarch/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"

@@ -8,7 +8,6 @@
 #include "ScratchFile.h"
 #include "clang/Driver/Tool.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 using namespace subarch;

@@ -6,7 +6,6 @@
 
 #include "CommandLine.h"
 #include "OwnFlags.h"
-#include "subarch/Arch/Names.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Option/Arg.h"

@@ -10,7 +10,6 @@
 #ifndef SUBARCH_LIB_DRIVER_PLAN_STEPBUILDER_H
 #define SUBARCH_LIB_DRIVER_PLAN_STEPBUILDER_H
 
-#include "Driver/Options/Inputs.h"
 #include "Plan.h"
 
 namespace subarch {

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "CMakeQuirks.h"
-#include "Driver/Options/ClangFlags.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;

@@ -6,11 +6,9 @@
 
 #include "CUDAJobs.h"
 #include "Driver/Jobs/JobEditor.h"
-#include "subarch/Support/Files.h"
 #include "clang/Driver/Driver.h"
 #include "clang/Driver/Tool.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 using namespace subarch;

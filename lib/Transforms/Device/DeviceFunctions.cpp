@@ -11,7 +11,6 @@
 #include "subarch/Analysis/Device/RecordedFacts.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/InstrTypes.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;

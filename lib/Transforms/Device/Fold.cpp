@@ -9,7 +9,6 @@
 
 #include "GlobalIndices.h"
 #include "subarch/Analysis/Device/DeviceModule.h"
-#include "subarch/Analysis/Device/LaunchReads.h"
 #include "subarch/Analysis/Device/RecordedFacts.h"
 #include "subarch/Transforms/Device/Bounds.h"
 #include "llvm/IR/ConstantRange.h"

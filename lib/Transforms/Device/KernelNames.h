@@ -8,7 +8,6 @@
 #define SUBARCH_LIB_TRANSFORMS_DEVICE_KERNELNAMES_H
 
 #include "subarch/Facts/FactsFile.h"
-#include "llvm/ADT/StringMap.h"
 #include "llvm/IR/Function.h"
 #include <deque>
 
