@@ -6,7 +6,6 @@
 
 #include "EditedIR.h"
 #include "Driver/Jobs/JobEditor.h"
-#include "subarch/Support/Files.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -15,7 +14,7 @@ using namespace llvm;
 using namespace subarch;
 
 Expected<EditedIR> subarch::readEditedIR(StringRef Path) {
-  if (isStream(Path))
+  if (Path.empty() || isStream(Path))
     return createStringError(quote(Path) + " is not a file");
   Expected<IROrigin> Origin = readIROrigin(Path);
   if (!Origin)

@@ -33,6 +33,11 @@ def run(folder, *words):
     return subprocess.run(words, cwd=folder, capture_output=True, text=True)
 
 
+def written(folder):
+    # -save-temps also keeps what the driver and the plugin said to each other.
+    return [path for path in folder.iterdir() if not path.name.endswith((".request.json", ".answer.json"))]
+
+
 def observe(compiler, flags, *own):
     # ptxas refuses an accent in debug information.
     name = "naive kernels" if "-g" in flags and "cuda" in common else "naïve kernels"
@@ -50,7 +55,7 @@ def observe(compiler, flags, *own):
     remarks = result.stderr
     seen = {"status": result.returncode,
             "messages": sorted(set(re.findall(r"(?:warning|error): .*", result.stderr)))}
-    seen["files"] = sorted(path.name for path in folder.iterdir())
+    seen["files"] = sorted(path.name for path in written(folder))
     # A template's stub becomes private, and leaves its own section.
     seen["sections"] = sorted(set(re.findall(
         r"\] (\.(?:rela|[a-z_]+))", run(folder, "llvm-readelf", "-S", name + ".o").stdout)) - {".group", ".debug_rnglists"})
@@ -66,7 +71,7 @@ def observe(compiler, flags, *own):
         seen["runs"] = run(folder, "./prögram").returncode
         seen["launches"] = [(row["grid"], row["block"]) for row in
                             map(json.loads, (folder / "launches.jsonl").read_text().splitlines())]
-        seen["written"] = sorted(path.suffix for path in folder.iterdir())
+        seen["written"] = sorted(path.suffix for path in written(folder))
     return seen, remarks
 
 
