@@ -44,6 +44,7 @@ subarch_add_layer(Facts
   Facts/Obstacle.cpp
   Facts/Profile.cpp
   Facts/Sizes.cpp
+  Facts/SourceNames.cpp
   Facts/Kinds/ArgumentFacts.cpp
   Facts/Kinds/ClusterFacts.cpp
   Facts/Kinds/ResidencyFacts.cpp
@@ -98,9 +99,10 @@ subarch_add_layer(Transforms
 
 subarch_add_layer(Binary
   Binary/Containers.cpp
+  Binary/FactsCheck.cpp
   Binary/Images.cpp
   Binary/Resources.cpp
-  USES Arch)
+  USES Facts)
 
 subarch_add_layer(Driver
   Driver/Driver.cpp
@@ -115,6 +117,15 @@ subarch_add_layer(Driver
   Driver/Jobs/Report.cpp
   Driver/Jobs/ScratchFolder.cpp
   Driver/Jobs/TargetBuild.cpp
+  Driver/NVCC/Arguments.cpp
+  Driver/NVCC/Build.cpp
+  Driver/NVCC/Compile.cpp
+  Driver/NVCC/Link.cpp
+  Driver/NVCC/MisreadFlags.cpp
+  Driver/NVCC/NVCCDriver.cpp
+  Driver/NVCC/OptionTable.cpp
+  Driver/NVCC/Runner.cpp
+  Driver/NVCC/Translation.cpp
   Driver/Options/ClangFlags.cpp
   Driver/Options/CommandLine.cpp
   Driver/Options/EditedIR.cpp

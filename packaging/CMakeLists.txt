@@ -9,8 +9,9 @@ get_target_property(_libllvm LLVM LOCATION)
 target_link_libraries(SubarchArchLibrary INTERFACE SubarchArch "${_libllvm}")
 
 set(_targets SubarchArchLibrary SubarchArch SubarchSupport Subarch subarch
-  subarch-clang)
-set(_names Arch ArchLayer SupportLayer Plugin subarch subarch-clang)
+  subarch-clang subarch-nvcc)
+set(_names Arch ArchLayer SupportLayer Plugin subarch subarch-clang
+  subarch-nvcc)
 foreach(target name IN ZIP_LISTS _targets _names)
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
   if(name MATCHES "^subarch")
@@ -29,7 +30,7 @@ subarch_relative_path(CMAKE_TO_BIN "${SUBARCH_CMAKEDIR}" "${SUBARCH_BINDIR}")
 subarch_relative_path(DATA_TO_LIB "${SUBARCH_DATADIR}/subarch"
   "${SUBARCH_LIBDIR}")
 set(_copied SubarchConfig.cmake SubarchCUDARules.cmake SubarchFunctions.cmake
-  fatbinary.sh)
+  SubarchToolkit.cmake fatbinary.sh)
 foreach(file ${_copied})
   configure_file(cmake/${file} "${_package}/${file}" COPYONLY)
 endforeach()

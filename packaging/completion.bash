@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-# Completion for subarch, subarch-clang and subarch-clang++. It asks the
-# programs for their flags and names.
+# Completion for subarch and the drivers. It asks the programs for their flags
+# and names.
 
 # Sets $word to the last word, which bash has split at '=' and ':'.
 _subarch_word() {
@@ -34,7 +34,7 @@ _subarch() {
   local word
   _subarch_word
   case $COMP_CWORD:${COMP_WORDS[1]}:$word in
-  1:*) _subarch_reply "" "$("$1" --help | grep -oE '^  [a-z]+')" ;;
+  1:*) _subarch_reply "" "$("$1" --help | grep -oE '^  [a-z][a-z-]+')" ;;
   *:--format=*)
     _subarch_reply --format= \
       "$("$1" "${COMP_WORDS[1]}" --help | sed -n 's/,//g; s/.*=FORMAT//p')"
@@ -42,7 +42,7 @@ _subarch() {
   *:--device=* | *:--exclude=*) _subarch_names "$1" ;;
   *:-*=*) COMPREPLY=() ;;
   *:-*) _subarch_reply "" "$("$1" "${COMP_WORDS[1]}" --help | _subarch_flags)" ;;
-  *:inspect:* | *:detect:* | *:config:*) COMPREPLY=() ;;
+  *:inspect:* | *:check-facts:* | *:detect:* | *:config:*) COMPREPLY=() ;;
   *) _subarch_names "$1" ;;
   esac
 }
@@ -66,5 +66,20 @@ _subarch_clang() {
   esac
 }
 
+_subarch_nvcc() {
+  local word
+  _subarch_word
+  case $word in
+  --*target-subarchs=* | -arch=*) _subarch_names "${1%-nvcc}" ;;
+  -*=*) COMPREPLY=() ;;
+  -*)
+    _subarch_reply "" \
+      "$("$1" --help | grep -oP -- '^ *\K--[\w-]+=?|\(\K-[\w-]+(?=\):)')"
+    ;;
+  *) COMPREPLY=() ;;
+  esac
+}
+
 complete -o default -F _subarch subarch
 complete -o default -F _subarch_clang subarch-clang subarch-clang++
+complete -o default -F _subarch_nvcc subarch-nvcc

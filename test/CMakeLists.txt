@@ -3,6 +3,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 set(SUBARCH_TEST_CUDA12 "" CACHE PATH "A CUDA 12 toolkit for the tests")
 set(SUBARCH_TEST_CUDA13 "" CACHE PATH "A CUDA 13 toolkit for the tests")
+set(SUBARCH_TEST_NEWEST_CUDA "" CACHE PATH "CUDA 13.2 or later, for the tests")
 set(SUBARCH_TEST_HIP "" CACHE PATH "A HIP installation for the tests")
 option(SUBARCH_TEST_REQUIRE_ALL "Fail if a test lacks anything but a GPU" OFF)
 
@@ -31,7 +32,7 @@ add_custom_target(check-subarch
   COMMAND subarch-unittests --gtest_brief=1
   COMMAND Python3::Interpreter "${SUBARCH_LIT}" -sv --no-progress-bar
     --show-unsupported "${CMAKE_CURRENT_BINARY_DIR}"
-  DEPENDS Subarch subarch subarch-clang WarpCount SubarchMockRuntime
+  DEPENDS Subarch subarch subarch-nvcc WarpCount SubarchMockRuntime
   USES_TERMINAL VERBATIM)
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")

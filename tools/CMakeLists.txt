@@ -31,11 +31,15 @@ target_link_libraries(subarch PRIVATE SubarchBinary LLVMObject LLVMSupport)
 target_link_options(subarch PRIVATE LINKER:--as-needed LINKER:--gc-sections)
 
 find_package(Threads REQUIRED)
-add_executable(subarch-clang subarch-clang/Main.cpp)
-subarch_configure(subarch-clang)
-target_link_libraries(subarch-clang PRIVATE
-  SubarchDriver "${SUBARCH_CLANG_LIBRARY}" LLVM Threads::Threads)
+# subarch-nvcc is no link: ccache knows a compiler by the name of its real file.
+foreach(driver subarch-clang subarch-nvcc)
+  add_executable(${driver} ${driver}/Main.cpp)
+  subarch_configure(${driver})
+  target_link_libraries(${driver} PRIVATE
+    SubarchDriver "${SUBARCH_CLANG_LIBRARY}" LLVM Threads::Threads)
+endforeach()
 add_dependencies(subarch-clang Subarch SubarchRuntime)
+add_dependencies(subarch-nvcc subarch-clang)
 add_custom_command(TARGET subarch-clang POST_BUILD
   COMMAND "${CMAKE_COMMAND}" -E create_symlink subarch-clang
     "$<TARGET_FILE_DIR:subarch-clang>/subarch-clang++"

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "subarch/Analysis/Diagnostics.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Module.h"
@@ -87,14 +86,4 @@ void subarch::warnAt(Module &M, const SourcePlace &Place,
       Builder.createFunction(File, "", "", File, 0, nullptr, 0);
   DebugLoc Location = DILocation::get(Context, Place.Line, Place.Column, Scope);
   emit(Context, LocatedDiagnostic(*F, Message, Location, DS_Warning));
-}
-
-std::string subarch::sourceName(StringRef Symbol) {
-  std::string Mangled = Symbol.str();
-  ItaniumPartialDemangler Demangler;
-  if (Demangler.partialDemangle(Mangled.c_str()) || !Demangler.isFunction())
-    return Mangled;
-  std::unique_ptr<char, decltype(&std::free)> Name(
-      Demangler.getFunctionName(nullptr, nullptr), &std::free);
-  return Name.get();
 }

@@ -20,6 +20,7 @@ Installation::Installation(const char *Argv0) {
     sys::path::remove_dots(Path, true);
     return std::string(Path);
   };
+  BinDir = Beside(".");
   LibDir = Beside(SUBARCH_LIBDIR);
   IncludeDir = Beside(SUBARCH_INCLUDEDIR);
   DataDir = Beside(SUBARCH_DATADIR);

@@ -15,32 +15,22 @@
 #include "Driver/Jobs/LaunchHandoff.h"
 #include "Driver/Jobs/PluginCheck.h"
 #include "Driver/Jobs/ScratchFolder.h"
+#include "Driver/NVCC/MisreadFlags.h"
 #include "Driver/Options/EditedIR.h"
 #include "Driver/Options/OwnFlags.h"
 #include "Driver/Workarounds/CMakeQuirks.h"
 #include "Driver/Workarounds/CUDAJobs.h"
 #include "Driver/Workarounds/CacheKey.h"
+#include "subarch/Binary/FactsCheck.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Signals.h"
 #include "llvm/Support/TargetSelect.h"
-#include <unistd.h>
 
 using namespace llvm;
 using namespace subarch;
 using clang::driver::Command;
 using clang::driver::Compilation;
-
-static Error becomeClang(const std::string &Clang,
-                         ArrayRef<std::string> Words) {
-  std::vector<const char *> Argv = argumentVector(Clang, Words);
-  Argv.push_back(nullptr);
-  outs().flush();
-  sys::unregisterHandlers();
-  execv(Clang.c_str(), const_cast<char **>(Argv.data()));
-  return createFileError(Clang, errnoAsErrorCode());
-}
 
 static Error checkOwnPlugin(const std::string &Path) {
   Expected<bool> IsOurs = checkPlugin(Path);
@@ -153,12 +143,32 @@ static Expected<int> runPlan(const DriverContext &Context,
   return 0;
 }
 
+static bool linksWithFacts(const CommandLine &Line) {
+  return !Line.Own.FactsFiles.empty() && isLinking(Line) &&
+         !wantsDeviceOnly(Line) &&
+         !Line.has(options::OPT__HASH_HASH_HASH, options::OPT_r);
+}
+
+/// No one source knows that a name in a facts file is of no kernel at all.
+static void checkLinkedFacts(const DriverContext &Context) {
+  const ClangArg *Output = Context.Line.last({options::OPT_o});
+  StringRef Path = Output ? StringRef(Output->Value) : "a.out";
+  if (!sys::fs::is_regular_file(Path))
+    return;
+  auto Messages = findUnmatchedFacts(Context.Line.Own.FactsFiles, Path);
+  if (!Messages)
+    return warn(Context,
+                "the facts are not checked: " + toString(Messages.takeError()));
+  for (const std::string &Message : *Messages)
+    warn(Context, Message);
+}
+
 static Expected<int> run(DriverContext &Context, ArrayRef<const char *> Words) {
   if (Error E = checkClang(Context.Clang))
     return E;
   std::vector<std::string> AsGiven(Words.begin(), Words.end());
   if (!Words.empty() && StringRef(Words.front()).starts_with("-cc1"))
-    return becomeClang(Context.Clang, AsGiven);
+    return becomeProgram(Context.Clang, AsGiven);
 
   BumpPtrAllocator Allocator;
   SmallVector<const char *> Expanded(Words);
@@ -193,9 +203,17 @@ static Expected<int> run(DriverContext &Context, ArrayRef<const char *> Words) {
                    {"--start-no-unused-arguments",
                     "--offload-jobs=" + std::to_string(Line.Own.Jobs),
                     "--end-no-unused-arguments"});
-    return becomeClang(Context.Clang, Plain);
+    if (!linksWithFacts(Line) || Inputs->empty())
+      return becomeProgram(Context.Clang, Plain);
+    Plain.insert(Plain.begin(), Context.Clang);
+    Expected<int> Status = runProgram(Plain);
+    if (Status && !*Status)
+      checkLinkedFacts(Context);
+    return Status;
   }
 
+  if (Error E = nvcc::refuseMisreadFlags(Line))
+    return E;
   if (Error E = checkOwnPlugin(Context.Tree.plugin()))
     return E;
   warnOfUnlinkedTargets(Context);
@@ -205,7 +223,11 @@ static Expected<int> run(DriverContext &Context, ArrayRef<const char *> Words) {
   Expected<std::vector<Step>> Plan = makePlan(Context, *Inputs);
   if (!Plan)
     return Plan.takeError();
-  return runPlan(Context, *Plan);
+  Expected<int> Status = runPlan(Context, *Plan);
+  if (Status && !*Status && linksWithFacts(Line) &&
+      none_of(*Inputs, std::mem_fn(&Input::isDeviceOnly)))
+    checkLinkedFacts(Context);
+  return Status;
 }
 
 int subarch::runDriver(ArrayRef<const char *> Argv) {

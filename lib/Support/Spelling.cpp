@@ -51,3 +51,11 @@ std::string subarch::quote(StringRef Text) {
   }
   return Result + (Text.size() > Longest ? "...'" : "'");
 }
+
+std::string subarch::shellWord(StringRef Word) {
+  if (!Word.empty() && all_of(Word, [](char C) {
+        return isAlnum(C) || StringRef("+,-./:=@_").contains(C);
+      }))
+    return Word.str();
+  return "'" + join(split(Word, '\''), "'\\''") + "'";
+}

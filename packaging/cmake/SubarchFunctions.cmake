@@ -15,7 +15,10 @@ function(subarch_enable_plugin target)
   set(plugin "$<TARGET_FILE:Subarch::Plugin>")
   set(flags "-fplugin=${plugin}" "-fpass-plugin=${plugin}"
     "SHELL:-Xclang \"-fdepfile-entry=${plugin}\"")
+  # Each is a flag of the plugin's and, with one more dash, of subarch-nvcc's.
   set(options "")
+  set(seeds "")
+  set(facts "")
   foreach(file IN LISTS ARG_FACTS)
     get_filename_component(file "${file}" ABSOLUTE)
     if(NOT EXISTS "${file}")
@@ -23,10 +26,11 @@ function(subarch_enable_plugin target)
         "'${file}'; it must exist when CMake runs.")
     endif()
     list(APPEND options "-subarch-facts=${file}")
-    # Clang ignores the seed. With it, new facts make a new command, which the
+    # Compilers ignore the seed. With it, new facts make a new command, which the
     # build tool runs and ccache has not seen.
     file(SHA256 "${file}" digest)
-    list(APPEND flags "-frandom-seed=${digest}")
+    list(APPEND seeds "-frandom-seed=${digest}")
+    list(APPEND facts "${file}")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
   endforeach()
   if(ARG_HARDWARE_BOUND)
@@ -35,20 +39,47 @@ function(subarch_enable_plugin target)
   if(ARG_CHECK)
     list(APPEND options -subarch-check)
   endif()
-  # Plain -mllvm would also reach lld, which refuses it.
+  set(nvcc_flags ${seeds})
+  list(APPEND flags ${seeds} "SHELL:-Xclang -mllvm -Xclang -subarch-facts-are-shared")
   foreach(option IN LISTS options)
     string(REGEX REPLACE "([\"\\\\])" "\\\\\\1" option "${option}")
     string(REPLACE ">" "$<ANGLE-R>" option "${option}")
+    list(APPEND nvcc_flags "SHELL:\"-${option}\"")
+    # Plain -mllvm would also reach lld, which refuses it.
     list(APPEND flags "SHELL:-Xclang -mllvm -Xclang \"${option}\"")
   endforeach()
 
-  foreach(flag IN LISTS flags)
+  if(languages)
+    _subarch_add_flags(${target} "${languages}" ${flags})
+  endif()
+  if(CMAKE_CUDA_COMPILER MATCHES "subarch-nvcc$")
+    _subarch_add_flags(${target} CUDA ${nvcc_flags})
+  endif()
+  if(TARGET subarch-plugin)
+    add_dependencies(${target} subarch-plugin)
+  endif()
+  if(facts)
+    _subarch_check_facts(${target} ${facts})
+  endif()
+endfunction()
+
+function(_subarch_add_flags target languages)
+  foreach(flag IN LISTS ARGN)
     string(REPLACE "," "$<COMMA>" flag "${flag}")
     target_compile_options(${target} PRIVATE
       "$<$<COMPILE_LANGUAGE:${languages}>:${flag}>")
   endforeach()
-  if(TARGET subarch-plugin)
-    add_dependencies(${target} subarch-plugin)
+endfunction()
+
+# No one source knows that a name is of no kernel at all. CMake takes a command
+# only for a target that it links, and only in that target's folder.
+function(_subarch_check_facts target)
+  get_target_property(type ${target} TYPE)
+  get_target_property(folder ${target} BINARY_DIR)
+  if(NOT type STREQUAL "OBJECT_LIBRARY" AND folder STREQUAL CMAKE_CURRENT_BINARY_DIR)
+    add_custom_command(TARGET ${target} POST_BUILD VERBATIM
+      COMMAND Subarch::subarch check-facts "$<TARGET_FILE:${target}>" ${ARGN}
+        || "${CMAKE_COMMAND}" -E true)
   endif()
 endfunction()
 
@@ -56,18 +87,21 @@ endfunction()
 function(_subarch_languages variable)
   get_target_property(release Subarch::Plugin SUBARCH_LLVM_RELEASE)
   set(languages "")
+  set(has_driver FALSE)
   foreach(language CUDA HIP CXX C)
     set(found "${CMAKE_${language}_COMPILER_ID} ")
     string(APPEND found "${CMAKE_${language}_COMPILER_VERSION}")
     if(found MATCHES "^Clang ${release}\\.")
       list(APPEND languages ${language})
+    elseif(CMAKE_${language}_COMPILER MATCHES "subarch-nvcc$")
+      set(has_driver TRUE)
     elseif(language MATCHES "CUDA|HIP" AND CMAKE_${language}_COMPILER_LOADED)
       message(FATAL_ERROR "This Subarch is for Clang ${release}, but the "
         "${language} compiler is ${found}. Set CMAKE_${language}_COMPILER to "
         "that Clang.")
     endif()
   endforeach()
-  if(NOT languages)
+  if(NOT languages AND NOT has_driver)
     message(FATAL_ERROR "This Subarch is for Clang ${release}, which compiles "
       "none of the enabled languages. Enable CUDA or HIP with that compiler "
       "first.")

@@ -26,6 +26,9 @@ using namespace subarch;
 static cl::list<std::string>
     FactsFiles("subarch-facts", cl::value_desc("file"),
                cl::desc("Facts file for the default pipelines"));
+static cl::opt<bool> FactsAreShared(
+    "subarch-facts-are-shared",
+    cl::desc("The facts files may name kernels of other sources"));
 static cl::opt<bool>
     HardwareBound("subarch-hardware-bound",
                   cl::desc("Give NVPTX kernels without a bound the table's"));
@@ -94,6 +97,7 @@ static void addFirstPhase(ModulePassManager &Passes) {
   Options.Check = Check;
   Options.IsWholeUnit = true;
   Options.FactsFiles = *&FactsFiles;
+  Options.FactsAreShared = FactsAreShared;
   Options.HardwareBound = HardwareBound;
   Passes.addPass(AnnotatePass(std::move(Options)));
 }

@@ -20,7 +20,7 @@ using CommandFunction = llvm::Expected<Answer>(const Arguments &,
                                                llvm::raw_ostream &);
 
 CommandFunction runResolve, runLimits, runList, runConfig, runDetect,
-    runInspect, runMatch, runOccupancy;
+    runInspect, runCheckFacts, runMatch, runOccupancy;
 
 /// The targets that the operands name, after --exclude and --cuda.
 llvm::Expected<TargetList> readTargets(const Arguments &Args);

@@ -1,4 +1,4 @@
-//===- ImageCommands.cpp - inspect and match ------------------------------===//
+//===- ImageCommands.cpp - Commands that read a build ---------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -9,6 +9,7 @@
 #include "subarch/Arch/Compatibility.h"
 #include "subarch/Arch/Formats.h"
 #include "subarch/Arch/Names.h"
+#include "subarch/Binary/FactsCheck.h"
 #include "subarch/Binary/Images.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/MapVector.h"
@@ -64,6 +65,26 @@ Expected<Answer> subarch::runInspect(const Arguments &Args, raw_ostream &OS) {
                     Count == 1 ? "" : utostr(Count) + " images"});
   printTable(OS, Rows);
   return Yes;
+}
+
+Expected<Answer> subarch::runCheckFacts(const Arguments &Args,
+                                        raw_ostream &OS) {
+  if (Args.Operands.size() < 2)
+    return createStringError("give a program or library, and then facts files");
+  std::vector<std::string> Facts(Args.Operands.begin() + 1,
+                                 Args.Operands.end());
+  auto Messages = findUnmatchedFacts(Facts, Args.Operands.front());
+  if (!Messages)
+    return Messages.takeError();
+  if (Args.wantsJSON())
+    printJSONList(OS, "unmatched", *Messages,
+                  [](json::OStream &JSON, const std::string &Message) {
+                    JSON.attribute("message", json::fixUTF8(Message));
+                  });
+  else
+    for (const std::string &Message : *Messages)
+      OS << Message << '\n';
+  return Messages->empty() ? Yes : No;
 }
 
 /// Each source file has its own fat binary. Libraries build some for one GPU

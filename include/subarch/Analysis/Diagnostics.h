@@ -8,6 +8,7 @@
 #define SUBARCH_ANALYSIS_DIAGNOSTICS_H
 
 #include "subarch/Facts/FactsFile.h"
+#include "subarch/Facts/SourceNames.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/Support/Error.h"
 
@@ -25,9 +26,6 @@ void diagnose(const llvm::Function &Kernel, llvm::DiagnosticSeverity Severity,
 /// Warns at a place in the source, for which \p M need hold no code.
 void warnAt(llvm::Module &M, const SourcePlace &Place,
             const llvm::Twine &Message);
-
-/// A symbol as its author would write it, without parameters.
-std::string sourceName(llvm::StringRef Symbol);
 
 } // namespace subarch
 

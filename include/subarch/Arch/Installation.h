@@ -16,6 +16,7 @@ class Installation {
 public:
   explicit Installation(const char *Argv0);
 
+  std::string binDir() const { return BinDir; }
   std::string plugin() const { return LibDir + "/libSubarch.so"; }
   std::string recorder() const { return LibDir + "/libSubarchRuntime.a"; }
   std::string cmakeDir() const { return LibDir + "/cmake/Subarch"; }
@@ -32,7 +33,7 @@ public:
   static std::string llvmBinDir();
 
 private:
-  std::string LibDir, IncludeDir, DataDir;
+  std::string LibDir, IncludeDir, DataDir, BinDir;
 };
 
 } // namespace subarch

@@ -15,6 +15,9 @@ namespace subarch {
 /// status. A command with no GPU code replaces the process with clang.
 int runDriver(llvm::ArrayRef<const char *> Argv);
 
+/// The same for a command line in nvcc's style.
+int runNVCCDriver(llvm::ArrayRef<const char *> Argv);
+
 } // namespace subarch
 
 #endif // SUBARCH_DRIVER_DRIVER_H

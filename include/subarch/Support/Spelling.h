@@ -25,6 +25,9 @@ std::string didYouMean(llvm::StringRef Word,
 /// \p Text in quotes, shortened and with control characters escaped.
 std::string quote(llvm::StringRef Text);
 
+/// \p Word, quoted if a shell would not take it as it is.
+std::string shellWord(llvm::StringRef Word);
+
 } // namespace subarch
 
 #endif // SUBARCH_SUPPORT_SPELLING_H

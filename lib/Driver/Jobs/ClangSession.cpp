@@ -5,13 +5,16 @@
 //===----------------------------------------------------------------------===//
 
 #include "ClangSession.h"
+#include "subarch/Support/Spelling.h"
 #include "clang/Driver/ToolChain.h"
 #include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/TargetParser/Host.h"
+#include <unistd.h>
 
 using namespace llvm;
 using namespace subarch;
@@ -22,6 +25,31 @@ std::vector<const char *> subarch::argumentVector(const std::string &Program,
   for (const std::string &Word : Words)
     Argv.push_back(Word.c_str());
   return Argv;
+}
+
+Error subarch::becomeProgram(const std::string &Program,
+                             ArrayRef<std::string> Words) {
+  std::vector<const char *> Argv = argumentVector(Program, Words);
+  Argv.push_back(nullptr);
+  outs().flush();
+  sys::unregisterHandlers();
+  execv(Program.c_str(), const_cast<char **>(Argv.data()));
+  return createFileError(Program, errnoAsErrorCode());
+}
+
+Expected<int>
+subarch::runProgram(ArrayRef<std::string> Command,
+                    ArrayRef<std::optional<StringRef>> Redirects) {
+  ErrorOr<std::string> Program = sys::findProgramByName(Command.front());
+  if (!Program || !sys::fs::can_execute(*Program))
+    return createStringError("there is no program " + quote(Command.front()));
+  std::string Message;
+  int Status = sys::ExecuteAndWait(
+      *Program, std::vector<StringRef>(Command.begin(), Command.end()),
+      std::nullopt, Redirects, 0, 0, &Message);
+  if (Status < 0)
+    return createStringError(quote(Command.front()) + " failed: " + Message);
+  return Status;
 }
 
 /// As in clang, the jobs name the real file, and the link gives the mode.

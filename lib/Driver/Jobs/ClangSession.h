@@ -16,6 +16,15 @@ namespace subarch {
 std::vector<const char *> argumentVector(const std::string &Program,
                                          llvm::ArrayRef<std::string> Words);
 
+/// Returns the status of \p Command, whose first word is the program.
+llvm::Expected<int>
+runProgram(llvm::ArrayRef<std::string> Command,
+           llvm::ArrayRef<std::optional<llvm::StringRef>> Redirects = {});
+
+/// Replaces this process, or fails.
+llvm::Error becomeProgram(const std::string &Program,
+                          llvm::ArrayRef<std::string> Words);
+
 /// Asks clang's own search, so that the answer is the one that it will use.
 Toolkits findToolkits(const DriverContext &Context);
 

@@ -68,6 +68,8 @@ static Error addPlugin(clang::driver::Compilation &C,
   }
   for (const std::string &Path : Own.FactsFiles)
     Job.addLLVMOption("-subarch-facts=" + Path);
+  if (!Own.FactsFiles.empty())
+    Job.addLLVMOption("-subarch-facts-are-shared");
   Requests.answerOf(Job);
   R.Processor = Job.valueOf("-target-cpu");
   R.IsRelocatable =

@@ -24,6 +24,7 @@ public:
 
   /// Makes the folder and sets TMPDIR. Call it before any thread starts.
   llvm::Error enter();
+  llvm::StringRef path() const { return Path; }
 
 private:
   llvm::SmallString<128> Path;

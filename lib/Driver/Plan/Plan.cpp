@@ -95,15 +95,6 @@ std::string Planner::defaultOutput(const Input &In) const {
   return (sys::path::stem(In.Arg->Value) + Ending).str();
 }
 
-/// \p Word, quoted if a shell would not take it as it is.
-static std::string shellWord(StringRef Word) {
-  if (!Word.empty() && all_of(Word, [](char C) {
-        return isAlnum(C) || StringRef("+,-./:=@_").contains(C);
-      }))
-    return Word.str();
-  return "'" + join(split(Word, '\''), "'\\''") + "'";
-}
-
 Error Planner::refuseMixed(const Input &Leader) const {
   std::string Text = isLinking(Line)
                          ? "a CUDA or HIP program talks to one vendor's runtime"

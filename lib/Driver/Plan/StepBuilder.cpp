@@ -16,7 +16,7 @@ using namespace subarch;
 namespace types = clang::driver::types;
 
 /// The newest toolkit that the tests cover, times ten.
-static constexpr unsigned NewestTestedCUDA = 130;
+static constexpr unsigned NewestTestedCUDA = 132;
 
 std::string subarch::withTag(StringRef Path, StringRef Tag) {
   // If that link leads to a file, clang would rename its output over the link.
@@ -188,6 +188,8 @@ void StepBuilder::addOffloadHeaders() {
     if (std::string CCCL = Context.SDK.CUDA + "/include/cccl";
         sys::fs::is_directory(CCCL))
       add({"-idirafter", CCCL});
+    if (Context.SDK.CUDAVersion > CUDA13)
+      add({"-I" + Bundled + "/cuda13.1"});
     if (!compat::KnowsCUDA13)
       add({"-idirafter", Bundled + "/cuda13"});
   }
@@ -291,6 +293,9 @@ Expected<Step> StepBuilder::build() {
     for (const Target &T : Result.Targets)
       add({"--offload-arch=" +
            nameForClang(T, Result.Targets, Context.toolchain())});
+  // nvcc optimizes device code unasked, and its flags come from such builds.
+  if (Result.IsCUDA && !Line.NVCC.empty() && !Line.has(options::OPT_O_Group))
+    add({"-Xarch_device", "-O3"});
   // The PTX that is not wanted is taken out of the job later.
   if (Line.HasOwnTargets && Result.IsCUDA)
     add({"--cuda-include-ptx=all"});

@@ -15,11 +15,12 @@
 using namespace llvm;
 using namespace subarch;
 
-/// A build can say so with the macro. Otherwise, the only sign is the variable
-/// that ccache sets for the compiler that it runs.
+bool subarch::isRunByCCache() {
+  return sys::Process::GetEnv("CCACHE_DISABLE").has_value();
+}
+
 static bool isUnderCCache(const CommandLine &Line) {
-  return definesMacro(Line, "__SUBARCH_CCACHE__") ||
-         sys::Process::GetEnv("CCACHE_DISABLE");
+  return definesMacro(Line, CCacheMacro) || isRunByCCache();
 }
 
 bool subarch::preprocessesForCache(const CommandLine &Line) {

@@ -16,6 +16,11 @@
 
 namespace subarch {
 
+/// A build defines this to say that ccache runs the compiler.
+inline constexpr llvm::StringLiteral CCacheMacro = "__SUBARCH_CCACHE__";
+/// The only other sign is a variable that ccache sets for its compiler.
+bool isRunByCCache();
+
 /// Whether the command is -E, and its output would not show all that the object
 /// depends on.
 bool preprocessesForCache(const CommandLine &Line);

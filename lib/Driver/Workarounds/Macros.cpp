@@ -25,18 +25,21 @@ static void defineWavefrontSize(JobEditor &Job) {
 
 /// CUB and Thrust choose their code by this list. As under nvcc, it has what
 /// the source is compiled for; clang lists what ptxas builds.
-static void listVirtualArchitectures(JobEditor &Job, const CommandLine &Line,
-                                     const TargetList &Targets) {
-  constexpr StringLiteral Flag = "-D__CUDA_ARCH_LIST__=";
+std::string subarch::architectureListFlag(const TargetList &Targets) {
   std::set<unsigned> Numbers;
   for (const Target &T : Targets)
     Numbers.insert(T.source().NV.Number * 10);
-  Job.rewrite(
-      [&](StringRef Word) { return Word.starts_with(Flag) ? "" : Word.str(); });
+  return "-D__CUDA_ARCH_LIST__=" +
+         join(map_range(Numbers, [](unsigned N) { return utostr(N); }), ",");
+}
+
+static void listVirtualArchitectures(JobEditor &Job, const CommandLine &Line,
+                                     const TargetList &Targets) {
+  Job.rewrite([&](StringRef Word) {
+    return Word.starts_with("-D__CUDA_ARCH_LIST__=") ? "" : Word.str();
+  });
   if (!definesMacro(Line, "__CUDA_ARCH_LIST__"))
-    Job.append(
-        Flag +
-        join(map_range(Numbers, [](unsigned N) { return utostr(N); }), ","));
+    Job.append(architectureListFlag(Targets));
 }
 
 void subarch::defineVendorMacros(JobEditor &Job, const CommandLine &Line,

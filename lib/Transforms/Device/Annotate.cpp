@@ -140,7 +140,10 @@ bool Annotator::gather() {
     AllGood &= gather(*Kernel);
   if (!AllGood)
     return false;
-  Entries.warnOfUnmatched(M.getContext());
+  if (Options.FactsAreShared)
+    Entries.warnOfMisspelled();
+  else
+    Entries.warnOfUnmatched(M.getContext());
   const Arch *A = findArch(Options.Job.Processor);
   for (const KernelEntry &Entry : Entries.Elsewhere)
     warnOfIllegalLaunches(M, Entry, A ? *A : anyArch(Device.vendor()), {});

@@ -31,6 +31,9 @@ struct BoundsOptions {
   /// that it lacks will be compiled apart.
   bool IsWholeUnit = false;
 
+  /// The facts files also serve other sources, and may name their kernels.
+  bool FactsAreShared = false;
+
   /// Empty unless the driver runs the job.
   Request Job;
 };
