@@ -12,6 +12,7 @@
 #include "subarch/Facts/SourceNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Object/Archive.h"
 #include "llvm/Object/ObjectFile.h"
 
@@ -61,6 +62,13 @@ static Error readSymbols(object::Binary &File, StringSet<> &Symbols) {
 Expected<std::vector<std::string>>
 subarch::findUnmatchedFacts(ArrayRef<std::string> FactsFiles, StringRef Path) {
   StringSet<> Symbols, Names;
+  file_magic Kind = file_magic::unknown;
+  if (!identify_magic(Path, Kind) &&
+      !is_contained({file_magic::archive, file_magic::elf_relocatable,
+                     file_magic::elf_executable, file_magic::elf_shared_object},
+                    Kind))
+    return createFileError(
+        Path, createStringError("it is no program, library or object"));
   auto File = object::createBinary(Path);
   if (Error E =
           File ? readSymbols(*File->getBinary(), Symbols) : File.takeError())

@@ -1,5 +1,7 @@
 // RUN: split-file %S/Inputs/names.txt %t
-// RUN: %device --target-subarchs=sm_80 --subarch-facts=%t/names.json -O1 -S %s -o %t/k.s 2>&1 | %strict %s --check-prefix=WARN
+// RUN: %device --target-subarchs=sm_80 --subarch-bounds=off -emit-llvm -c %s -o %t/k.bc
+// RUN: %opt -passes='subarch-bounds<facts=%t/names.json>' -disable-output %t/k.bc 2>&1 | %strict %s --check-prefix=WARN
+// RUN: %device --target-subarchs=sm_80 --subarch-facts=%t/names.json -O1 -S %s -o %t/k.s 2>&1 | count 0
 // RUN: FileCheck %s < %t/k.s
 // RUN: %device --target-subarchs=sm_80 --subarch-facts=%t/names.json -w -fgpu-rdc -O1 -S %s -o - | FileCheck %s
 

@@ -32,11 +32,11 @@ static bool isMisread(const CommandLine &Line, const ClangArg &A,
   // Clang warns of a warning that it does not know.
   if (Name.ltrim('-').starts_with("W"))
     return false;
+  // Clang has taken the end of the name for the value of a shorter one.
+  StringRef Word = A.Words.front();
   return A.is(options::OPT_UNKNOWN) ||
-         (!A.Value.empty() &&
-          A.Value.size() >
-              StringRef(A.Words.front()).split('=').second.size() &&
-          A.Words.size() == 1);
+         (A.Words.size() == 1 && Word.ends_with(A.Value) &&
+          A.Value.size() > Word.split('=').second.size());
 }
 
 Error nvcc::refuseMisreadFlags(const CommandLine &Line) {

@@ -207,8 +207,9 @@ static void addDeviceFlags(Words &To, const Build &B) {
     add(To, {"-Xarch_device", "-gline-tables-only"});
   if (Args.has(Opt::DeviceDebug))
     add(To, {"-D__CUDACC_DEBUG__"});
+  // Clang's driver passes this on only for HIP.
   if (Args.value(Opt::DefaultStream) == "per-thread")
-    add(To, {"-fgpu-default-stream=per-thread"});
+    add(To, {"-Xclang", "-fgpu-default-stream=per-thread"});
   if (B.IsRelocatable)
     add(To, {"-fgpu-rdc", "-D__CUDACC_RDC__"});
   addFloatingPoint(To, Args);

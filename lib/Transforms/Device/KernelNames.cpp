@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "KernelNames.h"
+#include "Remarks.h"
 #include "subarch/Analysis/Diagnostics.h"
 #include "llvm/Support/WithColor.h"
 
@@ -68,6 +69,9 @@ void EntryIndex::warnOfUnmatched(LLVMContext &Context) const {
 }
 
 void EntryIndex::warnOfMisspelled() const {
+  if (!Kernels.empty())
+    for (const auto &[Path, Written] : Unmatched)
+      remarkOnAbsentKernel(*Kernels.front(), Path, Written);
   std::vector<StringRef> Symbols;
   for (const Function *Kernel : Kernels)
     if (all_of(match(*Kernel), [](const Entry *E) { return E->Path.empty(); }))

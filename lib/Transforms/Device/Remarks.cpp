@@ -6,6 +6,7 @@
 
 #include "Remarks.h"
 #include "subarch/Analysis/Diagnostics.h"
+#include "subarch/Support/Spelling.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 
 using namespace llvm;
@@ -52,6 +53,12 @@ void subarch::remarkOnMissedProof(const KernelFacts &K, const Obstacle &Cause) {
   Remark << "no bound proved: " << NV("Obstacle", Cause.str())
          << ore::setExtraArgs() << NV("Kind", Cause.name());
   K.Kernel.getContext().diagnose(Remark);
+}
+
+void subarch::remarkOnAbsentKernel(const Function &Any, StringRef Path, StringRef Name) {
+  if (OptimizationRemarkEmitter::allowExtraAnalysis(Any, PassName))
+    Any.getContext().diagnose(OptimizationRemarkMissed(PassName, "NoSuchKernel", &Any)
+      << NV("File", Path) << ": " << NV("Name", quote(Name)) << " matches no kernel of this source");
 }
 
 void subarch::remarkOnCopy(const KernelFacts &K, const KernelCopy &Copy,

@@ -7,8 +7,12 @@
 #ifndef SUBARCH_NVCC_HOST_H
 #define SUBARCH_NVCC_HOST_H
 
-// isfinite and its relatives, outside namespace std.
+// nvcc includes these unasked. math.h has isfinite outside namespace std.
+#include <assert.h>
 #include <math.h>
+#include <new>
+#include <stdio.h>
+#include <time.h>
 
 // Clang has these for the device alone.
 #define SUBARCH_MIN_MAX(MIN, MAX, RESULT, LEFT, RIGHT)                         \
