@@ -36,7 +36,8 @@ public:
   }
 
   void warnOfUnmatched(llvm::LLVMContext &Context) const;
-  /// Warns only of names that resemble a kernel with no entry of its own. Every name gets a remark.
+  /// Warns only of names that resemble a kernel with no entry of its own. Every
+  /// name gets a remark.
   void warnOfMisspelled() const;
   /// Kernels that this file launches and another defines.
   std::vector<KernelEntry> Elsewhere;

@@ -55,10 +55,13 @@ void subarch::remarkOnMissedProof(const KernelFacts &K, const Obstacle &Cause) {
   K.Kernel.getContext().diagnose(Remark);
 }
 
-void subarch::remarkOnAbsentKernel(const Function &Any, StringRef Path, StringRef Name) {
+void subarch::remarkOnAbsentKernel(const Function &Any, StringRef Path,
+                                   StringRef Name) {
   if (OptimizationRemarkEmitter::allowExtraAnalysis(Any, PassName))
-    Any.getContext().diagnose(OptimizationRemarkMissed(PassName, "NoSuchKernel", &Any)
-      << NV("File", Path) << ": " << NV("Name", quote(Name)) << " matches no kernel of this source");
+    Any.getContext().diagnose(
+        OptimizationRemarkMissed(PassName, "NoSuchKernel", &Any)
+        << NV("File", Path) << ": " << NV("Name", quote(Name))
+        << " matches no kernel of this source");
 }
 
 void subarch::remarkOnCopy(const KernelFacts &K, const KernelCopy &Copy,

@@ -20,7 +20,8 @@ void remarkOnBound(const KernelFacts &Kernel,
 void remarkOnMissedProof(const KernelFacts &Kernel, const Obstacle &Cause);
 
 /// For an entry of a facts file. A remark needs a function, and any will do.
-void remarkOnAbsentKernel(const llvm::Function &Any, llvm::StringRef Path, llvm::StringRef Name);
+void remarkOnAbsentKernel(const llvm::Function &Any, llvm::StringRef Path,
+                          llvm::StringRef Name);
 
 /// \p Cause is why the copy was not made, if it was not.
 void remarkOnCopy(const KernelFacts &Kernel, const KernelCopy &Copy,
