@@ -86,7 +86,8 @@ Error subarch::writeFile(StringRef Path,
   Write(OS);
   if (Error E = flush(OS, Path))
     return E;
-  if ((EC = sys::fs::rename(Temporary, Path)))
+  EC = sys::fs::rename(Temporary, Path);
+  if (EC)
     return createFileError(Path, EC);
   return Error::success();
 }

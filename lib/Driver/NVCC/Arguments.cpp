@@ -201,7 +201,8 @@ Error Parser::read(ArrayRef<const char *> Given, unsigned Depth) {
     auto [Name, Value] = Word.split('=');
     const OptionInfo *Info = findOption(Name);
     bool HasValue = Name != Word;
-    if (!Info && (Info = findJoined(Word))) {
+    if (const OptionInfo *Joined = Info ? nullptr : findJoined(Word)) {
+      Info = Joined;
       Name = Word.take_front(2);
       Value = Word.drop_front(2);
       HasValue = true;

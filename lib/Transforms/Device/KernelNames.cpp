@@ -55,6 +55,7 @@ void EntryIndex::add(KernelEntry &&Kernel, StringRef Path) {
 
 void EntryIndex::warnOfUnmatched(LLVMContext &Context) const {
   std::vector<StringRef> Symbols;
+  Symbols.reserve(Kernels.size());
   for (const Function *Kernel : Kernels)
     Symbols.push_back(Kernel->getName());
   for (auto [Index, Entry] : enumerate(Unmatched)) {

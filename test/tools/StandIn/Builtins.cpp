@@ -269,7 +269,7 @@ static int print(const char *Format, const char *Arguments) {
     size_t End = std::min(Rest.find_first_of("%cdiouxXpsaAeEfFgG", Start + 1),
                           Rest.size() - 1);
     if (Start == StringRef::npos)
-      return std::printf("%s", Rest.data());
+      return std::printf("%s", Rest.str().c_str());
     std::string Part = Rest.take_front(End + 1).str();
     StringRef Conversion = Rest.slice(Start, End + 1);
     if (Conversion.contains('*'))
