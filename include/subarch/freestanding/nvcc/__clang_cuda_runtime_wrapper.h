@@ -54,6 +54,7 @@
 #endif
 #pragma pop_macro("__NVCC__")
 
+#include "subarch_nvcc_atomics.h"
 #include "subarch_nvcc_device.h"
 #include "subarch_nvcc_host.h"
 
