@@ -33,6 +33,7 @@ string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS clang-${_llvm}
   clang-tools-${_llvm} lld-${_llvm} libllvm${_llvm} libclang-cpp${_llvm})
 # opt, and the headers that Subarch's own include.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS llvm-${_llvm})
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS llvm-${_llvm}-dev)
+# The second serves host code that uses OpenMP.
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "llvm-${_llvm}-dev, libomp-${_llvm}-dev")
 
 include(CPack)

@@ -34,6 +34,9 @@ for release in range(19, config.llvm_release + 1):
 if shutil.which("nvidia-smi") and not subprocess.run(["nvidia-smi", "-L"], capture_output=True).returncode:
     config.available_features.add("gpu")
 
+if os.path.exists(os.path.join(config.llvm_bindir, "..", "lib", "libomp.so")):
+    config.available_features.add("libomp")
+
 if shutil.which("unshare") and not subprocess.run(
         ["unshare", "-rm", "mount", "-t", "tmpfs", "none", config.subarch_build],
         capture_output=True).returncode:

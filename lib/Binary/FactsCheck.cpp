@@ -47,8 +47,9 @@ static Error readSymbols(object::Binary &File, StringSet<> &Symbols) {
     if (Error E = Section.getContents().moveInto(Bytes))
       return E;
     for (StringRef Text : split(Bytes, '\0')) {
-      StringRef Symbol = Text.take_back(
-          find_if_not(reverse(Text), isSymbolCharacter) - Text.rbegin());
+      StringRef Symbol =
+          Text.take_back(find_if_not(reverse(Text), isSymbolCharacter) -
+                         reverse(Text).begin());
       // Other data may stand right before the string.
       if (size_t Start = Symbol.find("_Z"); Start != StringRef::npos)
         Symbols.insert(Symbol.drop_front(Start));
@@ -79,7 +80,7 @@ subarch::findUnmatchedFacts(ArrayRef<std::string> FactsFiles, StringRef Path) {
   for (StringRef Symbol : Symbols.keys()) {
     if (Symbol.starts_with("_Z"))
       Kernels.push_back(Symbol);
-    Backwards.emplace_back(Symbol.rbegin(), Symbol.rend());
+    Backwards.emplace_back(reverse(Symbol).begin(), reverse(Symbol).end());
     Names.insert(withoutFileHash(Symbol));
     for (const std::string &Name : sourceNamesOf(Symbol))
       Names.insert(Name);

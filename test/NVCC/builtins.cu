@@ -24,6 +24,8 @@ extern "C" __global__ void hints(float *P, int4 *Q) {
 extern "C" __global__ void others(double *P, unsigned *Q) {
   // CHECK-DAG: {{7FF8000000000000|9221120237041090560}}
   P[0] = nan("");
+  // CHECK-DAG: tanh.approx.f32
+  P[2] = __tanhf(P[3]);
   // CHECK-DAG: prmt.b32
   Q[0] = __nv_bswap32(Q[1]);
 #if __CUDA_ARCH__ >= 800
@@ -31,6 +33,13 @@ extern "C" __global__ void others(double *P, unsigned *Q) {
   P[1] = __reduce_add_sync(~0U, -1);
 #endif
 }
+
+#pragma clang diagnostic ignored "-Wreturn-type"
+__device__ int set(int *P) { *P = 7; }
+
+// CHECK-LABEL: .entry unreturned
+// CHECK: st.global
+extern "C" __global__ void unreturned(int *P) { set(P); }
 
 int main() {
   assert(clock() >= 0 && CLOCKS_PER_SEC);

@@ -240,6 +240,28 @@ static Error readHostCompiler(Build &B) {
   return Error::success();
 }
 
+static Error findOpenMP(Build &B) {
+  Words Flags = B.Args.values(Opt::Xcompiler);
+  if (!is_contained(Flags, "-fopenmp") &&
+      !is_contained(B.Args.values(Opt::LinkLibrary), "gomp"))
+    return Error::success();
+  Words Command = {B.Driver, "-print-file-name=libomp.so"};
+  copy_if(Flags, std::back_inserter(Command),
+          [](StringRef Flag) { return Flag.starts_with("-B"); });
+  Expected<std::string> Path = outputOf(Command);
+  if (!Path)
+    return Path.takeError();
+  // A link also searches the folder beside clang's.
+  B.LacksOpenMP =
+      !sys::path::is_absolute(*Path) &&
+      !sys::fs::exists(Installation::llvmBinDir() + "/../lib/libomp.so");
+  if (B.LacksOpenMP && is_contained(Flags, "-fopenmp"))
+    B.warn("code that uses OpenMP will not build, since LLVM's runtime for it "
+           "is missing; on Debian, install libomp-" +
+           Twine(LLVM_VERSION_MAJOR) + "-dev");
+  return Error::success();
+}
+
 Error nvcc::describeBuild(Build &B) {
   B.Last = lastPhase(B.Args);
   if (Error E = readInputs(B))
@@ -255,5 +277,7 @@ Error nvcc::describeBuild(Build &B) {
     return createStringError(
         "each compile would overwrite the report of the last; compile one "
         "source with -c, or leave out the report's name to print it");
+  if (Error E = findOpenMP(B))
+    return E;
   return readHostCompiler(B);
 }

@@ -61,6 +61,8 @@ struct Build {
   bool IsRelocatable = false;
   /// Clang's words for -ccbin.
   Words HostLibrary;
+  /// The command asks for OpenMP, and LLVM's runtime for it is not installed.
+  bool LacksOpenMP = false;
 
   void warn(const llvm::Twine &Message) const;
 };

@@ -185,9 +185,10 @@ Error Linker::writeProgram() {
     append_range(Command, Words{"-Xlinker", Word});
   append_range(Command, libraries());
   // Clang's OpenMP code needs LLVM's runtime, which also serves GCC's.
-  if (is_contained(Command, "-lgomp"))
-    std::replace(Command.begin(), Command.end(), std::string("-lgomp"),
-                 std::string("-fopenmp"));
+  // Without it, a program that has none of that code still links.
+  for (std::string &Word : Command)
+    if (Word == "-lgomp" || Word == "-fopenmp")
+      Word = B.LacksOpenMP ? "-fopenmp=libgomp" : "-fopenmp";
   // CMake learns its libraries from this line, before a project has set its
   // flags. Only a program that records launches takes anything from this one.
   Command.push_back(B.Context.Tree.recorder());

@@ -6,6 +6,7 @@
 
 #include "Translation.h"
 #include "Driver/Jobs/ClangSession.h"
+#include "Driver/Workarounds/Macros.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Option/ArgList.h"
@@ -37,27 +38,43 @@ enum class Reach {
 static Reach reachOf(const opt::Arg &A, StringRef Word) {
   const opt::Option &O = A.getOption();
   if (O.matches(options::OPT_UNKNOWN))
-    return Word.starts_with("-f") ? Reach::Nowhere : Reach::BothSides;
+    return Word.starts_with("-f") || Word.starts_with("-m") ? Reach::Nowhere
+                                                            : Reach::BothSides;
   // Other linkers cannot read LLVM's bitcode.
   if (Word.starts_with("-flto"))
     return Reach::Nowhere;
   if (O.matches(options::OPT_O_Group) ||
       O.matches(options::OPT_DebugInfo_Group))
     return Reach::Host;
-  static const StringRef Topics[] = {"approx-func",     "associative-math",
-                                     "builtin",         "cf-protection",
-                                     "coverage",        "cx-",
-                                     "denormal-",       "fast-math",
-                                     "finite-math",     "fp-",
-                                     "honor-",          "inline",
-                                     "instrument-",     "math-errno",
-                                     "omit-frame",      "profile-",
-                                     "reciprocal-",     "rounding-math",
-                                     "sanitize",        "signed-zeros",
-                                     "stack-",          "strict-aliasing",
-                                     "test-coverage",   "trap",
-                                     "tree-vectorize",  "unroll-",
-                                     "unsafe-math-opt", "vectorize"};
+  static const StringRef Topics[] = {"approx-func",
+                                     "associative-math",
+                                     "builtin",
+                                     "cf-protection",
+                                     "coverage",
+                                     "cx-",
+                                     "denormal-",
+                                     "fast-math",
+                                     "finite-math",
+                                     "fp-",
+                                     "honor-",
+                                     "inline",
+                                     "instrument-",
+                                     "math-errno",
+                                     "omit-frame",
+                                     "openmp-simd",
+                                     "profile-",
+                                     "reciprocal-",
+                                     "rounding-math",
+                                     "sanitize",
+                                     "signed-zeros",
+                                     "stack-",
+                                     "strict-aliasing",
+                                     "test-coverage",
+                                     "trap",
+                                     "tree-vectorize",
+                                     "unroll-",
+                                     "unsafe-math-opt",
+                                     "vectorize"};
   if (Word == "-pg" || Word == "--coverage")
     return Reach::Host;
   if (!Word.consume_front("-fno-") && !Word.consume_front("-f"))
@@ -71,13 +88,13 @@ static Reach reachOf(const opt::Arg &A, StringRef Word) {
 static void
 visitHostFlags(const Build &B,
                function_ref<void(Reach, ArrayRef<std::string>)> Visit) {
-  Words Given;
+  // nvcc puts its own -O and -g last, so they win.
+  Words Given = B.Args.values(Opt::Xcompiler);
   if (B.Args.has(Opt::Optimize))
     Given.push_back("-O" + B.Args.value(Opt::Optimize).str());
   for (Opt ID : {Opt::Debug, Opt::Profile})
     if (B.Args.has(ID))
       Given.push_back(infoOf(ID).Short.str());
-  append_range(Given, B.Args.values(Opt::Xcompiler));
 
   std::vector<const char *> Argv = argumentVector("", Given);
   opt::InputArgList List(Argv.data() + 1, Argv.data() + Argv.size());
@@ -124,6 +141,10 @@ static bool isDebugBuild(const Arguments &Args) {
   return Args.has(Opt::DeviceDebug) && !Args.has(Opt::DeviceOptimize);
 }
 
+static bool fuses(const Arguments &Args) {
+  return Args.isOn(Opt::FMAD, !isDebugBuild(Args));
+}
+
 static bool makesErrors(const Arguments &Args, StringRef Kind) {
   return is_contained(Args.values(Opt::Werror), Kind);
 }
@@ -133,7 +154,7 @@ Words nvcc::ptxasFlags(const Build &B) {
   Words Flags;
   if (StringRef Cap = Args.value(Opt::MaxRegisters).ltrim('0'); !Cap.empty())
     Flags.push_back("-maxrregcount=" + Cap.str());
-  if (!Args.isOn(Opt::FMAD, true))
+  if (!fuses(Args))
     Flags.emplace_back("--fmad=false");
   if (Args.has(Opt::ResourceUsage))
     Flags.emplace_back("-v");
@@ -189,7 +210,7 @@ static void addFloatingPoint(Words &To, const Arguments &Args) {
     if (compat::CanSetNVVMReflect)
       add(To, {"-mllvm", "-nvvm-reflect-add=__CUDA_PREC_SQRT=1"});
   }
-  if (!Args.isOn(Opt::FMAD, true))
+  if (!fuses(Args))
     add(To, {"-Xarch_device", "-ffp-contract=off"});
 }
 
@@ -198,9 +219,11 @@ static void addDeviceFlags(Words &To, const Build &B) {
   // Only the old offload driver writes objects that nvlink reads.
   add(To, {"--cuda-path=" + B.CUDA.Root, "--no-offload-new-driver", "-isystem",
            B.Context.Tree.freestandingDir() + "/nvcc"});
-  // nvcc draws no conclusion from types, and device code relies on that.
+  // nvcc draws no conclusion from types or from a missing return, and device
+  // code relies on that.
   addEach(To, "-Xarch_device",
-          {isDebugBuild(Args) ? "-O0" : "-O3", "-fno-strict-aliasing"});
+          {isDebugBuild(Args) ? "-O0" : "-O3", "-fno-strict-aliasing",
+           "-fno-strict-return"});
   if (isDebugBuild(Args))
     add(To, {"-Xarch_device", "-g"});
   else if (Args.has(Opt::LineInfo, Opt::DeviceDebug))
@@ -272,8 +295,10 @@ Words nvcc::compileCommand(const Build &B, FileKind Kind) {
         Info.How == Treatment::ForSources ||
         (Info.How == Treatment::ForCUDA && IsCUDA))
       append_range(Command, Info.clangWords(A.Value));
-  if (!IsCUDA)
+  if (!IsCUDA) {
+    add(Command, {architectureListFlag(B.Targets)});
     addEach(Command, "-isystem",
             {B.CUDA.Root + "/include", B.CUDA.Root + "/include/cccl"});
+  }
   return Command;
 }

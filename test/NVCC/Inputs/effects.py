@@ -22,6 +22,7 @@ files = {
     + "".join(f"#ifdef {name}\nseen is_{name}\n#endif\n" for name in [
         "__NVCC__", "__CUDACC__", "__CUDACC_RDC__", "__CUDACC_DEBUG__", "__CUDACC_EXTENDED_LAMBDA__",
         "__CUDACC_RELAXED_CONSTEXPR__", "CUDA_API_PER_THREAD_DEFAULT_STREAM"]),
+    "host.cpp": "seen __CUDA_ARCH_LIST__ __NVCC__ __CUDACC__ __OPTIMIZE__ __OPTIMIZE_SIZE__\n",
     "pre.h": "#define C included\n",
     "options.txt": '-DA="two words"\n  -DB=2\n',
     "caller.cu": '#include "pre.h"\n__device__ int far();\n__global__ void k(int *P) { *P = far(); }\n'
@@ -55,6 +56,7 @@ def code(_):
     return {
         "capped": int(re.search(r"pressure:\s+REG:(\d+)", usage)[1]) <= 32,
         "optimized": "LDG" in fuse,
+        "fused": "FFMA" in fuse,
         "lines": ".debug_line" in elf,
         "variables": "DW_TAG_formal_parameter" in elf,
         "host debug": ".debug_info" in run("llvm-readelf", "-S", "probe.o"),
@@ -92,7 +94,8 @@ def runtime(_):
 groups = {
     "arithmetic": (arithmetic, "-cubin -arch=sm_90 probe.cu", [
         "", "--use_fast_math", "-ftz=true", "--prec-div false", "-prec-sqrt=false", "--fmad=false",
-        "-use_fast_math -prec-div=true -prec-sqrt=true -ftz=false", "-O0", "-Xcompiler -ffast-math"]),
+        "-use_fast_math -prec-div=true -prec-sqrt=true -ftz=false", "-O0", "-Xcompiler -ffast-math",
+        "-Xcompiler -fopenmp-simd,-mno-avx256-split-unaligned-load"]),
     "code": (code, "-c -arch=sm_90 probe.cu", [
         "", "-maxrregcount 32", "-Xptxas=-O3,-maxrregcount=32", "-lineinfo", "-g -O0", "-G",
         "--default-stream per-thread"]),
@@ -106,6 +109,8 @@ groups = {
         "--compiler-options \"'-DA=1'\"", "--std c++20", "-rdc=true -G",
         "--extended-lambda --expt-relaxed-constexpr", "-default-stream=per-thread",
         "-forward-unknown-to-host-compiler -Wall -DA"]),
+    "host": (macros, "-E host.cpp", [
+        "", "-arch=sm_90 -O2", "-Xcompiler -Os", "-O3 -Xcompiler -Os", "-Xcompiler -O0 -O3"]),
     "outputs": (outputs, "-arch=sm_90", [
         "-ptx callee.cu", "-cubin callee.cu -o x.bin", "-fatbin callee.cu", "-dc caller.cu callee.cu",
         "-c callee.cu -odir sub", "-rdc=true -dlink caller.cu callee.cu", "-rdc=true caller.cu callee.cu -o app",

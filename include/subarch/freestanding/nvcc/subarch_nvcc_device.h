@@ -49,6 +49,15 @@ static __device__ inline float nanf(const char *__tag) {
   return __nv_nanf((const signed char *)__tag);
 }
 
+static __device__ inline float __tanhf(float __x) {
+#if __CUDA_ARCH__ >= 750
+  __asm__("tanh.approx.f32 %0, %0;" : "+f"(__x));
+  return __x;
+#else
+  return tanhf(__x);
+#endif
+}
+
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 800
 // Without it, the sum of signed values is unsigned.
 __device__ inline int __reduce_add_sync(unsigned __mask, int __value) {
