@@ -31,7 +31,7 @@ path = os.pathsep.join(folder for folder in os.environ["PATH"].split(os.pathsep)
 
 def comparable(line):
     line = " ".join(line.split())
-    return line if exact else re.sub(r"\b\d+\b", "N", line)
+    return line if exact else re.sub(r"\b[bu]?\d+\b", "N", line)
 
 
 for page in pages:
