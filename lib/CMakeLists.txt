@@ -14,6 +14,11 @@ if(NOT SUBARCH_RAPIDJSON_DIR)
 endif()
 target_include_directories(SubarchSupport SYSTEM PRIVATE
   "${SUBARCH_RAPIDJSON_DIR}")
+# RapidJSON 1.1 adds to a null pointer to learn that its stack must grow.
+if(SUBARCH_SANITIZE)
+  set_source_files_properties(Support/JSONReader.cpp PROPERTIES
+    COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
+endif()
 
 subarch_add_layer(Arch
   Arch/Arch.cpp
@@ -123,6 +128,7 @@ subarch_add_layer(Driver
   Driver/NVCC/Link.cpp
   Driver/NVCC/MisreadFlags.cpp
   Driver/NVCC/NVCCDriver.cpp
+  Driver/NVCC/OpenMP.cpp
   Driver/NVCC/OptionTable.cpp
   Driver/NVCC/Runner.cpp
   Driver/NVCC/Translation.cpp

@@ -34,9 +34,6 @@ for release in range(19, config.llvm_release + 1):
 if shutil.which("nvidia-smi") and not subprocess.run(["nvidia-smi", "-L"], capture_output=True).returncode:
     config.available_features.add("gpu")
 
-if os.path.exists(os.path.join(config.llvm_bindir, "..", "lib", "libomp.so")):
-    config.available_features.add("libomp")
-
 if shutil.which("unshare") and not subprocess.run(
         ["unshare", "-rm", "mount", "-t", "tmpfs", "none", config.subarch_build],
         capture_output=True).returncode:
@@ -82,6 +79,8 @@ others = [
 optional = {**config.toolkits, "other-opt": others[0] if others else ""}
 for tool in ["bash", "ccache", "dpkg-shlibdeps", "git", "groff", "make", "ninja"]:
     optional[tool] = shutil.which(tool)
+runtimes = glob.glob(os.path.join(config.llvm_bindir, "..", "..", "llvm-*", "lib", "libomp.so"))
+optional["libomp"] = runtimes[0] if runtimes else os.path.join(config.llvm_bindir, "..", "lib", "libomp.so")
 optional["stand-in"] = os.path.join(config.subarch_build, "test-bin", "libStandIn.so")
 optional["compiler-rt"] = subprocess.check_output(
     [os.path.join(config.llvm_bindir, "clang"), "--rtlib=compiler-rt", "-print-libgcc-file-name"],

@@ -7,6 +7,7 @@
 #include "Build.h"
 #include "Driver/Jobs/ClangSession.h"
 #include "Driver/Workarounds/CUDAJobs.h"
+#include "OpenMP.h"
 #include "Runner.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
@@ -237,28 +238,6 @@ static Error readHostCompiler(Build &B) {
   if (StringRef Folder = StringRef(*Library).trim();
       Folder.consume_back("/libgcc.a"))
     B.HostLibrary = {"--gcc-install-dir=" + Folder.str()};
-  return Error::success();
-}
-
-static Error findOpenMP(Build &B) {
-  Words Flags = B.Args.values(Opt::Xcompiler);
-  if (!is_contained(Flags, "-fopenmp") &&
-      !is_contained(B.Args.values(Opt::LinkLibrary), "gomp"))
-    return Error::success();
-  Words Command = {B.Driver, "-print-file-name=libomp.so"};
-  copy_if(Flags, std::back_inserter(Command),
-          [](StringRef Flag) { return Flag.starts_with("-B"); });
-  Expected<std::string> Path = outputOf(Command);
-  if (!Path)
-    return Path.takeError();
-  // A link also searches the folder beside clang's.
-  B.LacksOpenMP =
-      !sys::path::is_absolute(*Path) &&
-      !sys::fs::exists(Installation::llvmBinDir() + "/../lib/libomp.so");
-  if (B.LacksOpenMP && is_contained(Flags, "-fopenmp"))
-    B.warn("code that uses OpenMP will not build, since LLVM's runtime for it "
-           "is missing; on Debian, install libomp-" +
-           Twine(LLVM_VERSION_MAJOR) + "-dev");
   return Error::success();
 }
 

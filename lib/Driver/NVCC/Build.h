@@ -61,8 +61,11 @@ struct Build {
   bool IsRelocatable = false;
   /// Clang's words for -ccbin.
   Words HostLibrary;
-  /// The command asks for OpenMP, and LLVM's runtime for it is not installed.
-  bool LacksOpenMP = false;
+  struct {
+    Words CompileFlags;
+    /// What a link gets for -fopenmp and -lgomp.
+    std::string Library = "-fopenmp";
+  } OpenMP;
 
   void warn(const llvm::Twine &Message) const;
 };

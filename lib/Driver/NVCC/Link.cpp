@@ -181,14 +181,20 @@ Error Linker::writeProgram() {
     Command.emplace_back("-shared");
   Command.emplace_back("-Wl,--start-group");
   append_range(Command, Objects);
-  for (const std::string &Word : Args.values(Opt::Xlinker))
-    append_range(Command, Words{"-Xlinker", Word});
+  for (const std::string &Word : Args.values(Opt::Xlinker)) {
+    if (Word != "-lgomp")
+      Command.emplace_back("-Xlinker");
+    Command.push_back(Word);
+  }
   append_range(Command, libraries());
   // Clang's OpenMP code needs LLVM's runtime, which also serves GCC's.
-  // Without it, a program that has none of that code still links.
-  for (std::string &Word : Command)
-    if (Word == "-lgomp" || Word == "-fopenmp")
-      Word = B.LacksOpenMP ? "-fopenmp=libgomp" : "-fopenmp";
+  auto AsksForOpenMP = [](StringRef Word) {
+    return Word == "-lgomp" || Word == "-fopenmp";
+  };
+  if (any_of(Command, AsksForOpenMP)) {
+    erase_if(Command, AsksForOpenMP);
+    Command.push_back(B.OpenMP.Library);
+  }
   // CMake learns its libraries from this line, before a project has set its
   // flags. Only a program that records launches takes anything from this one.
   Command.push_back(B.Context.Tree.recorder());

@@ -287,6 +287,7 @@ Words nvcc::compileCommand(const Build &B, FileKind Kind) {
   if (IsCUDA)
     addDeviceFlags(Command, B);
   addHostFlags(Command, B, IsCUDA);
+  append_range(Command, B.OpenMP.CompileFlags);
   // -Wall would turn this on again, for pragmas such as nv_diag_suppress.
   if (IsCUDA)
     add(Command, {"-Wno-unknown-pragmas"});

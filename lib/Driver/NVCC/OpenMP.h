@@ -1,0 +1,19 @@
+//===- OpenMP.h - The host's OpenMP runtime ---------------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SUBARCH_LIB_DRIVER_NVCC_OPENMP_H
+#define SUBARCH_LIB_DRIVER_NVCC_OPENMP_H
+
+#include "Build.h"
+
+namespace subarch::nvcc {
+
+/// Sets B.OpenMP, if the command asks for OpenMP.
+llvm::Error findOpenMP(Build &B);
+
+} // namespace subarch::nvcc
+
+#endif // SUBARCH_LIB_DRIVER_NVCC_OPENMP_H
