@@ -1,7 +1,8 @@
 // Sizes that an optimizer would compute in another way than this program does.
 // REQUIRES: stand-in
 // RUN: rm -rf %t && mkdir %t && cd %t
-// RUN: %levels --levels=inferred %with-runtime %s --target-subarchs=gfx90a -O0 | FileCheck %s
+// RUN: env ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
+// RUN:   %levels --levels=inferred %with-runtime %s --target-subarchs=gfx90a -O0 | FileCheck %s
 // CHECK-COUNT-8: {{^64$}}
 // CHECK: all levels agree
 

@@ -15,7 +15,11 @@ from pathlib import Path
 
 toolkit, group = sys.argv[1:]
 os.environ["PATH"] += os.pathsep + toolkit + "/bin"
-compilers = {"nvcc": [toolkit + "/bin/nvcc"], "ours": ["subarch-nvcc", "--cuda-path=" + toolkit]}
+compilers = {
+    # The sanitizers' runtime breaks it.
+    "nvcc": ["env", "LD_PRELOAD=", toolkit + "/bin/nvcc"],
+    "ours": ["subarch-nvcc", "--cuda-path=" + toolkit],
+}
 files = {
     "probe.cu": Path(__file__).with_name("probe.cu").read_text(),
     "macros.cu": "seen A B C __CUDA_ARCH__ __CUDA_ARCH_LIST__ __cplusplus __CUDACC_VER_MAJOR__\n"
