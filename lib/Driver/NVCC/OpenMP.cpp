@@ -43,6 +43,14 @@ static bool borrowRuntime(Build &B, StringRef Prefix) {
 }
 
 Error nvcc::findOpenMP(Build &B) {
+  // GCC has omp.h with or without -fopenmp, so this is for every command. A
+  // link also searches the folder beside clang's.
+  std::string Bin = Installation::llvmBinDir();
+  StringRef Prefix = sys::path::parent_path(Bin);
+  if (sys::fs::exists(Prefix + "/lib/libomp.so") ||
+      !findBelow(Prefix + "/lib/clang", "include/omp.h").empty() ||
+      borrowRuntime(B, Prefix))
+    return Error::success();
   Words Flags = B.Args.values(Opt::Xcompiler);
   bool IsCompiled = is_contained(Flags, "-fopenmp");
   append_range(Flags, B.Args.values(Opt::Xlinker));
@@ -53,11 +61,7 @@ Error nvcc::findOpenMP(Build &B) {
       outputOf({B.Driver, "-print-file-name=libomp.so"});
   if (!Path)
     return Path.takeError();
-  // A link also searches the folder beside clang's.
-  std::string Bin = Installation::llvmBinDir();
-  StringRef Prefix = sys::path::parent_path(Bin);
-  if (sys::path::is_absolute(*Path) ||
-      sys::fs::exists(Prefix + "/lib/libomp.so") || borrowRuntime(B, Prefix))
+  if (sys::path::is_absolute(*Path))
     return Error::success();
   B.OpenMP.Library = "-lgomp";
   if (IsCompiled)

@@ -11,7 +11,7 @@
 
 namespace subarch::nvcc {
 
-/// Sets B.OpenMP, if the command asks for OpenMP.
+/// Sets B.OpenMP to the header and the runtime that are installed.
 llvm::Error findOpenMP(Build &B);
 
 } // namespace subarch::nvcc
