@@ -67,16 +67,21 @@ subarch_add_layer(Analysis
   Analysis/Device/LaunchReads.cpp
   Analysis/Device/RecordedFacts.cpp
   Analysis/Device/Registration.cpp
+  Analysis/Host/AddressFlow.cpp
   Analysis/Host/CopyCandidates.cpp
   Analysis/Host/ExactValues.cpp
   Analysis/Host/HostKernels.cpp
   Analysis/Host/HostSimplifier.cpp
+  Analysis/Host/KernelChoices.cpp
+  Analysis/Host/LaunchCall.cpp
   Analysis/Host/LaunchMarkers.cpp
   Analysis/Host/LaunchSites.cpp
   Analysis/Host/LaunchSlice.cpp
   Analysis/Host/Launches.cpp
+  Analysis/Host/ProgramInputs.cpp
   Analysis/Host/SizeValues.cpp
   Analysis/Host/Stub.cpp
+  Analysis/Host/VariableContents.cpp
   USES Facts)
 
 subarch_add_layer(Transforms
@@ -98,7 +103,9 @@ subarch_add_layer(Transforms
   Transforms/Device/Retarget.cpp
   Transforms/Device/Substitute.cpp
   Transforms/Host/Guard.cpp
+  Transforms/Host/KernelHooks.cpp
   Transforms/Host/Record.cpp
+  Transforms/Host/Registration.cpp
   Transforms/Host/Stubs.cpp
   USES Analysis Exchange)
 
@@ -137,6 +144,7 @@ subarch_add_layer(Driver
   Driver/Options/EditedIR.cpp
   Driver/Options/Inputs.cpp
   Driver/Options/OwnFlags.cpp
+  Driver/Options/SoleSource.cpp
   Driver/Plan/Plan.cpp
   Driver/Plan/StepBuilder.cpp
   Driver/Workarounds/CMakeQuirks.cpp

@@ -3,6 +3,7 @@
 # lets its version check run in a release that lacks some of them. It holds
 # the whole of its layers, which other plugins may call.
 add_library(Subarch SHARED
+  plugin/DeclareKernels.cpp
   plugin/DriverLink.cpp
   plugin/EmbedImage.cpp
   plugin/PassOptions.cpp

@@ -13,7 +13,7 @@ using namespace llvm;
 using namespace subarch;
 
 LaunchFacts LaunchSite::facts() const {
-  LaunchFacts Facts{Block, Grid};
+  LaunchFacts Facts{Block, Grid, Interval::upTo(std::max(MaxThreads, 1U))};
   // Both runtimes count the grid in whole blocks.
   Facts.Uniform = true;
   Facts.Origins = FromLaunches;

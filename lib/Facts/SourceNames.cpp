@@ -15,7 +15,7 @@ using namespace llvm;
 using namespace subarch;
 
 std::string subarch::sourceName(StringRef Symbol) {
-  std::string Mangled = Symbol.str();
+  std::string Mangled = withoutFileHash(Symbol).str();
   ItaniumPartialDemangler Demangler;
   if (Demangler.partialDemangle(Mangled.c_str()) || !Demangler.isFunction())
     return Mangled;
@@ -60,7 +60,7 @@ Mismatch::Mismatch(StringRef Path, StringRef Written,
                    ArrayRef<StringRef> Symbols) {
   std::vector<std::string> Names;
   for (StringRef Symbol : Symbols)
-    Names.push_back(sourceName(withoutFileHash(Symbol)));
+    Names.push_back(sourceName(Symbol));
   std::string Hint =
       didYouMean(Written, std::vector<StringRef>(Names.begin(), Names.end()));
   for (StringRef Name : Names)

@@ -28,9 +28,12 @@ static cl::opt<std::string> RequestPath{StringRef(RequestOption),
 }
 
 static Error answer(const Module &M, const Request &Job) {
-  Expected<FactsFile> Found =
-      findLaunches(M, {Job.WholeProgram, !Job.SharedTemplates, Job.MaxCopies,
-                       Job.Profile, Job.ChecksFacts});
+  ProofOptions Options{Job.WholeProgram, !Job.SharedTemplates,
+                       Job.MaxCopies,    Job.Profile,
+                       Job.ChecksFacts,  Job.IsRelocatable};
+  if (Job.IsSoleSource)
+    Options.Program = {Job.LinkInputs, Job.LibraryFolders};
+  Expected<FactsFile> Found = findLaunches(M, Options);
   if (!Found)
     return Found.takeError();
   return JobAnswer{std::move(Found->Kernels)}.write(Job.AnswerPath);
@@ -79,5 +82,5 @@ void subarch::addHostJobPasses(ModulePassManager &Passes, const Request &Job) {
   if (Job.DeviceAnswers.empty())
     return;
   Passes.addPass(PrivateStubsPass(Job.DeviceAnswers, Job.WholeProgram));
-  Passes.addPass(GuardsPass(Job.DeviceAnswers));
+  Passes.addPass(GuardsPass(Job.DeviceAnswers, Job.GuardsLaunches));
 }

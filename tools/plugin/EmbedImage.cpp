@@ -13,15 +13,26 @@
 using namespace llvm;
 using namespace subarch;
 
+/// What the new offload driver has embedded for the link, or null.
+static GlobalVariable *findEmptyPackage(Module &M) {
+  for (GlobalVariable &Variable : M.globals())
+    if (Variable.getSection() == ".llvm.offloading" &&
+        Variable.getValueType()->isEmptyTy())
+      return &Variable;
+  return nullptr;
+}
+
 static Error embedImage(Module &M, StringRef Image) {
+  GlobalVariable *Empty = findEmptyPackage(M);
   GlobalVariable *Wrapper = M.getNamedGlobal("__cuda_fatbin_wrapper");
   if (!Wrapper)
     Wrapper = M.getNamedGlobal("__hip_fatbin_wrapper");
-  if (!Wrapper)
+  if (!Wrapper && !Empty)
     return Error::success();
   constexpr unsigned ImageField = 2;
-  auto *Empty = dyn_cast_or_null<GlobalVariable>(
-      Wrapper->getInitializer()->getAggregateElement(ImageField));
+  if (!Empty)
+    Empty = dyn_cast_or_null<GlobalVariable>(
+        Wrapper->getInitializer()->getAggregateElement(ImageField));
   if (!Empty || !Empty->getValueType()->isArrayTy())
     return createStringError("cannot find the GPU image in the host module; "
                              "use --subarch-bounds=declared");
@@ -36,6 +47,7 @@ static Error embedImage(Module &M, StringRef Image) {
   auto *Full = new GlobalVariable(M, Bytes->getType(), true,
                                   Empty->getLinkage(), Bytes, "", Empty);
   Full->copyAttributesFrom(Empty);
+  Full->copyMetadata(Empty, 0);
   Full->takeName(Empty);
   Empty->replaceAllUsesWith(Full);
   Empty->eraseFromParent();

@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "DeclareKernels.h"
 #include "DriverLink.h"
 #include "PassOptions.h"
 #include "subarch/Analysis/Diagnostics.h"
@@ -91,6 +92,8 @@ static void addFirstPhase(ModulePassManager &Passes) {
     Passes.addPass(SubstitutePass(Options.Job.EditedIR));
   if (!Retarget.empty())
     addOrDefer(Passes, Retarget.ArgStr, addRetarget(Passes, Retarget));
+  if (Options.Job.IsRelocatable)
+    Passes.addPass(DeclareKernelsPass());
   if (!Automatic)
     return;
   addHostJobPasses(Passes, Options.Job);

@@ -31,6 +31,11 @@ struct Request {
   bool ChecksFacts = false;
   uint32_t MaxCopies = 0;
   std::string Profile;
+  /// Whether the command links a program from this source and LinkInputs alone.
+  bool IsSoleSource = false;
+  /// Paths, and libraries as -lNAME.
+  std::vector<std::string> LinkInputs;
+  std::vector<std::string> LibraryFolders;
   /// A descriptor on which the job says that it has answered, and waits for
   /// the device jobs. With 0, the job ends once it has answered.
   uint32_t Pause = 0;
@@ -39,6 +44,8 @@ struct Request {
 
   bool WholeProgram = false;
   bool RecordsLaunches = false;
+  /// Whether launches look for copies, which may be another file's.
+  bool GuardsLaunches = false;
   /// The GPU image to embed after the pause.
   std::string Image;
   std::vector<std::string> DeviceAnswers;
@@ -54,15 +61,23 @@ struct Request {
   std::string OtherTarget;
   /// Kernels to leave unproved and copies not to make. "*" stands for all.
   std::map<std::string, Obstacle> Forgone;
+  /// Copies to make even if they fold nothing.
+  std::vector<std::string> NeededCopies;
   /// What ptxas is given as --maxrregcount, or 0.
   uint32_t MaxRegisters = 0;
   /// Whether it has flags that limit registers in a way that no directive can.
   bool HasUnknownRegisterFlags = false;
-  /// Whether device code is linked with other files'.
+  /// Whether device code is linked with other files'. Host jobs are told too.
   bool IsRelocatable = false;
 
   static llvm::Expected<Request> read(llvm::StringRef Path);
   llvm::Error write(llvm::StringRef Path) const;
+};
+
+/// A copy that was not made, since it would fold nothing.
+struct GainlessCopy {
+  std::string Name;
+  uint32_t Threads = 0;
 };
 
 /// What a device job did with one kernel or copy.
@@ -81,6 +96,9 @@ struct KernelSummary {
   bool NeedsResidency = false;
   bool NeedsPrivateStub = false;
   bool RefusesPrivateStub = false;
+  /// What the kernel has been renamed to, or "".
+  std::string PrivateSymbol;
+  std::vector<GainlessCopy> Gainless;
   /// What a launch must meet for the copy to run.
   LaunchFacts Guard;
   uint32_t MaxShared = 0;

@@ -30,9 +30,15 @@ struct LaunchSite {
   Shape Grid;
   /// Bytes of dynamic shared memory.
   Interval Shared = {0, Interval::Unbounded};
+  /// Whether it launches through a pointer that may be another kernel's.
+  bool MayBeOfAnother = false;
+  /// A limit on the product of the block's axes, if it is less than theirs.
+  uint32_t MaxThreads = Interval::Unbounded;
 
   LaunchFacts facts() const;
-  auto key() const { return std::tie(Place, Block, Grid, Shared); }
+  auto key() const {
+    return std::tie(Place, Block, Grid, Shared, MayBeOfAnother, MaxThreads);
+  }
   bool operator==(const LaunchSite &O) const { return key() == O.key(); }
   bool operator<(const LaunchSite &O) const { return key() < O.key(); }
 };
@@ -43,6 +49,8 @@ struct KernelCopy {
   LaunchFacts Facts;
   /// What suggested it, for remarks.
   std::string Reason;
+  /// The least dynamic shared memory of the launches that suggested it.
+  uint32_t LeastShared = 0;
 };
 
 /// How host code ties a kernel to its handle, the address that the runtime
@@ -50,9 +58,9 @@ struct KernelCopy {
 struct HandleUses {
   /// A linker may tie the handle to another kernel altogether.
   bool IsReplaceable = false;
-  /// The file sets the kernel's limit on shared memory, or a cache preference.
+  /// The file may set an attribute, such as the limit on shared memory.
   bool SetsMemory = false;
-  /// The file sets any other attribute.
+  /// It does set one other than that limit.
   bool SetsOther = false;
   /// A launch may be cooperative, or in clusters.
   bool HasLaunchAttributes = false;
@@ -82,6 +90,8 @@ struct KernelEntry {
 
   /// That is safe only if the default limit on shared memory is enough.
   bool NeedsDefaultShared = false;
+  /// With -fgpu-rdc, the symbol that goes with a private stub.
+  std::string PrivateSymbol;
   /// Whether a linker may tie the stub to another file's image.
   bool HasSharedStub = false;
   HandleUses Handle;

@@ -83,8 +83,19 @@ bool DeviceEffects::definesSymbol(const CallBase &Call) {
          Definition.match(join(split(assemblyOf(Call), "${:uid}"), "%"));
 }
 
+/// Whether \p Text is one access with a hint for the caches, as __ldcs is. A
+/// load that the L1 cache may answer cannot wait for another block.
+static bool isHintedAccess(StringRef Text) {
+  static const Regex Access(
+      "^(ld\\.global\\.(ca|cs|lu|nc)|st\\.global\\.(cg|cs|wb|wt))"
+      "\\.[a-z0-9.]+[^;A-Za-z_]*;$");
+  return Access.match(Text.trim());
+}
+
 unsigned DeviceEffects::ofAssembly(const CallBase &Call) const {
   StringRef Text = assemblyOf(Call);
+  if (isHintedAccess(Text))
+    return 0;
   unsigned Kinds = ofInstructionText(Text);
   if (definesSymbol(Call))
     Kinds |= Effects::DefinesSymbol;
@@ -134,6 +145,10 @@ unsigned DeviceEffects::ofCall(const CallBase &Call) const {
   if (!Callee || Callee->isDeclaration())
     return Effects::CallsUnknown | Effects::CallsLinkable |
            (Callee ? Effects::CallsUndefined : 0U);
+  // With -fgpu-rdc, another file may replace it.
+  if (Callee->isInterposable())
+    return Known.lookup(Callee) | Effects::CallsUnknown |
+           Effects::CallsLinkable;
   bool IsInlined = Callee->hasFnAttribute(Attribute::AlwaysInline);
   return Known.lookup(Callee) | (IsInlined ? 0U : Effects::CallsLinkable);
 }

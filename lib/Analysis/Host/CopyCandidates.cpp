@@ -30,7 +30,8 @@ static void addFallbacks(std::vector<KernelCopy> &Copies, size_t Count) {
   for (size_t I = 0; I < Count; ++I) {
     LaunchFacts General = withSmallGrid(*asExact(Copies[I].Facts.Block));
     if (!(General == Copies[I].Facts))
-      Copies.push_back({"", General, "other launches with that block"});
+      Copies.push_back({"", General, "other launches with that block",
+                        Copies[I].LeastShared});
   }
 }
 
@@ -45,6 +46,9 @@ std::vector<KernelCopy> subarch::copiesForHints(ArrayRef<LaunchHint> Hints,
                  unsigned Weight) {
     const Shape &Sizes = Hint.Site.Block;
     Dim3 Block = {Sizes[0].*End, Sizes[1].*End, Sizes[2].*End};
+    // Axes that share out a block's threads serve x first.
+    if (volume(Block) > Hint.Site.MaxThreads)
+      Block = {Block[0], Sizes[1].Min, Sizes[2].Min};
     if (!isPlausible(Block))
       return;
     LaunchFacts Facts = withSmallGrid(Block);
@@ -56,7 +60,9 @@ std::vector<KernelCopy> subarch::copiesForHints(ArrayRef<LaunchHint> Hints,
     if (G.Weight)
       G.Copy.Facts.join(Facts);
     else
-      G.Copy = {"", Facts, "the launch at " + Hint.Site.Place.str()};
+      G.Copy = {"", Facts, "the launch at " + Hint.Site.Place.str(),
+                Hint.Site.Shared.Min};
+    G.Copy.LeastShared = std::min(G.Copy.LeastShared, Hint.Site.Shared.Min);
     // Between two exact sizes lie others that the guard may as well admit.
     for (auto [Axis, Small] : zip(G.Copy.Facts.Grid, withSmallGrid(Block).Grid))
       if (!Axis.isExact())
@@ -67,7 +73,7 @@ std::vector<KernelCopy> subarch::copiesForHints(ArrayRef<LaunchHint> Hints,
     // A clamped size is mostly at its limit, and a swept one starts at its
     // least.
     bool IsExact = asExact(Hint.Site.Block).has_value();
-    Add(Hint, &Interval::Max, IsExact ? 4 : 2);
+    Add(Hint, &Interval::Max, IsExact && !Hint.IsGuess ? 4 : 2);
     if (!IsExact && Hint.Site.Block[0].Min > 1 &&
         Hint.Site.Block[0].Max != Interval::Unbounded)
       Add(Hint, &Interval::Min, 1);

@@ -14,10 +14,18 @@
 
 namespace subarch {
 
-/// A <<<>>> launch, with the integer arguments that are constants there.
+/// A launch, with the integer arguments that are constants there.
 struct LaunchHint {
   LaunchSite Site;
   std::vector<ArgumentValue> Arguments;
+  /// Only those of <<<>>> are read.
+  bool KnowsArguments = false;
+  /// Whether the block is a default or a limit, and the launch may have others.
+  bool IsGuess = false;
+
+  bool suggestsBlock() const {
+    return volume(corner(Site.Block, &Interval::Max)) != Interval::Unbounded;
+  }
 };
 
 /// Both return the most valuable first, and leave the names empty.

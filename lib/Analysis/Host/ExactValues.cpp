@@ -53,9 +53,16 @@ void subarch::keepOnlyExactValues(Module &M) {
         I.copyFastMathFlags(FastMathFlags());
       if (I.use_empty() || isExact(I))
         continue;
-      auto *Type = FunctionType::get(I.getType(), false);
-      CallInst *Unknown =
-          IRBuilder<>(&I).CreateCall(InlineAsm::get(Type, "", "=X", true));
+      // The input of a cast may be a kernel's address, which must be seen to
+      // go.
+      SmallVector<Value *, 1> Inputs;
+      SmallVector<Type *, 1> Types;
+      if (isa<CastInst>(I))
+        Types.push_back(Inputs.emplace_back(I.getOperand(0))->getType());
+      CallInst *Unknown = IRBuilder<>(&I).CreateCall(
+          InlineAsm::get(FunctionType::get(I.getType(), Types, false), "",
+                         Inputs.empty() ? "=X" : "=X,X", true),
+          Inputs);
       Unknown->setOnlyAccessesInaccessibleMemory();
       Unknown->setDoesNotThrow();
       I.replaceAllUsesWith(Unknown);

@@ -52,15 +52,17 @@ static const CallBase *asRegisterCall(const User *U) {
              : nullptr;
 }
 
+/// The new offload driver lists kernels in a section instead.
+static GlobalVariable *asOffloadEntry(User *U) {
+  auto *Entry = isa<ConstantStruct>(U) && U->hasOneUse()
+                    ? dyn_cast<GlobalVariable>(U->user_back())
+                    : nullptr;
+  return Entry && Entry->getName().starts_with(".offloading.entry.") ? Entry
+                                                                     : nullptr;
+}
+
 bool subarch::isRegistration(const Use &U) {
-  if (asRegisterCall(U.getUser()))
-    return true;
-  // The new offload driver lists kernels in a section instead.
-  return isa<ConstantStruct>(U.getUser()) &&
-         all_of(U.getUser()->users(), [](const User *Holder) {
-           auto *Entry = dyn_cast<GlobalVariable>(Holder);
-           return Entry && Entry->getName().starts_with(".offloading.entry.");
-         });
+  return asRegisterCall(U.getUser()) || asOffloadEntry(U.getUser());
 }
 
 std::vector<HostKernel> subarch::findHostKernels(Module &M) {
@@ -72,13 +74,15 @@ std::vector<HostKernel> subarch::findHostKernels(Module &M) {
     HostKernel K{*Name, &F, &F};
     if (GlobalVariable *Handle = M.getNamedGlobal(*Name))
       K = {*Name, &F, Handle, nullptr, Vendor::AMD};
-    constexpr unsigned NameOperand = 3;
-    for (User *U : K.Handle->users())
+    // In both forms, the name comes right after the handle.
+    for (Use &U : K.Handle->uses())
       if (StringRef Registered;
-          asRegisterCall(U) &&
-          getConstantStringInfo(U->getOperand(NameOperand), Registered)) {
+          isRegistration(U) &&
+          getConstantStringInfo(U.getUser()->getOperand(U.getOperandNo() + 1),
+                                Registered)) {
         K.DeviceName = Registered;
-        K.Registration = cast<CallBase>(U);
+        K.Registration = dyn_cast<CallBase>(U.getUser());
+        K.OffloadEntry = asOffloadEntry(U.getUser());
       }
     Kernels.push_back(std::move(K));
   }

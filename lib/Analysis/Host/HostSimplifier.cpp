@@ -7,10 +7,14 @@
 #include "HostSimplifier.h"
 #include "ExactValues.h"
 #include "LaunchSlice.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/BasicAliasAnalysis.h"
 #include "llvm/Analysis/InlineCost.h"
+#include "llvm/Analysis/MemoryDependenceAnalysis.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
@@ -38,6 +42,11 @@ struct HostSimplifier::Passes {
       Library.disableAllFunctions();
       return TargetLibraryAnalysis(Library);
     });
+    // A kernel's arguments are stored between its configuration and the launch.
+    Functions.registerPass([] {
+      constexpr unsigned ScanLimit = 1000;
+      return MemoryDependenceAnalysis(ScanLimit);
+    });
     Builder.registerModuleAnalyses(Modules);
     Builder.registerCGSCCAnalyses(SCCs);
     Builder.registerFunctionAnalyses(Functions);
@@ -63,22 +72,46 @@ struct HostSimplifier::Passes {
   FunctionPassManager Memory;
 };
 
+/// The instructions that may be inlined or simplified again for one launch.
+static constexpr size_t LaunchBudget = 200000;
+
+/// Given integers that fit its registers, SimplifyCFG packs the cases of a
+/// switch, after which they no longer say what the value is.
+static void forgetNativeIntegers(Module &M) {
+  SmallVector<StringRef> Parts(split(M.getDataLayoutStr(), '-'));
+  erase_if(Parts, [](StringRef Part) {
+    return Part.consume_front("n") && !Part.starts_with("i");
+  });
+  M.setDataLayout(join(Parts, "-"));
+}
+
 HostSimplifier::HostSimplifier(Module &M, ArrayRef<HostKernel> Kernels,
                                bool ForHints)
-    : ForHints(ForHints), Markers(M, Kernels),
-      LLVMPasses(std::make_unique<Passes>()),
-      Budget(200000 + 16 * int64_t(M.getInstructionCount())) {
+    : M(M), ForHints(ForHints), Markers(M, Kernels),
+      LLVMPasses(std::make_unique<Passes>()) {
   keepOnlyExactValues(M);
-  for (const HostKernel &K : Kernels) {
-    KernelAddresses.insert(K.Stub);
-    KernelAddresses.insert(K.Handle);
-  }
+  forgetNativeIntegers(M);
   for (const HostKernel &K : Kernels)
-    for (Value *Address : {static_cast<GlobalObject *>(K.Stub), K.Handle})
-      for (Use &U : Address->uses())
-        if (auto *I = dyn_cast<Instruction>(U.getUser());
-            I && !isRegistration(U) && !Markers.isStub(*I->getFunction()))
-          enqueue(*I->getFunction());
+    for (GlobalObject *Address :
+         {static_cast<GlobalObject *>(K.Stub), K.Handle}) {
+      KernelAddresses.insert(Address);
+      enqueueUsers(*Address);
+    }
+}
+
+/// Those that use a table of kernels count too.
+void HostSimplifier::enqueueUsers(Constant &Address) {
+  if (!SeenHolders.insert(&Address).second)
+    return;
+  for (Use &U : Address.uses()) {
+    auto *I = dyn_cast<Instruction>(U.getUser());
+    if (isRegistration(U))
+      continue;
+    if (!I)
+      enqueueUsers(*cast<Constant>(U.getUser()));
+    else if (!Markers.isStub(*I->getFunction()))
+      enqueue(*I->getFunction());
+  }
 }
 
 void HostSimplifier::enqueue(Function &F) {
@@ -90,11 +123,6 @@ HostSimplifier::~HostSimplifier() = default;
 
 FunctionAnalysisManager &HostSimplifier::analyses() {
   return LLVMPasses->Functions;
-}
-
-bool HostSimplifier::spend(const Function &F) {
-  Budget -= F.getInstructionCount();
-  return Budget > 0;
 }
 
 /// A dim3's x and y travel as one i64, which no store of an axis can feed.
@@ -141,19 +169,33 @@ static bool inlineCall(CallBase &Call, bool KeepLocation) {
   return true;
 }
 
+size_t HostSimplifier::countKernelUses(const Function &F) const {
+  return count_if(instructions(F), [&](const Instruction &I) {
+    return any_of(I.operands(),
+                  [&](const Value *V) { return KernelAddresses.contains(V); });
+  });
+}
+
 void HostSimplifier::process(Function &F) {
   // After a longjmp, memory and registers may disagree.
   if (F.callsFunctionThatReturnsTwice())
     return;
+  Processed.insert(&F);
+  simplify(F);
+  size_t Budget = LaunchBudget * std::max<size_t>(countKernelUses(F), 1),
+         Spent = 0;
+  auto Spend = [&](const Function &Body) {
+    return (Spent += Body.getInstructionCount()) < Budget;
+  };
   constexpr unsigned MaxRounds = 48;
   bool MemoryIsFresh = false;
-  simplify(F);
-  for (unsigned Round = 0; Round < MaxRounds && spend(F); ++Round) {
+  for (unsigned Round = 0; Round < MaxRounds && Spend(F); ++Round) {
     LaunchSlice Slice(F, Markers, KernelAddresses, ForHints);
     bool Inlined = false;
-    for (auto [Call, PassesKernel] : Slice.Calls)
-      Inlined |=
-          spend(*Call->getCalledFunction()) && inlineCall(*Call, PassesKernel);
+    for (CallBase *Call : Slice.Calls) {
+      const Function &Callee = *Call->getCalledFunction();
+      Inlined |= Spend(Callee) && inlineCall(*Call, !countKernelUses(Callee));
+    }
     if (Inlined) {
       simplify(F);
       MemoryIsFresh = false;
@@ -162,12 +204,13 @@ void HostSimplifier::process(Function &F) {
       analyses().invalidate(F, PreservedAnalyses::none());
       LLVMPasses->Memory.run(F, analyses());
       MemoryIsFresh = true;
-    } else {
+    } else if (Spent < Budget) {
       if (Slice.NeedsCallers && !SharedCopies.contains(&F))
         inlineIntoCallers(F);
       return;
     }
   }
+  OverBudget.insert(&F);
 }
 
 /// Simplifying a function takes more than linear time, so thousands of calls
@@ -224,18 +267,23 @@ void HostSimplifier::inlineIntoCallers(Function &F) {
     return;
   constexpr size_t MaxGrowth = 20000;
   SmallPtrSet<Function *, 4> Full;
-  size_t Size = F.getInstructionCount();
+  size_t Size = F.getInstructionCount(), Total = Carried[&F] + Size;
+  if (Total > LaunchBudget) {
+    OverBudget.insert(&F);
+    return;
+  }
   for (auto &[Caller, Calls] : callsByCaller(F)) {
     if (Calls.size() > 1 && Growth[Caller] + Calls.size() * Size > MaxGrowth) {
       Full.insert(Caller);
       // So that constants in its variables become arguments.
-      if (!Caller->callsFunctionThatReturnsTwice() && spend(*Caller))
+      if (!Caller->callsFunctionThatReturnsTwice())
         simplify(*Caller);
       continue;
     }
     Growth[Caller] += Calls.size() * Size;
     for (CallBase *Call : Calls)
-      if (spend(F) && inlineCall(*Call, false)) {
+      if (inlineCall(*Call, false)) {
+        Carried[Caller] = std::max(Carried[Caller], Total);
         analyses().invalidate(*Caller, PreservedAnalyses::none());
         enqueue(*Caller);
       }
@@ -251,9 +299,45 @@ void HostSimplifier::inlineIntoCallers(Function &F) {
   }
 }
 
-void HostSimplifier::run() {
+void HostSimplifier::drain() {
   for (; !Queue.empty(); Queue.pop_front()) {
     Queued.erase(Queue.front());
-    process(*Queue.front());
+    if (!Queue.front()->isDeclaration())
+      process(*Queue.front());
   }
+  dropUnusedFunctions();
+}
+
+/// A launcher that was inlined everywhere would seem to launch any kernel.
+void HostSimplifier::dropUnusedFunctions() {
+  SetVector<Function *> Pending;
+  for (Function &F : M)
+    Pending.insert(&F);
+  while (!Pending.empty()) {
+    Function &F = *Pending.pop_back_val();
+    if (!F.hasLocalLinkage() || !F.use_empty() || Markers.isStub(F))
+      continue;
+    for (Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallBase>(&I);
+          Call && Call->getCalledFunction())
+        Pending.insert(Call->getCalledFunction());
+    analyses().clear(F, F.getName());
+    F.deleteBody();
+  }
+}
+
+void HostSimplifier::run() {
+  drain();
+  // The functions that are left launch only what they get as a pointer. An
+  // inline one that no call is left to does so for other files alone.
+  for (Function &Runtime : M)
+    if (Runtime.isDeclaration() && Markers.leadsToLaunch(Runtime))
+      for (User *U : Runtime.users())
+        if (auto *Call = dyn_cast<CallBase>(U)) {
+          Function &F = *Call->getFunction();
+          if (!Markers.isStub(F) && !Processed.contains(&F) &&
+              !(F.isDiscardableIfUnused() && F.use_empty()))
+            enqueue(F);
+        }
+  drain();
 }

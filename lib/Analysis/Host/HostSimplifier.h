@@ -5,7 +5,8 @@
 // Front-end IR hides sizes in stack slots, constructors and parameters. Running
 // a whole pipeline on the copy would cost as much as the real compile, so only
 // functions that launch are simplified, and only what feeds a launch is
-// inlined.
+// inlined. Each launch has a budget of instructions, which keeps the work
+// linear in the module. Running out only loses facts.
 //
 //===----------------------------------------------------------------------===//
 
@@ -28,6 +29,14 @@ public:
 
   void run();
 
+  /// Whether a budget kept anything out of view in \p F.
+  bool isOverBudget(const llvm::Function &F) const {
+    return OverBudget.contains(&F);
+  }
+  /// The functions that have been simplified.
+  llvm::ArrayRef<llvm::Function *> functions() const {
+    return Processed.getArrayRef();
+  }
   const LaunchMarkers &markers() const { return Markers; }
   llvm::FunctionAnalysisManager &analyses();
 
@@ -35,12 +44,16 @@ private:
   struct Passes;
 
   void enqueue(llvm::Function &F);
-  bool spend(const llvm::Function &F);
+  void enqueueUsers(llvm::Constant &Address);
+  void drain();
+  void dropUnusedFunctions();
+  size_t countKernelUses(const llvm::Function &F) const;
   void simplify(llvm::Function &F);
   void process(llvm::Function &F);
   void inlineIntoCallers(llvm::Function &F);
   void shareCopies(llvm::Function &F, llvm::ArrayRef<llvm::CallBase *> Calls);
 
+  llvm::Module &M;
   /// Stubs and handles.
   llvm::DenseSet<const llvm::Value *> KernelAddresses;
   bool ForHints;
@@ -52,9 +65,12 @@ private:
   llvm::DenseMap<llvm::Function *, size_t> Growth;
   /// What shareCopies() made. They are not inlined in their turn.
   llvm::DenseSet<llvm::Function *> SharedCopies;
-  /// Instructions that may yet be inlined or simplified again. It keeps the
-  /// work linear in the module; running out only loses facts.
-  int64_t Budget = 0;
+  /// The most instructions that were inlined to bring one launch into each
+  /// function.
+  llvm::DenseMap<llvm::Function *, size_t> Carried;
+  llvm::DenseSet<const llvm::Function *> OverBudget;
+  llvm::SetVector<llvm::Function *> Processed;
+  llvm::SmallPtrSet<llvm::Constant *, 16> SeenHolders;
 };
 
 } // namespace subarch

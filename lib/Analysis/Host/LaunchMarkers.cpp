@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "LaunchMarkers.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -36,6 +35,13 @@ static bool mayCallBack(const CallBase &Call) {
                      (Callee->isDeclaration() || Callee->isInterposable()));
 }
 
+static void addCallers(const Function &F, SetVector<const Function *> &To) {
+  for (const Use &U : F.uses())
+    if (auto *Call = dyn_cast<CallBase>(U.getUser());
+        Call && Call->isCallee(&U))
+      To.insert(Call->getFunction());
+}
+
 /// A launch that is abandoned, by an exception, a jump or a return, leaves its
 /// configuration for the next stub to pop. There are too many ways to abandon
 /// one, so any function that may start a launch counts.
@@ -46,10 +52,7 @@ void LaunchMarkers::findLaunchers(const Module &M) {
       Found.insert(&F);
   for (size_t Next = 0; Next < Found.size(); ++Next) {
     const Function &F = *Found[Next];
-    for (const Use &U : F.uses())
-      if (auto *Call = dyn_cast<CallBase>(U.getUser());
-          Call && Call->isCallee(&U))
-        Found.insert(Call->getFunction());
+    addCallers(F, Found);
     if (HasLaunchingCallback || !F.hasAddressTaken())
       continue;
     HasLaunchingCallback = true;
@@ -69,14 +72,13 @@ LaunchMarkers::LaunchMarkers(Module &M, ArrayRef<HostKernel> Kernels)
   for (const HostKernel &K : Kernels)
     Stubs.insert(K.Stub);
   findLaunchers(M);
-}
-
-static void loadDim3(IRBuilder<> &B, Value *Base, unsigned Offset,
-                     SmallVectorImpl<Value *> &Sizes) {
-  for (unsigned Axis = 0; Axis < 3; ++Axis)
-    Sizes.push_back(
-        B.CreateLoad(B.getInt32Ty(), B.CreateConstGEP1_32(B.getInt8Ty(), Base,
-                                                          Offset + 4 * Axis)));
+  for (const Function &F : M)
+    if (is_contained(
+            {RuntimeCall::Push, RuntimeCall::Launch, RuntimeCall::LaunchEx},
+            classifyRuntimeCall(F.getName())))
+      LeadToLaunch.insert(&F);
+  for (size_t Next = 0; Next < LeadToLaunch.size(); ++Next)
+    addCallers(*LeadToLaunch[Next], LeadToLaunch);
 }
 
 /// The runtime is C, and throws nothing.
@@ -104,32 +106,18 @@ void LaunchMarkers::rewritePush(CallBase &Call) {
   Call.eraseFromParent();
 }
 
-void LaunchMarkers::rewriteLaunch(CallBase &Call, bool HasStructure) {
-  unsigned KernelIndex = HasStructure;
-  if (Call.arg_size() < 3 ||
-      isa<ConstantPointerNull>(Call.getArgOperand(KernelIndex)))
+void LaunchMarkers::rewriteLaunch(CallBase &Call) {
+  Use *Named = kernelOperandOf(Call);
+  std::optional<LaunchCall> L = Named && !isa<ConstantPointerNull>(*Named)
+                                    ? LaunchCall::unpack(Call)
+                                    : std::nullopt;
+  if (!L)
     return;
   IRBuilder<> B(&Call);
-  SmallVector<Value *> Operands;
-  Value *HasAttributes =
-      B.getInt32(Call.getCalledOperand()->getName().contains("Cooperative"));
-  if (HasStructure) {
-    // struct { dim3 Grid, Block; size_t Shared; void *Stream, *Attributes;
-    //          unsigned AttributeCount; }
-    Value *Config = Call.getArgOperand(0);
-    HasAttributes = B.CreateLoad(
-        B.getInt32Ty(), B.CreateConstGEP1_32(B.getInt8Ty(), Config, 48));
-    loadDim3(B, Config, 0, Operands);
-    loadDim3(B, Config, 12, Operands);
-    Operands.push_back(B.CreateLoad(
-        B.getInt64Ty(), B.CreateConstGEP1_32(B.getInt8Ty(), Config, 24)));
-  } else if (!unpackSizes(B, Call, 1, 1, Operands)) {
-    return;
-  }
-  Operands.append({Call.getArgOperand(KernelIndex), HasAttributes});
-  B.CreateCall(Launch, Operands);
+  L->Sizes.append({*Named, B.CreateZExt(L->HasAttributes, B.getInt32Ty())});
+  B.CreateCall(Launch, L->Sizes);
   // The call stays, since the kernel's arguments still escape through it.
-  for (unsigned I = 0; I <= KernelIndex; ++I)
+  for (unsigned I = 0; I <= Named->getOperandNo(); ++I)
     clearPointer(Call, I);
 }
 
@@ -177,7 +165,7 @@ void LaunchMarkers::rewrite(Function &F) {
     if (Kind == RuntimeCall::Push)
       rewritePush(withoutUnwinding(*Call));
     else if (Kind == RuntimeCall::Launch || Kind == RuntimeCall::LaunchEx)
-      rewriteLaunch(*Call, Kind == RuntimeCall::LaunchEx);
+      rewriteLaunch(*Call);
     else if (Kind == RuntimeCall::Allocate)
       rewriteAllocation(*Call);
   }

@@ -11,8 +11,9 @@
 #ifndef SUBARCH_LIB_ANALYSIS_HOST_LAUNCHMARKERS_H
 #define SUBARCH_LIB_ANALYSIS_HOST_LAUNCHMARKERS_H
 
-#include "subarch/Analysis/Host/Stub.h"
+#include "subarch/Analysis/Host/LaunchCall.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Instructions.h"
 
 namespace subarch {
@@ -25,7 +26,7 @@ public:
     Block = BlockSizes,
     Shared = SharedSize,
     Kernel,
-    /// Not 0 if the launch may be cooperative, or have other attributes.
+    /// LaunchCall::HasAttributes, as an i32.
     Attributes
   };
 
@@ -33,8 +34,16 @@ public:
 
   bool isStub(const llvm::Function &F) const { return Stubs.contains(&F); }
 
+  /// Whether \p F or what it calls by name has a launch of any form.
+  bool leadsToLaunch(const llvm::Function &F) const {
+    return LeadToLaunch.contains(&F);
+  }
+
   /// Notes a function that is new since the markers were made.
-  void addLauncher(const llvm::Function &F) { Launchers.insert(&F); }
+  void addLauncher(const llvm::Function &F) {
+    Launchers.insert(&F);
+    LeadToLaunch.insert(&F);
+  }
 
   /// Replaces the runtime calls in \p F, which must not be a stub.
   void rewrite(llvm::Function &F);
@@ -55,7 +64,7 @@ private:
                              llvm::BasicBlock &To) const;
   bool mayDisturbStack(const llvm::CallBase &Call) const;
   void rewritePush(llvm::CallBase &Call);
-  void rewriteLaunch(llvm::CallBase &Call, bool HasStructure);
+  void rewriteLaunch(llvm::CallBase &Call);
   void resolvePop(llvm::CallBase &Call);
 
   llvm::DenseSet<const llvm::Function *> Stubs;
@@ -64,6 +73,7 @@ private:
   llvm::DenseSet<const llvm::Function *> Launchers;
   /// Whether one of them has its address taken.
   bool HasLaunchingCallback = false;
+  llvm::SetVector<const llvm::Function *> LeadToLaunch;
 };
 
 } // namespace subarch

@@ -12,6 +12,7 @@
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -31,7 +32,29 @@ static SourcePlace placeOf(const Instruction &I) {
   return {std::string(File), Location->getLine(), Location->getColumn()};
 }
 
-static Obstacle at(const Instruction &I, Obstacle Cause) {
+LaunchSiteReader::LaunchSiteReader(HostSimplifier &Simplified,
+                                   ArrayRef<HostKernel> Kernels,
+                                   const ProofOptions &Options)
+    : Simplified(Simplified), Options(Options), Choices(Kernels, Variables),
+      Flow(Simplified.markers(), Choices) {
+  const LaunchMarkers &Markers = Simplified.markers();
+  for (Function *F : Simplified.functions())
+    for (Instruction &I : instructions(*F)) {
+      auto *Call = dyn_cast<CallBase>(&I);
+      Use *Named = nullptr;
+      if (Call && Markers.isLaunch(*Call))
+        Named = &Call->getArgOperandUse(LaunchMarkers::Kernel);
+      else if (Call && Call->isIndirectCall() && Markers.findPush(*Call))
+        Named = &Call->getCalledOperandUse();
+      if (Named && !Choices.kernelsOf(**Named))
+        UnknownLaunches.push_back(Named);
+    }
+}
+
+/// Where a budget ran out, that may be the true cause.
+Obstacle LaunchSiteReader::at(const Instruction &I, Obstacle Cause) const {
+  if (Simplified.isOverBudget(*I.getFunction()))
+    Cause = Obstacle::OverBudget;
   Cause.Place = placeOf(I);
   Cause.Function = sourceName(I.getFunction()->getName());
   return Cause;
@@ -73,8 +96,10 @@ static Interval sizesOf(const ValueSet &Values, uint32_t Limit) {
   return Legal;
 }
 
-static Obstacle explainUnknown(Value *Cause) {
-  Value *Source = Cause;
+static Obstacle explainUnknown(Value &Size, SizeValues &Sizes) {
+  if (Sizes.isCutFromClamp(Size))
+    return Obstacle::BlockMayBeNegative;
+  Value *Cause = Sizes.findUnknown(Size), *Source = Cause;
   if (auto *Load = dyn_cast_or_null<LoadInst>(Cause))
     Source = getUnderlyingObject(Load->getPointerOperand());
   if (auto *Parameter = dyn_cast_or_null<Argument>(Source)) {
@@ -110,20 +135,15 @@ uint32_t LaunchSiteReader::queriedThreads(CallBase &Query) {
                   1U);
 }
 
-/// Whether \p Setting concerns only shared memory or the cache beside it.
-static bool setsMemory(const CallBase &Setting) {
-  constexpr uint64_t MaxDynamicShared = 8, PreferredCarveout = 9;
-  if (!Setting.getCalledOperand()->getName().ends_with("SetAttribute"))
-    return true;
-  auto *Key = Setting.arg_size() > 1
-                  ? dyn_cast<ConstantInt>(Setting.getArgOperand(1))
-                  : nullptr;
-  return Key && (Key->equalsInt(MaxDynamicShared) ||
-                 Key->equalsInt(PreferredCarveout));
+static bool setsMoreThanSharedLimit(CallBase &Setting) {
+  IRBuilder<> B(&Setting);
+  auto *IsLimit = dyn_cast<Constant>(createSetsSharedLimit(B, Setting));
+  return IsLimit && IsLimit->isNullValue();
 }
 
 void LaunchSiteReader::readLaunch(const HostKernel &K, CallBase &Marker,
-                                  CallBase &Where, KernelUses &Uses) {
+                                  Use &Named, KernelUses &Uses) {
+  auto &Where = *cast<CallBase>(Named.getUser());
   SizeValues &Sizes = sizesIn(*Marker.getFunction());
   auto At = [&](unsigned Operand) {
     return Sizes.at(Marker.getArgOperandUse(Operand));
@@ -133,6 +153,8 @@ void LaunchSiteReader::readLaunch(const HostKernel &K, CallBase &Marker,
 
   const Arch &Any = anyArch(K.Maker);
   LaunchSite Site{placeOf(Where)};
+  auto Candidates = Choices.kernelsOf(*Named);
+  Site.MayBeOfAnother = !Candidates || Candidates->size() > 1;
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     Site.Block[Axis] =
         sizesOf(At(LaunchMarkers::Block + Axis), Any.MaxBlock[Axis]);
@@ -141,9 +163,14 @@ void LaunchSiteReader::readLaunch(const HostKernel &K, CallBase &Marker,
     if (Site.Block[Axis].Max == Interval::Unbounded &&
         !Site.Block[Axis].isExact() && !Uses.Unbounded)
       Uses.Unbounded =
-          at(Where, explainUnknown(Sizes.findUnknown(
-                        *Marker.getArgOperand(LaunchMarkers::Block + Axis))));
+          at(Where,
+             explainUnknown(*Marker.getArgOperand(LaunchMarkers::Block + Axis),
+                            Sizes));
   }
+  Site.MaxThreads = SizeValues::limitOfProduct(
+      {Marker.getArgOperand(LaunchMarkers::Block),
+       Marker.getArgOperand(LaunchMarkers::Block + 1),
+       Marker.getArgOperand(LaunchMarkers::Block + 2)});
   Interval Shared = hull(At(LaunchMarkers::Shared), LaunchSite().Shared);
   if (!Shared.isEmpty())
     Site.Shared = Shared;
@@ -159,10 +186,33 @@ void LaunchSiteReader::readLaunch(const HostKernel &K, CallBase &Marker,
           if (End != Interval::Unbounded)
             (Uses.Launches.emplace_back(Site).*Which)[Axis] =
                 Interval::exactly(End);
-  if (!Stub || Where.getCalledFunction() != K.Stub)
-    return;
+  // A launch that is sure to have attributes never runs a copy.
+  if (Stub && Options.MaxCopies &&
+      !hull(At(LaunchMarkers::Attributes), Interval::exactly(0)).isEmpty())
+    Uses.Hints.push_back(hintFor(K, Site, Marker, Where));
+}
 
-  LaunchHint &Hint = Uses.Hints.emplace_back(LaunchHint{std::move(Site)});
+LaunchHint LaunchSiteReader::hintFor(const HostKernel &K,
+                                     const LaunchSite &Site, CallBase &Marker,
+                                     CallBase &Where) {
+  SizeValues &Sizes = sizesIn(*Marker.getFunction());
+  LaunchHint Hint{Site};
+  for (auto [Axis, Range] : enumerate(Hint.Site.Block)) {
+    Interval Likely = {Interval::Unbounded, 0};
+    if (Range.Max == Interval::Unbounded)
+      for (uint64_t N : Sizes.likelyValues(
+               *Marker.getArgOperand(LaunchMarkers::Block + Axis)))
+        if (N > 1 && N <= anyArch(K.Maker).MaxBlock[Axis] && Range.contains(N))
+          Likely.join(Interval::exactly(N));
+    if (!Likely.isEmpty()) {
+      Range = Likely;
+      Hint.IsGuess = true;
+    }
+  }
+  Hint.KnowsArguments =
+      &Where != &Marker && Where.getFunctionType() == K.Stub->getFunctionType();
+  if (!Hint.KnowsArguments)
+    return Hint;
   for (const IntegerParameter &P : Stub->Integers) {
     ValueSet Set = Sizes.at(Where.getArgOperandUse(P.StubIndex));
     if (const APInt *N =
@@ -170,53 +220,76 @@ void LaunchSiteReader::readLaunch(const HostKernel &K, CallBase &Marker,
       Hint.Arguments.push_back(
           {P.Index, P.bits(), N->zext(P.bits()).getSExtValue()});
   }
+  return Hint;
 }
 
-void LaunchSiteReader::readUse(const HostKernel &K, Use &U, KernelUses &Uses) {
-  auto *I = dyn_cast<Instruction>(U.getUser());
-  if (isRegistration(U) || U.getUser() == K.Handle ||
-      (I && I->getFunction() == K.Stub))
-    return;
-  auto Escape = [&](Obstacle Cause) {
-    if (!Uses.Escape)
-      Uses.Escape = std::move(Cause);
-  };
-
+/// \p U is one that AddressFlow has found.
+void LaunchSiteReader::readOperand(const HostKernel &K, Use &U,
+                                   KernelUses &Uses) {
   const LaunchMarkers &Markers = Simplified.markers();
-  auto *Call = dyn_cast_or_null<CallBase>(I);
-  RuntimeCall Kind = Call ? classifyRuntimeCall(*Call) : RuntimeCall::Other;
-  if (Call && Markers.isLaunch(*Call))
-    return readLaunch(K, *Call, *Call, Uses);
-  if (Call && Call->isCallee(&U)) {
-    if (CallBase *Push = Markers.findPush(*Call))
-      return readLaunch(K, *Push, *Call, Uses);
-    return Escape(at(*Call, Obstacle::Unmatched));
-  }
+  auto &Call = *cast<CallBase>(U.getUser());
+  if (Markers.isLaunch(Call))
+    return readLaunch(K, Call, U, Uses);
+  if (CallBase *Push = Call.isCallee(&U) ? Markers.findPush(Call) : nullptr)
+    return readLaunch(K, *Push, U, Uses);
+
   HandleUses &Handle = Uses.Handle;
-  if (Kind == RuntimeCall::Setting)
-    (setsMemory(*Call) ? Handle.SetsMemory : Handle.SetsOther) = true;
-  else if (Kind == RuntimeCall::Occupancy)
+  RuntimeCall Kind = classifyRuntimeCall(Call);
+  if (Kind == RuntimeCall::Setting) {
+    // A setting that may be another kernel's is left to the guard.
+    auto Candidates = Choices.kernelsOf(*U);
+    bool IsSure = Candidates && Candidates->size() == 1;
+    (IsSure && setsMoreThanSharedLimit(Call) ? Handle.SetsOther
+                                             : Handle.SetsMemory) = true;
+  } else if (Kind == RuntimeCall::Occupancy) {
     Handle.QueriedThreads =
-        std::max(Handle.QueriedThreads, queriedThreads(*Call));
-  else if (Kind != RuntimeCall::Query)
-    Escape(I ? at(*I, Obstacle::AddressTaken) : Obstacle::AddressInVariable);
+        std::max(Handle.QueriedThreads, queriedThreads(Call));
+  } else if (Kind != RuntimeCall::Query && !Uses.Escape) {
+    Uses.Escape = at(Call, Call.isCallee(&U) ? Obstacle::Unmatched
+                                             : Obstacle::AddressTaken);
+  }
 }
 
 KernelUses LaunchSiteReader::read(const HostKernel &K) {
   KernelUses Uses;
   Uses.Handle.IsReplaceable = K.Stub->isInterposable();
   Stub = StubBody::read(K);
-  SmallVector<GlobalObject *, 2> Addresses = {K.Stub};
-  if (K.Handle != K.Stub)
-    Addresses.push_back(K.Handle);
-  for (GlobalObject *Address : Addresses) {
-    Address->removeDeadConstantUsers();
-    for (Use &U : Address->uses())
-      readUse(K, U, Uses);
+  SetVector<Use *> Operands;
+  bool IsOpen = false;
+  for (Use *U : Choices.usesOf(K)) {
+    const AddressFlow::Region &Region = Flow.follow(*U);
+    auto *I = dyn_cast<Instruction>(U->getUser());
+    if (!Region.IsOpen)
+      Operands.insert(Region.Operands.begin(), Region.Operands.end());
+    else if (!std::exchange(IsOpen, true))
+      Uses.Escape = !I ? Obstacle::AddressInVariable
+                       : at(*I, Region.IsOverBudget ? Obstacle::OverBudget
+                                                    : Obstacle::AddressTaken);
   }
+  for (Use *U : Operands)
+    readOperand(K, *U, Uses);
+
+  // An address that went out of sight may come back in any launch that fits.
+  KernelUses Possible;
+  for (Use *U : UnknownLaunches)
+    if (auto &Call = *cast<CallBase>(U->getUser());
+        IsOpen && Options.MaxCopies &&
+        (!Call.isCallee(U) ||
+         Call.getFunctionType() == K.Stub->getFunctionType()))
+      readOperand(K, *U, Possible);
+  if (none_of(Uses.Hints, std::mem_fn(&LaunchHint::suggestsBlock)))
+    append_range(Uses.Hints, Possible.Hints);
+
   llvm::sort(Uses.Hints, [](const LaunchHint &A, const LaunchHint &B) {
-    return A.Site < B.Site;
+    return std::tie(A.Site, B.KnowsArguments) <
+           std::tie(B.Site, A.KnowsArguments);
   });
+  // A launcher may make the same launch in two ways.
+  Uses.Hints.erase(llvm::unique(Uses.Hints,
+                                [](const LaunchHint &A, const LaunchHint &B) {
+                                  return A.Site == B.Site && !B.KnowsArguments;
+                                }),
+                   Uses.Hints.end());
   llvm::sort(Uses.Launches);
   Uses.Launches.erase(llvm::unique(Uses.Launches), Uses.Launches.end());
   return Uses;

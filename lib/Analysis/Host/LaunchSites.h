@@ -11,6 +11,7 @@
 #ifndef SUBARCH_LIB_ANALYSIS_HOST_LAUNCHSITES_H
 #define SUBARCH_LIB_ANALYSIS_HOST_LAUNCHSITES_H
 
+#include "AddressFlow.h"
 #include "CopyCandidates.h"
 #include "HostSimplifier.h"
 #include "SizeValues.h"
@@ -32,23 +33,31 @@ struct KernelUses {
 /// Reads launches off a module that HostSimplifier has run on.
 class LaunchSiteReader {
 public:
-  LaunchSiteReader(HostSimplifier &Simplified, const ProofOptions &Options)
-      : Simplified(Simplified), Options(Options) {}
+  LaunchSiteReader(HostSimplifier &Simplified,
+                   llvm::ArrayRef<HostKernel> Kernels,
+                   const ProofOptions &Options);
 
   KernelUses read(const HostKernel &K);
 
 private:
-  void readUse(const HostKernel &K, llvm::Use &U, KernelUses &Uses);
+  void readOperand(const HostKernel &K, llvm::Use &U, KernelUses &Uses);
+  Obstacle at(const llvm::Instruction &I, Obstacle Cause) const;
   SizeValues &sizesIn(llvm::Function &F);
   uint32_t queriedThreads(llvm::CallBase &Query);
-  void readLaunch(const HostKernel &K, llvm::CallBase &Marker,
-                  llvm::CallBase &Where, KernelUses &Uses);
+  void readLaunch(const HostKernel &K, llvm::CallBase &Marker, llvm::Use &Named,
+                  KernelUses &Uses);
+  LaunchHint hintFor(const HostKernel &K, const LaunchSite &Site,
+                     llvm::CallBase &Marker, llvm::CallBase &Where);
 
   HostSimplifier &Simplified;
   const ProofOptions &Options;
   /// Of the kernel that is being read.
   std::optional<StubBody> Stub;
   VariableContents Variables;
+  KernelChoices Choices;
+  AddressFlow Flow;
+  /// The kernel operands of launches whose kernel is not known.
+  llvm::SmallVector<llvm::Use *> UnknownLaunches;
   llvm::DenseMap<llvm::Function *, std::unique_ptr<SizeValues>> Values;
 };
 

@@ -18,16 +18,28 @@ bool subarch::isTrustworthy(const Function &F) {
           F.hasWeakODRLinkage() || F.hasAvailableExternallyLinkage());
 }
 
+static bool usesVariable(const Function &F) {
+  return any_of(instructions(F), [](const Instruction &I) {
+    return any_of(I.operands(), [](const Value *Operand) {
+      auto *Variable = dyn_cast<GlobalVariable>(Operand);
+      return Variable && !Variable->isConstant();
+    });
+  });
+}
+
 void LaunchSlice::want(CallBase &Call, bool PassesKernel) {
   Function *Callee = Call.getCalledFunction();
   if (!Callee || Callee == Call.getFunction() || !isTrustworthy(*Callee) ||
       KernelAddresses.contains(Callee) ||
       classifyRuntimeCall(Call) != RuntimeCall::Other)
     return;
+  // Such a function remembers kernels. AddressFlow reads it once for them all.
+  if (PassesKernel && !Markers.leadsToLaunch(*Callee) && usesVariable(*Callee))
+    return;
   unsigned Limit = Thorough ? 2000 : 100;
   if (Callee->getInstructionCount() <= Limit &&
       isInlineViable(*Callee).isSuccess())
-    Calls[&Call] |= PassesKernel;
+    Calls.insert(&Call);
 }
 
 void LaunchSlice::follow(Value *V) {
@@ -96,13 +108,22 @@ void LaunchSlice::drain() {
 LaunchSlice::LaunchSlice(Function &F, const LaunchMarkers &Markers,
                          const DenseSet<const Value *> &KernelAddresses,
                          bool WithArguments)
-    : KernelAddresses(KernelAddresses) {
+    : Markers(Markers), KernelAddresses(KernelAddresses) {
   SmallVector<CallBase *> Launches;
   SmallVector<Value *> Arguments;
-  auto IsKernel = [&](Value *V) { return KernelAddresses.contains(V); };
+  auto IsNamed = [&](Value *V) { return KernelAddresses.contains(V); };
+  auto IsKernel = [&](Value *V) {
+    return IsNamed(V) || (isa<PHINode, SelectInst>(V) &&
+                          any_of(cast<User>(V)->operands(), IsNamed));
+  };
   for (Instruction &I : instructions(F)) {
     auto *Call = dyn_cast<CallBase>(&I);
-    if (Call && WithArguments && IsKernel(Call->getCalledOperand()))
+    bool IsIndirectLaunch =
+        Call && Call->isIndirectCall() && Markers.findPush(*Call);
+    if (IsIndirectLaunch)
+      follow(Call->getCalledOperand());
+    if (Call && WithArguments &&
+        (IsIndirectLaunch || IsKernel(Call->getCalledOperand())))
       append_range(Arguments, Call->args());
     if (Call && (Markers.isPush(*Call) || Markers.isLaunch(*Call)))
       Launches.push_back(Call);

@@ -8,7 +8,6 @@
 #define SUBARCH_LIB_ANALYSIS_HOST_LAUNCHSLICE_H
 
 #include "LaunchMarkers.h"
-#include "llvm/ADT/MapVector.h"
 
 namespace subarch {
 
@@ -23,10 +22,10 @@ public:
               const llvm::DenseSet<const llvm::Value *> &KernelAddresses,
               bool WithArguments);
 
-  /// Calls worth inlining, and whether each is passed a kernel's address.
-  llvm::MapVector<llvm::CallBase *, bool> Calls;
+  /// Calls worth inlining.
+  llvm::SetVector<llvm::CallBase *> Calls;
   llvm::SmallVector<llvm::LoadInst *> Loads;
-  /// Whether a size depends on a parameter.
+  /// Whether a size or a kernel depends on a parameter.
   bool NeedsCallers = false;
 
 private:
@@ -36,6 +35,7 @@ private:
   void visitObject(llvm::Value &Object);
   void want(llvm::CallBase &Call, bool PassesKernel = false);
 
+  const LaunchMarkers &Markers;
   const llvm::DenseSet<const llvm::Value *> &KernelAddresses;
   /// Grids tend to depend on everything, and matter less than blocks.
   bool Thorough = true;

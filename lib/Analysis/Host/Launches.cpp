@@ -8,16 +8,39 @@
 #include "LaunchSites.h"
 #include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Support/Spelling.h"
-#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 using namespace subarch;
 
+/// The stubs that no other file can name, by their linkage or because the rest
+/// of the program is in sight.
+static DenseSet<const Function *> findOwnStubs(ArrayRef<HostKernel> Kernels,
+                                               const ProofOptions &Options) {
+  StringSet<> Unnamed;
+  if (Options.Program) {
+    for (const HostKernel &K : Kernels)
+      if (!K.Stub->hasLocalLinkage() && !K.Stub->isDeclarationForLinker()) {
+        Unnamed.insert(K.Stub->getName());
+        Unnamed.insert(K.Handle->getName());
+      }
+    Unnamed =
+        Options.Program->findUnnamed(std::move(Unnamed), Options.IsRelocatable);
+  }
+  DenseSet<const Function *> Own;
+  for (const HostKernel &K : Kernels)
+    if (K.Stub->hasLocalLinkage() || (Unnamed.contains(K.Stub->getName()) &&
+                                      Unnamed.contains(K.Handle->getName())))
+      Own.insert(K.Stub);
+  return Own;
+}
+
 /// Why the kernel may have launches besides those in \p Uses.
-static Obstacle findObstacle(const Function &Stub, const KernelUses &Uses,
-                             const Function *GraphEdit,
+static Obstacle findObstacle(const Function &Stub, bool IsOwn,
+                             const KernelUses &Uses, const Function *GraphEdit,
                              const ProofOptions &Options) {
   if (GraphEdit)
     return {Obstacle::GraphEdit, GraphEdit->getName()};
@@ -27,16 +50,18 @@ static Obstacle findObstacle(const Function &Stub, const KernelUses &Uses,
     return Obstacle::DefinedElsewhere;
   if (Stub.isInterposable())
     return Obstacle::Weak;
-  if (Stub.hasLinkOnceODRLinkage()
-          ? !Options.PrivateTemplates
-          : !Stub.hasLocalLinkage() && !Options.WholeProgram)
+  if (!IsOwn && !(Stub.hasLinkOnceODRLinkage() ? Options.PrivateTemplates
+                                               : Options.WholeProgram))
     return Stub.hasLinkOnceODRLinkage() ? Obstacle::SharedStub
                                         : Obstacle::Exported;
   return Uses.Launches.empty() ? Obstacle::NeverLaunched : Obstacle::None;
 }
 
-static KernelEntry judge(const HostKernel &K, const KernelUses &Uses,
-                         const Obstacle &Cause) {
+/// \p Suffix is what sets this file's device symbols apart, where they meet
+/// those of other files.
+static KernelEntry judge(const HostKernel &K, bool IsOwn,
+                         const KernelUses &Uses, const Obstacle &Cause,
+                         StringRef Suffix) {
   KernelEntry Entry;
   Entry.Name = K.DeviceName;
   Entry.FromHost = true;
@@ -45,8 +70,11 @@ static KernelEntry judge(const HostKernel &K, const KernelUses &Uses,
   Entry.Proved = !Cause;
   Entry.Cause = Cause ? Cause : Uses.Unbounded;
   Entry.Unproved = Cause.str();
-  Entry.HasSharedStub = K.isShared();
-  Entry.NeedsPrivateStub = Entry.NeedsDefaultShared = !Cause && K.isShared();
+  Entry.HasSharedStub = !IsOwn && K.isShared();
+  Entry.NeedsPrivateStub = Entry.NeedsDefaultShared =
+      !Cause && !IsOwn && (K.isShared() || !Suffix.empty());
+  if (Entry.NeedsPrivateStub && !Suffix.empty())
+    Entry.PrivateSymbol = Entry.Name + Suffix.str();
   return Entry;
 }
 
@@ -60,7 +88,7 @@ public:
 
   Error loadProfile(ArrayRef<HostKernel> Kernels);
   void propose(const HostKernel &K, ArrayRef<LaunchHint> Hints,
-               KernelEntry &Entry);
+               StringRef Suffix, KernelEntry &Entry);
   void warnIfStale() const;
 
 private:
@@ -77,7 +105,7 @@ Error CopyProposer::loadProfile(ArrayRef<HostKernel> Kernels) {
     return Error::success();
   StringSet<> Names;
   for (const HostKernel &K : Kernels)
-    Names.insert(K.DeviceName);
+    Names.insert(withoutFileHash(K.DeviceName));
   return Profile::read(
              Options.ProfilePath,
              [&](const Twine &Text) { diagnose(Context, DS_Warning, Text); },
@@ -86,7 +114,7 @@ Error CopyProposer::loadProfile(ArrayRef<HostKernel> Kernels) {
 }
 
 void CopyProposer::propose(const HostKernel &K, ArrayRef<LaunchHint> Hints,
-                           KernelEntry &Entry) {
+                           StringRef Suffix, KernelEntry &Entry) {
   std::optional<StubBody> Stub =
       Options.MaxCopies ? StubBody::read(K) : std::nullopt;
   if (!Stub)
@@ -103,7 +131,8 @@ void CopyProposer::propose(const HostKernel &K, ArrayRef<LaunchHint> Hints,
   Entry.ParameterCount = Stub->ParameterCount;
   for (auto [Index, Copy] : enumerate(Entry.Copies))
     Copy.Name =
-        K.nameWithPrefix("specialized" + std::to_string(Index + 1) + "_");
+        K.nameWithPrefix("specialized" + std::to_string(Index + 1) + "_") +
+        Suffix.str();
 }
 
 void CopyProposer::warnIfStale() const {
@@ -139,15 +168,24 @@ Expected<FactsFile> subarch::findLaunches(const Module &M,
 
   Kernels = findHostKernels(**Copy);
   const Function *GraphEdit = findGraphEdit(M);
+  DenseSet<const Function *> OwnStubs = findOwnStubs(Kernels, Options);
+  // As clang names a static kernel.
+  std::string Suffix;
+  if (Options.IsRelocatable)
+    Suffix = "__intern__" +
+             utohexstr(xxh3_64bits(StringRef(Bitcode.data(), Bitcode.size())) ^
+                           xxh3_64bits(Options.ProfilePath),
+                       /*LowerCase=*/true);
   HostSimplifier Simplifier(**Copy, Kernels,
                             Options.MaxCopies || Options.ChecksFacts);
   Simplifier.run();
-  LaunchSiteReader Reader(Simplifier, Options);
+  LaunchSiteReader Reader(Simplifier, Kernels, Options);
   for (const HostKernel &K : Kernels) {
     KernelUses Uses = Reader.read(K);
-    File.Kernels.push_back(
-        judge(K, Uses, findObstacle(*K.Stub, Uses, GraphEdit, Options)));
-    Copies.propose(K, Uses.Hints, File.Kernels.back());
+    bool IsOwn = OwnStubs.contains(K.Stub);
+    Obstacle Cause = findObstacle(*K.Stub, IsOwn, Uses, GraphEdit, Options);
+    File.Kernels.push_back(judge(K, IsOwn, Uses, Cause, Suffix));
+    Copies.propose(K, Uses.Hints, Suffix, File.Kernels.back());
   }
   Copies.warnIfStale();
   return File;

@@ -5,18 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "SizeValues.h"
-#include "subarch/Compat.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/LazyValueInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/Module.h"
-#include "llvm/IR/Operator.h"
-#include "llvm/Support/KnownBits.h"
-#include "llvm/Transforms/Utils/GlobalStatus.h"
-#include <numeric>
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 using namespace subarch;
@@ -31,135 +25,6 @@ static bool add(ValueSet &Set, const ConstantRange &Range) {
   erase_if(Set, [&](const ConstantRange &R) { return Range.contains(R); });
   Set.push_back(Range);
   return true;
-}
-
-const VariableContents::Writes &
-VariableContents::writesTo(GlobalVariable &Variable) {
-  auto [Entry, IsNew] = Cache.try_emplace(&Variable);
-  Writes &W = Entry->second;
-  if (!IsNew || !Variable.hasDefinitiveInitializer())
-    return W;
-  W.AllKnown = Variable.isConstant();
-  GlobalStatus Status;
-  if (W.AllKnown || !Variable.hasLocalLinkage() || Variable.hasSection() ||
-      GlobalStatus::analyzeGlobal(&Variable, Status))
-    return W;
-  W.AllKnown = Status.StoredType == GlobalStatus::NotStored ||
-               all_of(Variable.users(), [&](User *U) {
-                 auto *Store = dyn_cast<StoreInst>(U);
-                 auto *N =
-                     Store ? dyn_cast<ConstantInt>(U->getOperand(0)) : nullptr;
-                 if (!N || N->getType() != Variable.getValueType())
-                   return isa<LoadInst>(U);
-                 W.Values.push_back(N);
-                 return true;
-               });
-  return W;
-}
-
-namespace {
-
-/// The bytes Offset + N * Stride into an object, for any N.
-struct Positions {
-  Value *Object = nullptr;
-  uint64_t Offset = 0;
-  uint64_t Stride = 0;
-};
-
-} // namespace
-
-static std::optional<Positions> positionsOf(Value *Address,
-                                            const DataLayout &Layout) {
-  unsigned Bits = Layout.getIndexTypeSizeInBits(Address->getType());
-  Positions P;
-  uint64_t Steps = 0;
-  bool Branches = false;
-  SetVector<Value *> Path;
-  Path.insert(Address);
-  for (size_t Next = 0; Next < Path.size(); ++Next) {
-    Value *V = Path[Next];
-    if (auto *Step = dyn_cast<GEPOperator>(V)) {
-      compat::VariableOffsets Indices;
-      APInt Offset(Bits, 0);
-      if (!Step->collectOffset(Layout, Bits, Indices, Offset))
-        return std::nullopt;
-      for (const auto &[Index, Scale] : Indices)
-        P.Stride = std::gcd(
-            P.Stride,
-            Scale.abs().getZExtValue() << std::min(
-                computeKnownBits(Index, Layout).countMinTrailingZeros(), 4U));
-      P.Offset += Offset.getZExtValue();
-      Steps = std::gcd(Steps, Offset.abs().getZExtValue());
-      Path.insert(Step->getPointerOperand());
-    } else if (auto *Phi = dyn_cast<PHINode>(V)) {
-      Branches = true;
-      Path.insert(Phi->op_begin(), Phi->op_end());
-    } else if (std::exchange(P.Object, V)) {
-      return std::nullopt;
-    }
-  }
-  // In a loop, each step may be taken any number of times.
-  if (Branches)
-    return Positions{P.Object, 0, std::gcd(P.Stride, Steps)};
-  return int64_t(P.Offset) < 0 ? std::nullopt : std::optional(P);
-}
-
-/// The elements of a local array that is filled with constants and only read,
-/// such as the one behind an initializer list.
-static std::optional<ValueSet> elementsOf(AllocaInst &Array, Type *Element) {
-  const DataLayout &Layout = Array.getDataLayout();
-  uint64_t Size = Layout.getTypeStoreSize(Element);
-  auto IsElement = [&](Value *Address) {
-    std::optional<Positions> P = positionsOf(Address, Layout);
-    return P && P->Offset % Size == 0 && P->Stride % Size == 0;
-  };
-  ValueSet Values;
-  SetVector<Value *> Addresses;
-  Addresses.insert(&Array);
-  for (size_t Next = 0; Next < Addresses.size(); ++Next)
-    for (User *U : Addresses[Next]->users()) {
-      auto *N =
-          isa<StoreInst>(U) ? dyn_cast<ConstantInt>(U->getOperand(0)) : nullptr;
-      if (isa<GetElementPtrInst>(U) || isa<PHINode>(U))
-        Addresses.insert(U);
-      else if (N && N->getType() == Element && IsElement(Addresses[Next]))
-        add(Values, N->getValue());
-      else if (!(isa<LoadInst>(U) && IsElement(Addresses[Next])) &&
-               !isa<ICmpInst>(U) &&
-               !cast<Instruction>(U)->isLifetimeStartOrEnd())
-        return std::nullopt;
-    }
-  return Values.empty() ? std::nullopt : std::optional(Values);
-}
-
-std::optional<ValueSet> VariableContents::valuesOf(LoadInst &Load) {
-  const DataLayout &Layout = Load.getDataLayout();
-  std::optional<Positions> P = positionsOf(Load.getPointerOperand(), Layout);
-  if (auto *Array = P ? dyn_cast_or_null<AllocaInst>(P->Object) : nullptr;
-      Array && Load.isSimple() && Load.getType()->isIntegerTy())
-    return elementsOf(*Array, Load.getType());
-  auto *Variable = P ? dyn_cast_or_null<GlobalVariable>(P->Object) : nullptr;
-  if (!Variable || !Load.isSimple() || !writesTo(*Variable).AllKnown)
-    return std::nullopt;
-  uint64_t Stride = P->Stride;
-  constexpr uint64_t MaxElements = 256;
-  uint64_t Size = Layout.getTypeAllocSize(Variable->getValueType());
-  if (Stride && Size / Stride > MaxElements)
-    return std::nullopt;
-
-  SmallVector<Constant *> Contents = {Variable->getInitializer()};
-  append_range(Contents, writesTo(*Variable).Values);
-  uint64_t First = Stride ? P->Offset % Stride : P->Offset;
-  ValueSet Values;
-  for (Constant *Whole : Contents)
-    for (uint64_t At = First; At < Size; At += Stride ? Stride : Size) {
-      auto *N = dyn_cast_or_null<ConstantInt>(ConstantFoldLoadFromConst(
-          Whole, Load.getType(), APInt(64, At), Layout));
-      if (!N)
-        return std::nullopt;
-      add(Values, N->getValue());
-    }
-  return Values.empty() ? std::nullopt : std::optional(Values);
 }
 
 /// The operands from which evaluate() computes \p I; none for a leaf.
@@ -219,35 +84,47 @@ ValueSet SizeValues::known(const Use &U) const {
                Ranges.getConstantRangeAtUse(U, false));
 }
 
-ValueSet SizeValues::evaluate(Instruction &I) {
+/// The values of \p I, which is no leaf and no phi, given those of its inputs.
+static ValueSet compute(Instruction &I,
+                        function_ref<ValueSet(const Use &)> ValuesOf) {
   ValueSet Values;
-  if (inputsOf(I).empty()) {
-    auto *Load = dyn_cast<LoadInst>(&I);
-    if (auto Contents = Load ? Variables.valuesOf(*Load) : std::nullopt)
-      return *Contents;
-    return {Ranges.getConstantRange(&I, &I, false)};
-  }
-  if (auto *Phi = dyn_cast<PHINode>(&I)) {
-    for (auto [In, From] : zip(Phi->incoming_values(), Phi->blocks()))
-      append_range(Values, known(In, *From,
-                                 Ranges.getConstantRangeOnEdge(
-                                     In, From, Phi->getParent())));
-  } else if (isa<SelectInst>(I)) {
+  if (isa<SelectInst>(I)) {
     for (const Use &Arm : inputsOf(I))
-      append_range(Values, known(Arm));
+      append_range(Values, ValuesOf(Arm));
   } else if (auto *Cast = dyn_cast<CastInst>(&I)) {
-    for (const ConstantRange &Range : known(I.getOperandUse(0)))
+    for (const ConstantRange &Range : ValuesOf(I.getOperandUse(0)))
       Values.push_back(
           Range.castOp(Cast->getOpcode(), I.getType()->getIntegerBitWidth()));
   } else {
     auto *MinMax = dyn_cast<MinMaxIntrinsic>(&I);
-    ValueSet Right = known(I.getOperandUse(1));
-    for (const ConstantRange &L : known(I.getOperandUse(0)))
+    ValueSet Right = ValuesOf(I.getOperandUse(1));
+    for (const ConstantRange &L : ValuesOf(I.getOperandUse(0)))
       for (const ConstantRange &R : Right)
         add(Values,
             MinMax ? ConstantRange::intrinsic(MinMax->getIntrinsicID(), {L, R})
                    : L.binaryOp(cast<BinaryOperator>(I).getOpcode(), R));
   }
+  return Values;
+}
+
+ValueSet SizeValues::evaluate(Instruction &I) {
+  ValueSet Values;
+  if (inputsOf(I).empty()) {
+    auto *Load = dyn_cast<LoadInst>(&I);
+    auto Contents = Load ? Variables.valuesOf(*Load) : std::nullopt;
+    if (!Contents || !all_of(*Contents, IsaPred<ConstantInt>))
+      return {Ranges.getConstantRange(&I, &I, false)};
+    for (Constant *N : *Contents)
+      add(Values, N->getUniqueInteger());
+    return Values;
+  }
+  auto *Phi = dyn_cast<PHINode>(&I);
+  if (!Phi)
+    return compute(I, [&](const Use &U) { return known(U); });
+  for (auto [In, From] : zip(Phi->incoming_values(), Phi->blocks()))
+    append_range(Values, known(In, *From,
+                               Ranges.getConstantRangeOnEdge(
+                                   In, From, Phi->getParent())));
   return Values;
 }
 
@@ -283,10 +160,116 @@ void SizeValues::solve(Instruction &Root) {
   }
 }
 
+static ValueSet intersect(const ValueSet &Left, const ValueSet &Right) {
+  ValueSet Both;
+  for (const ConstantRange &L : Left)
+    for (const ConstantRange &R : Right)
+      add(Both, L.intersectWith(R));
+  return Both.size() > MaxRanges ? Left : Both;
+}
+
+/// A size may be computed before the branch that limits its inputs, as when a
+/// switch on the threads follows their shared memory.
+ValueSet SizeValues::underConditionsOf(Instruction &Place, Value &V,
+                                       unsigned Depth) {
+  ValueSet Values =
+      known(&V, *Place.getParent(), Ranges.getConstantRange(&V, &Place, false));
+  auto *I = dyn_cast<Instruction>(&V);
+  // The inputs of a phi may have changed since it chose.
+  if (!I || !Depth || isa<PHINode>(I) || inputsOf(*I).empty())
+    return Values;
+  return intersect(Values, compute(*I, [&](const Use &U) {
+                     return underConditionsOf(Place, *U, Depth - 1);
+                   }));
+}
+
 ValueSet SizeValues::at(const Use &U) {
-  if (auto *I = dyn_cast<Instruction>(U.get()); I && !Solved.contains(I))
+  auto *I = dyn_cast<Instruction>(U.get());
+  if (!I)
+    return known(U);
+  if (!Solved.contains(I))
     solve(*I);
-  return known(U);
+  constexpr unsigned Depth = 5;
+  return intersect(
+      known(U), underConditionsOf(*cast<Instruction>(U.getUser()), *I, Depth));
+}
+
+/// A number that \p V, multiplied by all of \p Others, does not exceed.
+static uint32_t findDividend(Value *V, ArrayRef<Value *> Others,
+                             unsigned Depth) {
+  using namespace PatternMatch;
+  Value *Left, *Right;
+  uint32_t Least = UINT32_MAX;
+  if (auto *N = dyn_cast<ConstantInt>(V); N && Others.empty())
+    return N->getLimitedValue(Least);
+  if (!Depth--)
+    return Least;
+  if (match(V, m_ZExt(m_Value(Left))) || match(V, m_Trunc(m_Value(Left))))
+    return findDividend(Left, Others, Depth);
+  if (match(V, m_UMin(m_Value(Left), m_Value(Right))))
+    return std::min(findDividend(Left, Others, Depth),
+                    findDividend(Right, Others, Depth));
+  if (!match(V, m_UDiv(m_Value(Left), m_Value(Right))))
+    return Least;
+  for (auto [Index, Other] : enumerate(Others))
+    // InstCombine narrows a division of small numbers.
+    if (Right == Other || match(Other, m_ZExt(m_Specific(Right))) ||
+        (match(Right, m_Trunc(m_Specific(Other))) &&
+         computeConstantRange(Other, false).getActiveBits() <=
+             Right->getType()->getIntegerBitWidth())) {
+      SmallVector<Value *> Rest(Others);
+      Rest.erase(Rest.begin() + Index);
+      return findDividend(Left, Rest, Depth);
+    }
+  return Least;
+}
+
+uint32_t SizeValues::limitOfProduct(ArrayRef<Value *> Factors) {
+  SmallVector<Value *> Others(Factors);
+  erase_if(Others, [](Value *V) {
+    return PatternMatch::match(V, PatternMatch::m_One());
+  });
+  uint32_t Least = UINT32_MAX;
+  constexpr unsigned Depth = 8;
+  for (size_t Turn = 0; Others.size() > 1 && Turn < Others.size(); ++Turn) {
+    Least = std::min(Least, findDividend(Others.front(),
+                                         ArrayRef(Others).drop_front(), Depth));
+    std::rotate(Others.begin(), Others.begin() + 1, Others.end());
+  }
+  return Least;
+}
+
+SmallVector<uint64_t> SizeValues::likelyValues(Value &V) {
+  constexpr size_t MaxChoices = 64;
+  SmallSetVector<uint64_t, 4> Found;
+  SetVector<Value *> Choices;
+  Choices.insert(&V);
+  for (size_t Next = 0; Next < Choices.size(); ++Next) {
+    Value *Choice = Choices[Next];
+    auto *Load = dyn_cast<LoadInst>(Choice);
+    auto Contents = Load ? Variables.valuesOf(*Load) : std::nullopt;
+    auto *Variable =
+        Load ? dyn_cast<GlobalVariable>(Load->getPointerOperand()) : nullptr;
+    if (auto *N = dyn_cast<ConstantInt>(Choice))
+      Found.insert(N->getLimitedValue());
+    else if (Contents)
+      Choices.insert(Contents->begin(), Contents->end());
+    else if (Variable && Variable->hasInitializer())
+      Choices.insert(Variable->getInitializer());
+    else if (auto *I = dyn_cast<Instruction>(Choice);
+             I && !isa<BinaryOperator>(I))
+      Choices.insert(inputsOf(*I).begin(), inputsOf(*I).end());
+    if (Choices.size() > MaxChoices)
+      return {};
+  }
+  return SmallVector<uint64_t>(Found.getArrayRef());
+}
+
+bool SizeValues::isCutFromClamp(Value &V) {
+  auto *Cut = dyn_cast<TruncInst>(&V);
+  return Cut && all_of(at(Cut->getOperandUse(0)), [&](const ConstantRange &R) {
+           return R.getSignedMax().slt(UINT16_MAX);
+         });
 }
 
 Value *SizeValues::findUnknown(Value &V) {

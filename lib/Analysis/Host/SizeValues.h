@@ -11,9 +11,8 @@
 #ifndef SUBARCH_LIB_ANALYSIS_HOST_SIZEVALUES_H
 #define SUBARCH_LIB_ANALYSIS_HOST_SIZEVALUES_H
 
-#include "llvm/ADT/DenseMap.h"
+#include "VariableContents.h"
 #include "llvm/IR/ConstantRange.h"
-#include "llvm/IR/Instructions.h"
 
 namespace llvm {
 class DominatorTree;
@@ -26,24 +25,6 @@ namespace subarch {
 /// illegal 0 is gone, and a doubling loop ends at its last power of two.
 using ValueSet = llvm::SmallVector<llvm::ConstantRange, 4>;
 
-/// What the whole module does with its internal variables.
-class VariableContents {
-public:
-  /// Every value that \p Load can yield, if it reads such a variable or a local
-  /// list.
-  std::optional<ValueSet> valuesOf(llvm::LoadInst &Load);
-
-private:
-  struct Writes {
-    bool AllKnown = false;
-    /// Each replaces the whole variable.
-    llvm::SmallVector<llvm::ConstantInt *, 2> Values;
-  };
-  const Writes &writesTo(llvm::GlobalVariable &Variable);
-
-  llvm::DenseMap<llvm::GlobalVariable *, Writes> Cache;
-};
-
 /// Refines LazyValueInfo, whose ranges for each use and edge it builds on.
 class SizeValues {
 public:
@@ -54,6 +35,18 @@ public:
   /// A superset of the values of the integer that \p U uses.
   ValueSet at(const llvm::Use &U);
 
+  /// A limit on the product of \p Factors, where some are at most what is left
+  /// of a number once it is divided by the others. Or else UINT32_MAX.
+  static uint32_t limitOfProduct(llvm::ArrayRef<llvm::Value *> Factors);
+
+  /// The constants that \p V may be chosen from or clamped to, if there are no
+  /// more than a few. It may have other values too.
+  llvm::SmallVector<uint64_t> likelyValues(llvm::Value &V);
+
+  /// Whether \p V is the low part of a value that only a negative sign can
+  /// make large.
+  bool isCutFromClamp(llvm::Value &V);
+
   /// A parameter, load or call that \p V depends on and that is not a constant.
   llvm::Value *findUnknown(llvm::Value &V);
 
@@ -63,6 +56,8 @@ private:
                  llvm::ConstantRange Within) const;
   ValueSet known(const llvm::Use &U) const;
   ValueSet evaluate(llvm::Instruction &I);
+  ValueSet underConditionsOf(llvm::Instruction &Place, llvm::Value &V,
+                             unsigned Depth);
 
   llvm::LazyValueInfo &Ranges;
   const llvm::DominatorTree &Dominators;

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "subarch/Analysis/Host/Stub.h"
+#include "subarch/Facts/FactsFile.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/JSON.h"
@@ -107,6 +108,7 @@ Profile::Key StubBody::profileKey(const HostKernel &K) const {
   // Not the whole path, so that a profile survives a move of the tree.
   StringRef File =
       sys::path::filename(K.Stub->getParent()->getSourceFileName());
-  return {K.DeviceName, K.Stub->hasLocalLinkage() ? json::fixUTF8(File) : "",
+  return {withoutFileHash(K.DeviceName).str(),
+          K.Stub->hasLocalLinkage() ? json::fixUTF8(File) : "",
           "(" + join(Types, ",") + ")"};
 }

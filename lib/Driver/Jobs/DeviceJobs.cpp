@@ -46,8 +46,13 @@ public:
   std::vector<std::unique_ptr<TargetBuild>> Builds;
 
 private:
-  void agreeOnStubs(TargetBuild::Redirections Redirects) const;
-  void markUnusedCopies() const;
+  bool hasFailed() const {
+    return any_of(Builds, [](const auto &Build) { return Build->Status; });
+  }
+  void runEach(ArrayRef<TargetBuild *> Chosen,
+               TargetBuild::Redirections Redirects) const;
+  std::vector<TargetBuild *> addMissedCopies() const;
+  std::vector<TargetBuild *> refuseWhatOneLacks() const;
 
   Compilation &C;
   const DriverContext &Context;
@@ -56,63 +61,87 @@ private:
 
 } // namespace
 
-/// A stub serves every target, so one that needed it private builds again
-/// without that proof if another refuses.
-void DeviceGroup::agreeOnStubs(TargetBuild::Redirections Redirects) const {
-  TargetBuild::Forgone Refused;
-  for (const std::unique_ptr<TargetBuild> &Build : Builds) {
-    if (Build->Status)
-      return;
-    for (const KernelSummary &K : Build->Summaries)
-      if (K.RefusesPrivateStub)
-        Refused.try_emplace(K.Name, Obstacle::OtherTarget, Build->TargetName);
-  }
-  for (const std::unique_ptr<TargetBuild> &Build : Builds)
-    if (any_of(Build->Summaries, [&](const KernelSummary &K) {
-          return K.NeedsPrivateStub && Refused.count(K.Name);
-        })) {
-      Build->Refused = Refused;
-      Build->run(Redirects);
+/// Builds start in order, so every one before a failure has run.
+void DeviceGroup::runEach(ArrayRef<TargetBuild *> Chosen,
+                          TargetBuild::Redirections Redirects) const {
+  std::atomic<size_t> Next = 0;
+  auto Work = [&] {
+    for (size_t I; (I = Next++) < Chosen.size();) {
+      Chosen[I]->run(Redirects);
+      if (Chosen[I]->Status)
+        Next = Chosen.size();
     }
+  };
+  std::list<std::thread> Helpers;
+  while (Helpers.size() + 1 <
+         std::min<size_t>(Context.Line.Own.Jobs, Chosen.size()))
+    Helpers.emplace_back(Work);
+  Work();
+  for (std::thread &Helper : Helpers)
+    Helper.join();
 }
 
-/// The host launches a copy only if every target has it.
-void DeviceGroup::markUnusedCopies() const {
-  for (const std::unique_ptr<TargetBuild> &Other : Builds) {
-    StringSet<> Names;
-    for (const KernelReport &Row : Other->Report)
-      Names.insert(Row.Summary.Name);
+/// A copy that one target needs must be made for all. Returns the builds that
+/// have to run again.
+std::vector<TargetBuild *> DeviceGroup::addMissedCopies() const {
+  std::vector<std::string> Needed;
+  for (const std::unique_ptr<TargetBuild> &Build : Builds)
+    append_range(Needed, Build->MissedCopies);
+  std::vector<TargetBuild *> Again;
+  if (!Needed.empty())
     for (const std::unique_ptr<TargetBuild> &Build : Builds)
-      for (KernelReport &Row : Build->Report)
-        if (!Row.Summary.Original.empty() && !Names.empty() &&
-            !Names.contains(Row.Summary.Name))
-          Row.Summary.Detail =
-              "an unused copy, as " + Other->TargetName + " has none";
+      Again.emplace_back(Build.get())->NeededCopies = Needed;
+  return Again;
+}
+
+/// A stub and its guard serve every target, so none may keep a private stub or
+/// a copy that another lacks. Returns the builds that have to run again.
+std::vector<TargetBuild *> DeviceGroup::refuseWhatOneLacks() const {
+  StringSet<> Copies;
+  for (const std::unique_ptr<TargetBuild> &Build : Builds)
+    for (const KernelSummary &K : Build->Summaries)
+      if (!K.Original.empty())
+        Copies.insert(K.Name);
+  TargetBuild::Forgone Refused;
+  for (const std::unique_ptr<TargetBuild> &Build : Builds) {
+    StringSet<> Lacking = Copies;
+    for (const KernelSummary &K : Build->Summaries)
+      if (K.RefusesPrivateStub)
+        Lacking.insert(K.Name);
+      else
+        Lacking.erase(K.Name);
+    // A target with no kernels has stopped before its passes.
+    if (!Build->Summaries.empty())
+      for (StringRef Name : Lacking.keys())
+        Refused.try_emplace(Name.str(), Obstacle::OtherTarget,
+                            Build->TargetName);
   }
+
+  std::vector<TargetBuild *> Again;
+  for (const std::unique_ptr<TargetBuild> &Build : Builds) {
+    size_t Before = Build->Refused.size();
+    for (const KernelSummary &K : Build->Summaries)
+      if (auto Found = Refused.find(K.Name);
+          Found != Refused.end() && (K.NeedsPrivateStub || !K.Original.empty()))
+        Build->Refused.insert(*Found);
+    if (Build->Refused.size() > Before)
+      Again.push_back(Build.get());
+  }
+  return Again;
 }
 
 int DeviceGroup::Execute(TargetBuild::Redirections Redirects, std::string *,
                          bool *ExecutionFailed) const {
   *ExecutionFailed = false;
-  // Builds start in order, so every one before a failure has run.
-  std::atomic<size_t> Next = 0;
-  auto Work = [&] {
-    for (size_t I; (I = Next++) < Builds.size();) {
-      Builds[I]->run(Redirects);
-      if (Builds[I]->Status)
-        Next = Builds.size();
-    }
-  };
-  std::list<std::thread> Helpers;
-  while (Helpers.size() + 1 <
-         std::min<size_t>(Context.Line.Own.Jobs, Builds.size()))
-    Helpers.emplace_back(Work);
-  Work();
-  for (std::thread &Helper : Helpers)
-    Helper.join();
+  std::vector<TargetBuild *> Again;
+  for (const std::unique_ptr<TargetBuild> &Build : Builds)
+    Again.push_back(Build.get());
+  runEach(Again, Redirects);
+  if (!hasFailed())
+    runEach(addMissedCopies(), Redirects);
+  while (!hasFailed() && !(Again = refuseWhatOneLacks()).empty())
+    runEach(Again, Redirects);
 
-  agreeOnStubs(Redirects);
-  markUnusedCopies();
   for (const std::unique_ptr<TargetBuild> &Build : Builds) {
     errs() << Build->Log;
     append_range(Results.Report, Build->Report);

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "JobEdits.h"
+#include "Driver/Options/ClangFlags.h"
 #include "Driver/Options/EditedIR.h"
 #include "Driver/Workarounds/Macros.h"
 #include "PluginCheck.h"
@@ -55,11 +56,15 @@ static Error addPlugin(clang::driver::Compilation &C,
   StringRef Edited;
   if (Error E = editedIRFor(Context.Line, Job, Label).moveInto(Edited))
     return E;
-  if (!Bounds && Label.empty() && Edited.empty())
+  // What nvcc links, subarch-nvcc must link at every level.
+  bool IsForNVLink = definesMacro(Context.Line, "__CUDACC_RDC__");
+  if (!Bounds && Label.empty() && Edited.empty() && !IsForNVLink)
     return Error::success();
 
   Request &R = Requests.of(Job);
   R.EditedIR = Edited;
+  R.IsRelocatable =
+      Job.has("-fgpu-rdc") || Job.has("-fopenmp-is-target-device");
   if (!Label.empty())
     Job.addLLVMOption("-subarch-retarget=" + Label);
   if (!Bounds) {
@@ -72,8 +77,6 @@ static Error addPlugin(clang::driver::Compilation &C,
     Job.addLLVMOption("-subarch-facts-are-shared");
   Requests.answerOf(Job);
   R.Processor = Job.valueOf("-target-cpu");
-  R.IsRelocatable =
-      Job.has("-fgpu-rdc") || Job.has("-fopenmp-is-target-device");
   readRegisterFlags(C, Command, Context.Line, R);
   if (Own.HardwareBound)
     Job.addLLVMOption("-subarch-hardware-bound");

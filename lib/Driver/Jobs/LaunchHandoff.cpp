@@ -5,9 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "LaunchHandoff.h"
+#include "Driver/Options/SoleSource.h"
 #include "HostJob.h"
 #include "clang/Driver/Action.h"
 #include "clang/Driver/Driver.h"
+#include "clang/Driver/ToolChain.h"
 #include "llvm/Option/Arg.h"
 #include "llvm/Support/Regex.h"
 
@@ -52,6 +54,26 @@ static const clang::driver::InputAction *soleInput(const Action &A) {
   return Found;
 }
 
+static bool isRelocatable(Compilation &C, Command &Job) {
+  return JobEditor(C, Job).has("-fgpu-rdc");
+}
+
+/// The file of device code that a host job embeds. It is "" if the job needs
+/// none, and nothing if it takes one in a way that is not known.
+static std::optional<std::string> imageOf(Compilation &C, Command &Host) {
+  JobEditor Job(C, Host);
+  if (Job.has(ImageFlag))
+    return Job.valueOf(ImageFlag).str();
+  ArrayRef<clang::driver::InputInfo> Inputs = Host.getInputInfos();
+  if (Inputs.size() == 1 && isRelocatable(C, Host))
+    return "";
+  if (Inputs.size() == 2 && Inputs.back().isFilename() &&
+      Job.has(std::string("-fembed-offload-object=") +
+              Inputs.back().getFilename()))
+    return Inputs.back().getFilename();
+  return std::nullopt;
+}
+
 void LaunchHandoff::remark(const Twine &Message) const {
   const ClangArg *Flag = Context.Line.last({options::OPT_Rpass_missed_EQ});
   if (Flag && Regex(Flag->Value).match("subarch"))
@@ -63,7 +85,7 @@ Obstacle LaunchHandoff::whyDeclaredOnly(const Unit &U) const {
   const DriverOptions &Own = Context.Line.Own;
   if (Own.bounds() == BoundsLevel::Declared)
     return Obstacle::DeclaredLevel;
-  if (JobEditor(C, *U.Device.front()).has("-fgpu-rdc"))
+  if (!U.HostSource && isRelocatable(C, *U.Device.front()))
     return Obstacle::Relocatable;
   if (!U.HostSource && !Own.WholeProgram)
     return Obstacle::DeviceOnly;
@@ -140,9 +162,9 @@ void LaunchHandoff::connect(Unit &U, HostArgumentsFunction HostArguments) {
     return;
   }
 
-  U.OneParse = U.Host && U.Host == U.HostSource &&
-               JobEditor(C, *U.Host).has(ImageFlag) &&
-               !C.getDriver().isSaveTempsEnabled();
+  std::optional<std::string> Image =
+      U.Host && U.Host == U.HostSource ? imageOf(C, *U.Host) : std::nullopt;
+  U.OneParse = Image && !C.getDriver().isSaveTempsEnabled();
   if (!U.OneParse) {
     remark("the host code of '" + Twine(U.Input->getValue()) +
            "' is parsed once more, to find its launches");
@@ -162,8 +184,12 @@ void LaunchHandoff::connect(Unit &U, HostArgumentsFunction HostArguments) {
     Finder.MaxCopies = Own.MaxCopies;
     Finder.Profile = Own.ProfilePath;
   }
+  Finder.IsRelocatable = isRelocatable(C, *U.Device.front());
   if (U.OneParse)
-    Finder.Image = Reader.valueOf(ImageFlag);
+    Finder.Image = Image.value_or("");
+  if (U.Host)
+    describeProgram(Context.Line, C.getDefaultToolChain().getFilePaths(),
+                    Finder);
   // Any request for remarks makes clang track lines, without emitting them.
   if (none_of(Reader.words(),
               [](StringRef Word) { return Word.starts_with("-Rpass"); }))
@@ -177,6 +203,7 @@ void LaunchHandoff::connect(Unit &U, HostArgumentsFunction HostArguments) {
       continue;
     Request &Host = Requests.of({C, *U.Host});
     Host.WholeProgram = Own.WholeProgram;
+    Host.GuardsLaunches = Finder.MaxCopies;
     Host.DeviceAnswers.push_back(R.AnswerPath);
   }
 }

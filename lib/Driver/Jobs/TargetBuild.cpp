@@ -74,7 +74,8 @@ bool TargetBuild::succeeds(Error E, const Command &Job) {
 
 TargetBuild::Outcome TargetBuild::attempt(Forgone Names, bool IsStock) {
   Log.clear();
-  Names.insert(Refused.begin(), Refused.end());
+  for (const auto &[Name, Cause] : Refused)
+    Names[Name] = Cause;
   Outcome Result;
   for (const std::unique_ptr<Command> &Job : Jobs) {
     JobEditor Reader(C, *Job);
@@ -93,6 +94,7 @@ TargetBuild::Outcome TargetBuild::attempt(Forgone Names, bool IsStock) {
              !succeeds(JobRequests::update(RequestPath,
                                            [&](Request &R) {
                                              R.Forgone = Names;
+                                             R.NeededCopies = NeededCopies;
                                              discard(AnswerPath = R.AnswerPath);
                                            }),
                        *Job))
@@ -118,6 +120,9 @@ TargetBuild::Outcome TargetBuild::attempt(Forgone Names, bool IsStock) {
               expectedToOptional(readResources(**File, *Processor, Output)))
         Result.Kernels = std::move(*Kernels);
   }
+  for (const KernelSummary &K : Result.Summaries)
+    if (auto Renamed = Result.Kernels.extract(K.PrivateSymbol))
+      Result.Kernels[K.Name] = Renamed.mapped();
   return Result;
 }
 
@@ -216,6 +221,13 @@ void TargetBuild::run(Redirections Redirects) {
   if (CanRepeat)
     Ours = avoidHarm(std::move(Ours));
   Summaries = Ours.Summaries;
+  MissedCopies.clear();
+  for (const KernelSummary &K : Summaries)
+    for (const GainlessCopy &Copy : K.Gainless)
+      if (auto Built = Ours.Kernels.find(K.Name);
+          Built != Ours.Kernels.end() &&
+          registersForbid(*Processor, Built->second, Copy.Threads))
+        MissedCopies.push_back(Copy.Name);
   Report.clear();
   if (Status || !Reports)
     return;

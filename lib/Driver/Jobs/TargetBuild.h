@@ -35,8 +35,10 @@ public:
 
   /// Kernels and copies to do without, each with the reason.
   using Forgone = decltype(Request::Forgone);
-  /// The kernels that another target refuses a private stub.
+  /// The private stubs and the copies that another target lacks.
   Forgone Refused;
+  /// The copies that some target needs, as its original cannot launch.
+  std::vector<std::string> NeededCopies;
 
   /// What the jobs of the last run printed.
   std::string Log;
@@ -44,6 +46,8 @@ public:
   const clang::driver::Command *Failed = nullptr;
   std::vector<KernelSummary> Summaries;
   std::vector<KernelReport> Report;
+  /// The copies that the last run did without, and turns out to need.
+  std::vector<std::string> MissedCopies;
 
 private:
   struct Outcome {

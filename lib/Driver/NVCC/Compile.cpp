@@ -48,7 +48,7 @@ public:
 
   Error listDependencies();
   Error preprocess();
-  Error writeObject(StringRef Output);
+  Error writeObject(StringRef Output, const Words &Extra = {});
   Error writeImage(bool IsPTX);
   Error writeFatbin();
 
@@ -124,10 +124,11 @@ Error Compiler::preprocess() {
              Output);
 }
 
-Error Compiler::writeObject(StringRef Output) {
+Error Compiler::writeObject(StringRef Output, const Words &Extra) {
   Words Flags = sideEffects(
       B.Last == Phase::Compile ? Output.str() : outputPath(B, Stem + ".o"));
   Flags.emplace_back("-c");
+  append_range(Flags, Extra);
   if (!R.keepsFiles())
     return run(B.Targets, Flags, Output);
   // Clang keeps files beside the object.
@@ -197,9 +198,10 @@ Error Compiler::writeFatbin() {
 }
 
 Expected<std::string> nvcc::compileForLink(const Build &B, Runner &R,
-                                           const File &Source) {
+                                           const File &Source,
+                                           const Words &Extra) {
   std::string Object = R.temporary(sys::path::stem(Source.Path), ".o");
-  if (Error E = Compiler(B, R, Source, false).writeObject(Object))
+  if (Error E = Compiler(B, R, Source, false).writeObject(Object, Extra))
     return E;
   return Object;
 }

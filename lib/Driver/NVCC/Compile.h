@@ -17,7 +17,8 @@ llvm::Error compileEach(const Build &B, Runner &R);
 
 /// Compiles a source for a link, and returns the object's path.
 llvm::Expected<std::string> compileForLink(const Build &B, Runner &R,
-                                           const File &Source);
+                                           const File &Source,
+                                           const Words &Extra);
 
 /// What -o names, or else \p Default in the folder of outputs.
 std::string outputPath(const Build &B, const llvm::Twine &Default);

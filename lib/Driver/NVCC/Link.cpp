@@ -10,6 +10,7 @@
 
 #include "Link.h"
 #include "Compile.h"
+#include "Driver/Options/SoleSource.h"
 #include "Translation.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
@@ -35,6 +36,8 @@ private:
   Error writeDeviceLink();
   Error addDeviceLink();
   Error writeArchive();
+  Words programWords(const Words &Files) const;
+  Words describeProgram() const;
   Error writeProgram();
 
   const Build &B;
@@ -167,20 +170,16 @@ Error Linker::writeArchive() {
   return R.run(Command);
 }
 
-Error Linker::writeProgram() {
-  if (Error E =
-          Args.has(Opt::NoDeviceLink) ? Error::success() : addDeviceLink())
-    return E;
-  std::string Output = outputPath(B, "a.out");
-  Words Command = {B.Driver};
-  append_range(Command, hostFlags(B));
+/// The driver's arguments that link \p Files, but for the output.
+Words Linker::programWords(const Words &Files) const {
+  Words Command = hostFlags(B);
   append_range(Command, Args.ForLink);
   for (const std::string &Path : B.Context.Line.Own.FactsFiles)
     Command.push_back("--subarch-facts=" + Path);
   if (Args.has(Opt::Shared))
     Command.emplace_back("-shared");
   Command.emplace_back("-Wl,--start-group");
-  append_range(Command, Objects);
+  append_range(Command, Files);
   for (const std::string &Word : Args.values(Opt::Xlinker)) {
     if (Word != "-lgomp")
       Command.emplace_back("-Xlinker");
@@ -204,7 +203,32 @@ Error Linker::writeProgram() {
                  Words{"-lcudart_static", "-lrt", "-lpthread", "-ldl"});
   else if (Runtime == "shared")
     Command.emplace_back("-lcudart");
-  append_range(Command, Words{"-Wl,--end-group", "-o", Output});
+  Command.emplace_back("-Wl,--end-group");
+  return Command;
+}
+
+/// The flags that tell a program's only source what it will be linked with.
+Words Linker::describeProgram() const {
+  Words Others, Flags;
+  for (const File &F : B.Inputs)
+    if (F.Kind == FileKind::Object)
+      Others.push_back(F.Path);
+  if (B.Last != Phase::Link || B.Inputs.size() != Others.size() + 1 ||
+      Args.has(Opt::Xnvlink))
+    return {};
+  for (const std::string &Word : programWords(Others))
+    Flags.push_back((LinkWordFlag + Word).str());
+  return Flags;
+}
+
+Error Linker::writeProgram() {
+  if (Error E =
+          Args.has(Opt::NoDeviceLink) ? Error::success() : addDeviceLink())
+    return E;
+  std::string Output = outputPath(B, "a.out");
+  Words Command = {B.Driver};
+  append_range(Command, programWords(Objects));
+  append_range(Command, Words{"-o", Output});
   if (Error E = R.run(Command); E || !Args.has(Opt::Run))
     return E;
 
@@ -220,7 +244,8 @@ Error Linker::run() {
   for (const File &F : B.Inputs) {
     if (!F.isSource())
       (F.Kind == FileKind::Object ? Objects : DeviceImages).push_back(F.Path);
-    else if (Error E = compileForLink(B, R, F).moveInto(Objects.emplace_back()))
+    else if (Error E = compileForLink(B, R, F, describeProgram())
+                           .moveInto(Objects.emplace_back()))
       return E;
   }
   if (B.Last == Phase::Library)

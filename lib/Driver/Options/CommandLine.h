@@ -47,6 +47,8 @@ struct DriverOptions {
   /// The files in it.
   std::vector<std::string> Profiles;
   std::vector<EditedIR> DeviceIR;
+  /// What LinkWordFlag gave.
+  std::vector<std::string> LinkWords;
 
   /// The files that the output depends on, besides the source's. A folder of
   /// profiles is among them, since it can gain files.

@@ -6,6 +6,7 @@
 
 #include "OwnFlags.h"
 #include "EditedIR.h"
+#include "SoleSource.h"
 #include "subarch/Facts/FactsFile.h"
 #include "subarch/Facts/Profile.h"
 #include "subarch/Support/Options.h"
@@ -150,6 +151,11 @@ Expected<bool> subarch::takeOwnFlag(CommandLine &Line,
   static const Regex Own(
       "^(-+(subarch-|(no-)?target-suba)|--offload-jobs(=|$))");
   StringRef Word = Words[Index];
+  if (Word.consume_front(LinkWordFlag)) {
+    Line.Own.LinkWords.push_back(Word.str());
+    ++Index;
+    return true;
+  }
   // Only clang's link step can share a job server.
   if (!Own.match(Word) || Word == "--offload-jobs=jobserver")
     return takeNVCCFlag(Line, Words, Index);

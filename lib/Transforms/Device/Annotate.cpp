@@ -116,8 +116,9 @@ void Annotator::makeCopies() {
       continue;
     }
     const KernelFacts &Original = Gathered[Kernels - 1];
-    Function *Copy = copyKernel(Original.Kernel, K.Name,
-                                Device.annotations(Original.Kernel));
+    Function *Copy =
+        copyKernel(Original.Kernel, K.Name, Device.annotations(Original.Kernel),
+                   Options.Job.IsRelocatable);
     eraseRecordedFacts(*Copy);
     Gathered.push_back(Original.forCopy(*Copy, K.Facts));
   }
@@ -165,6 +166,12 @@ void Annotator::apply() {
   }
   Writer->finish();
   recordFacts(M, Device.vendor(), Kernels);
+  for (const KernelSummary &K : Planner.Decided.Built)
+    if (!K.PrivateSymbol.empty()) {
+      Function &Kernel = *M.getFunction(K.Name);
+      Kernel.setName(K.PrivateSymbol);
+      Kernel.setComdat(nullptr);
+    }
 }
 
 PreservedAnalyses AnnotatePass::run(Module &M, ModuleAnalysisManager &) {

@@ -49,12 +49,14 @@ Obstacle subarch::factsForCopy(const KernelFacts &K, const KernelEntry &Entry,
 }
 
 Function *subarch::copyKernel(Function &Kernel, StringRef Name,
-                              ArrayRef<const MDNode *> Annotations) {
+                              ArrayRef<const MDNode *> Annotations,
+                              bool IsRelocatable) {
   ValueToValueMapTy Map;
   Function *Copy = CloneFunction(&Kernel, Map);
   Copy->setName(Name);
-  // The runtime finds it by name, in this file's image alone.
-  Copy->setLinkage(GlobalValue::ExternalLinkage);
+  // The runtime finds it by name. One object may be linked in twice.
+  Copy->setLinkage(IsRelocatable ? GlobalValue::WeakODRLinkage
+                                 : GlobalValue::ExternalLinkage);
   Copy->setComdat(nullptr);
   for (const MDNode *Node : Annotations) {
     SmallVector<Metadata *> Operands(Node->operands());

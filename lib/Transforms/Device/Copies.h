@@ -19,7 +19,8 @@ Obstacle factsForCopy(const KernelFacts &Kernel, const KernelEntry &Entry,
 
 /// The copy shares the original's variables, which belong to the module.
 llvm::Function *copyKernel(llvm::Function &Kernel, llvm::StringRef Name,
-                           llvm::ArrayRef<const llvm::MDNode *> Annotations);
+                           llvm::ArrayRef<const llvm::MDNode *> Annotations,
+                           bool IsRelocatable);
 
 } // namespace subarch
 

@@ -44,7 +44,8 @@ static void forEachPlace(const KernelEntry &Entry,
       return Site.Place == Rest.front().Place;
     });
     Rest = Rest.drop_front(Same.size());
-    Visit(Same);
+    if (none_of(Same, std::mem_fn(&LaunchSite::MayBeOfAnother)))
+      Visit(Same);
   }
 }
 

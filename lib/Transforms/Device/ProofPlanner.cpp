@@ -51,13 +51,19 @@ Obstacle ProofPlanner::tryProof(KernelFacts &Facts, const KernelEntry &Entry,
   if (GraphEdit)
     return {Obstacle::DeviceGraphEdit, GraphEdit->getName()};
   LaunchFacts Proved;
-  for (const Obstacle &Cause :
-       {checkProof(Entry, Facts, Proved), forgone(Entry.Name)})
-    if (Cause)
-      return Cause;
+  if (Obstacle Cause = checkProof(Entry, Facts, Proved))
+    return Cause;
+  Obstacle Forgone = forgone(Entry.Name);
+  // Every target must have the same symbol. If one gave it up with the proof,
+  // all the others would have to be built again.
+  if (Forgone.Kind != Obstacle::OtherTarget)
+    Summary.PrivateSymbol = Entry.PrivateSymbol;
+  Summary.NeedsPrivateStub =
+      Entry.NeedsPrivateStub && (!Forgone || !Summary.PrivateSymbol.empty());
+  if (Forgone)
+    return Forgone;
 
   Facts.addProved(Proved);
-  Summary.NeedsPrivateStub = Entry.NeedsPrivateStub;
   Summary.NeedsResidency |=
       Code.of(Facts.Kernel).has(Effects::Waits | Effects::CallsUnknown);
   return Obstacle::None;
@@ -77,9 +83,11 @@ void ProofPlanner::plan(KernelFacts &Facts,
       Summary.Cause = Cause;
     else if (!Cause)
       std::tie(Behind, Summary.Cause) = std::tie(Entry->Launches, Entry->Cause);
+    Summary.RefusesPrivateStub |= Entry->PrivateSymbol != Summary.PrivateSymbol;
     for (const LaunchSite &Site : Entry->Launches)
       if (std::optional<Dim3> Block = asExact(Site.Block);
-          Block && Facts.declared().Threads.contains(volume(*Block)) &&
+          Block && !Site.MayBeOfAnother &&
+          Facts.declared().Threads.contains(volume(*Block)) &&
           volume(*Block) <= Facts.Processor.MaxThreadsPerBlock)
         Summary.LaunchedThreads =
             std::max(Summary.LaunchedThreads, volume(*Block));
@@ -107,12 +115,22 @@ void ProofPlanner::planCopies(const KernelFacts &Facts,
                               const KernelEntry &Entry, bool NeedsResidency) {
   IdentityEvidence Evidence = evidenceOf(Facts);
   Obstacle Refusal = whyNoSecondIdentity(Identity::Copy, Entry, Evidence);
+  size_t Original = Decided.Built.size() - 1;
   for (const KernelCopy &Copy : Entry.Copies) {
     KernelSummary Summary{
         Copy.Name, {}, "a copy, for " + Copy.Reason, 0, Entry.Name};
     Obstacle Cause = Refusal ? Refusal : forgone(Copy.Name);
+    if (!Cause && Copy.LeastShared > Evidence.DefaultShared)
+      Cause = Obstacle::LargeShared;
     if (!Cause)
       Cause = factsForCopy(Facts, Entry, Copy, Summary.Facts);
+    // Only machine code shows whether the original could launch at all.
+    if (Cause.Kind == Obstacle::NoGain &&
+        is_contained(Job.NeededCopies, Copy.Name))
+      Cause = Obstacle::None;
+    else if (Cause.Kind == Obstacle::NoGain)
+      Decided.Built[Original].Gainless.push_back(
+          {Copy.Name, Summary.Facts.Threads.Max});
     remarkOnCopy(Facts, Copy, Cause);
     Summary.NeedsResidency = NeedsResidency;
     Summary.Guard = Copy.Facts;

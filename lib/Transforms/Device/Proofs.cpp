@@ -41,8 +41,9 @@ static std::optional<LaunchFacts> asLaunched(LaunchSite Site, const Arch &A,
 static bool isOnlyKeptAlive(const Value &V) {
   return all_of(V.users(), [](const User *U) {
     if (isa<GlobalValue>(U))
-      return U->getName() == "llvm.used" ||
-             U->getName() == "llvm.compiler.used";
+      return is_contained(
+          {"llvm.used", "llvm.compiler.used", "__clang_gpu_used_external"},
+          U->getName());
     return isa<Constant>(U) && isOnlyKeptAlive(*U);
   });
 }

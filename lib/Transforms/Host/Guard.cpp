@@ -1,39 +1,24 @@
-//===- Guard.cpp - Lets a stub choose a kernel's copy ---------------------===//
+//===- Guard.cpp - Lets a launch choose a kernel's copy -------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //   opt -passes='subarch-guards<answer=device.json>' host.bc
 //
-// Each copy is registered under a handle of its own. The stub compares the
-// launch with each copy's facts, and passes the runtime the first handle that
-// fits, or else the original's.
+// Each copy is registered under a handle of its own. Before each call that
+// launches, a hook compares the launch with each copy's facts. The runtime gets
+// the first handle that fits, or else the original's.
 //
 //===----------------------------------------------------------------------===//
 
+#include "KernelHooks.h"
+#include "Registration.h"
 #include "subarch/Analysis/Diagnostics.h"
-#include "subarch/Analysis/Host/Stub.h"
 #include "subarch/Exchange/Exchange.h"
 #include "subarch/Transforms/Host/Passes.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using namespace subarch;
-
-/// Repeats the kernel's registration for a new handle, which it returns.
-static Constant *registerCopy(CallBase &Registration, StringRef Name) {
-  Module &M = *Registration.getModule();
-  IRBuilder<> B(&Registration);
-  // Writable, so that no linker merges it with another.
-  auto *Handle = new GlobalVariable(
-      M, B.getPtrTy(), false, GlobalValue::InternalLinkage,
-      Constant::getNullValue(B.getPtrTy()), Name + ".handle");
-  auto *Call = cast<CallBase>(B.Insert(Registration.clone()));
-  Constant *Text = B.CreateGlobalString(Name);
-  Call->setArgOperand(1, Handle);
-  Call->setArgOperand(2, Text);
-  Call->setArgOperand(3, Text);
-  return Handle;
-}
 
 namespace {
 
@@ -53,9 +38,7 @@ struct LaunchTest {
       });
       if (P == Stub.Integers.end())
         return require(B.getFalse());
-      Value *Actual = B.CreateLoad(P->Slot->getAllocatedType(), P->Slot);
-      require(B.CreateICmpEQ(B.CreateSExt(Actual, B.getInt64Ty()),
-                             B.getInt64(A.Value)));
+      require(B.CreateICmpEQ(createArgumentLoad(B, *P), B.getInt64(A.Value)));
     }
   }
   /// A kernel with clusters gets no copy, and hints are true of any launch.
@@ -69,16 +52,36 @@ struct LaunchTest {
   Value *All;
 };
 
+class GuardWriter {
+public:
+  GuardWriter(Module &M, ArrayRef<HostKernel> Kernels)
+      : M(M), Choosers(M, Kernels, "__subarch_choose_v1",
+                       launchHookParameters(M.getContext())),
+        Limiters(M, Kernels, "__subarch_limit_v1",
+                 Type::getInt64Ty(M.getContext())) {}
+
+  /// Registers \p Copies, and adds the hook that finds the first one that fits.
+  void addCopies(const HostKernel &K, ArrayRef<KernelSummary> Copies);
+  void guardLaunch(CallBase &Call);
+  void watchSetting(CallBase &Call);
+
+private:
+  GlobalVariable *addLimit(const HostKernel &K, uint32_t Bytes);
+
+  Module &M;
+  KernelHooks Choosers, Limiters;
+};
+
 } // namespace
 
 /// A captured launch can be resized later, so it must name the original.
-static Value *unlessCapturing(CallBase &Launch, Value *Choice,
-                              Value *Original) {
+static Value *unlessCapturing(CallBase &Launch, Value *Stream, Value *Copy,
+                              Value *Ask, Value *Original) {
   IRBuilder<> B(&Launch);
-  Value *Stream = Launch.getArgOperand(Launch.arg_size() - 1);
-  auto [Runtime, Suffix] =
-      Launch.getCalledOperand()->getName().split("LaunchKernel");
-  Value *Ask = B.CreateICmpNE(Choice, Original);
+  StringRef Name = Launch.getCalledOperand()->getName();
+  StringRef Runtime = Name.starts_with("hip") ? "hip" : "cuda",
+            Suffix = Name.substr(Name.find('_'));
+  Value *Choice = B.CreateSelect(Ask, Copy, Original);
   // The null stream cannot be captured, unless each thread has its own.
   if (Suffix.empty())
     Ask = B.CreateAnd(Ask, B.CreateIsNotNull(Stream));
@@ -113,30 +116,78 @@ static Value *isOwnHandle(IRBuilder<> &B, const HostKernel &K) {
                                     K.Handle->getName() + ".own", K.Handle));
 }
 
-/// Registers \p Copies, and makes the stub launch the first whose facts hold.
-static void insertGuards(const HostKernel &K, ArrayRef<KernelSummary> Copies) {
+/// The most dynamic shared memory with which a copy of \p K may run. It starts
+/// at \p Bytes, and the program's settings lower it.
+GlobalVariable *GuardWriter::addLimit(const HostKernel &K, uint32_t Bytes) {
+  IRBuilder<> B(Limiters.add(K));
+  auto *Limit =
+      new GlobalVariable(M, B.getInt64Ty(), false, GlobalValue::InternalLinkage,
+                         B.getInt64(Bytes), K.DeviceName + ".limit");
+  B.CreateAtomicRMW(AtomicRMWInst::Min, Limit,
+                    B.GetInsertBlock()->getParent()->getArg(0), Align(8),
+                    AtomicOrdering::Monotonic);
+  B.CreateRet(Constant::getNullValue(B.getPtrTy()));
+  return Limit;
+}
+
+void GuardWriter::addCopies(const HostKernel &K,
+                            ArrayRef<KernelSummary> Copies) {
   std::optional<StubBody> Stub =
       Copies.empty() ? std::nullopt : StubBody::read(K);
-  if (!Stub || !K.Registration)
+  if (!Stub || !isRegistered(K))
     return;
-  IRBuilder<> B(Stub->Launch);
-  SmallVector<Value *> Sizes;
-  if (!unpackSizes(B, *Stub->Launch, 1, 1, Sizes))
-    return;
-  Value *Choice = K.Handle;
-  for (const KernelSummary &Copy : reverse(Copies)) {
-    LaunchTest Test{
-        B, *Stub, Sizes,
-        B.CreateICmpULE(Sizes[SharedSize], B.getInt64(Copy.MaxShared))};
-    LaunchFacts::forEachKind(std::ref(Test), Copy.Guard);
-    Choice = B.CreateSelect(Test.All, registerCopy(*K.Registration, Copy.Name),
-                            Choice);
-  }
+  GlobalVariable *Limit = addLimit(K, Copies.front().MaxShared);
+  IRBuilder<> B(Choosers.add(K));
+  SmallVector<Value *> Sizes(
+      make_pointer_range(B.GetInsertBlock()->getParent()->args()));
+  Value *Arguments = Sizes.pop_back_val();
+
+  LoadInst *Bytes = B.CreateLoad(B.getInt64Ty(), Limit);
+  Bytes->setAtomic(AtomicOrdering::Monotonic);
+  Value *MayRun = B.CreateAnd(B.CreateIsNotNeg(Bytes),
+                              B.CreateICmpULE(Sizes[SharedSize], Bytes));
+  if (!Stub->Integers.empty())
+    MayRun = B.CreateAnd(MayRun, B.CreateIsNotNull(Arguments));
   // Every definition of a template means the same.
   if (K.Handle->hasExternalLinkage() && K.isShared())
-    Choice = B.CreateSelect(isOwnHandle(B, K), Choice, K.Handle);
-  Stub->Launch->setArgOperand(0,
-                              unlessCapturing(*Stub->Launch, Choice, K.Handle));
+    MayRun = B.CreateAnd(MayRun, isOwnHandle(B, K));
+  createReturnUnless(B, MayRun);
+
+  Value *Choice = Constant::getNullValue(B.getPtrTy());
+  for (const KernelSummary &Copy : reverse(Copies)) {
+    LaunchTest Test{B, *Stub, Sizes, B.getTrue()};
+    LaunchFacts::forEachKind(std::ref(Test), Copy.Guard);
+    Choice = B.CreateSelect(Test.All, registerCopy(K, Copy.Name), Choice);
+  }
+  B.CreateRet(Choice);
+}
+
+void GuardWriter::guardLaunch(CallBase &Call) {
+  Value *Original = *kernelOperandOf(Call);
+  std::optional<LaunchCall> L =
+      Choosers.mayHaveHook(Original) ? LaunchCall::unpack(Call) : std::nullopt;
+  if (!L)
+    return;
+  IRBuilder<> B(&Call);
+  L->Sizes.push_back(L->Arguments);
+  Value *Copy = Choosers.run(B, Original, L->Sizes);
+  Value *Fits =
+      B.CreateAnd(B.CreateIsNotNull(Copy), B.CreateNot(L->HasAttributes));
+  L->Kernel->set(unlessCapturing(Call, L->Stream, Copy, Fits, Original));
+}
+
+/// A copy lacks what is set on its original, which must then run.
+void GuardWriter::watchSetting(CallBase &Call) {
+  Value *Original = *kernelOperandOf(Call);
+  if (!Limiters.mayHaveHook(Original))
+    return;
+  IRBuilder<> B(&Call);
+  Value *Limit = B.getInt64(-1),
+        *Last = Call.getArgOperand(Call.arg_size() - 1);
+  if (Last->getType()->isIntegerTy())
+    Limit = B.CreateSelect(createSetsSharedLimit(B, Call),
+                           B.CreateSExt(Last, B.getInt64Ty()), Limit);
+  Limiters.run(B, Original, Limit);
 }
 
 PreservedAnalyses GuardsPass::run(Module &M, ModuleAnalysisManager &) {
@@ -152,12 +203,20 @@ PreservedAnalyses GuardsPass::run(Module &M, ModuleAnalysisManager &) {
       K.MaxShared = Shared =
           Targets ? std::min(Shared, K.MaxShared) : K.MaxShared;
       if (++Targets == Answers.size() && !K.Original.empty())
-        Copies[K.Original].push_back(std::move(K));
+        Copies[withoutFileHash(K.Original)].push_back(std::move(K));
     }
   }
-  if (Copies.empty())
+  if (Copies.empty() && !GuardsAll)
     return PreservedAnalyses::all();
-  for (const HostKernel &K : findHostKernels(M))
-    insertGuards(K, Copies[K.DeviceName]);
+
+  std::vector<HostKernel> Kernels = findHostKernels(M);
+  GuardWriter Writer(M, Kernels);
+  for (const HostKernel &K : Kernels)
+    Writer.addCopies(K, Copies[withoutFileHash(K.DeviceName)]);
+  for (CallBase *Call :
+       findRuntimeCalls(M, {RuntimeCall::Launch, RuntimeCall::LaunchEx}))
+    Writer.guardLaunch(*Call);
+  for (CallBase *Call : findRuntimeCalls(M, RuntimeCall::Setting))
+    Writer.watchSetting(*Call);
   return PreservedAnalyses::none();
 }

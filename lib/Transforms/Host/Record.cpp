@@ -1,18 +1,19 @@
-//===- Record.cpp - Makes stubs record their launches ---------------------===//
+//===- Record.cpp - Makes a program record its launches -------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //   opt -passes=subarch-record host.bc
 //
-// Each stub hands its block, grid and integer arguments to lib/Runtime, which
+// Each launch hands its block, grid and integer arguments to lib/Runtime, which
 // writes the profile.
 //
 //===----------------------------------------------------------------------===//
 
-#include "subarch/Analysis/Host/Stub.h"
+#include "KernelHooks.h"
 #include "subarch/Transforms/Host/Passes.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
@@ -36,39 +37,60 @@ static GlobalVariable *describe(IRBuilder<> &B, Module &M,
 }
 
 /// Returns the kernel's description, or null for a stub of an unknown form.
-static GlobalVariable *instrument(Module &M, const HostKernel &K) {
+static GlobalVariable *addHook(Module &M, const HostKernel &K,
+                               KernelHooks &Hooks) {
   std::optional<StubBody> Stub = StubBody::read(K);
   if (!Stub)
     return nullptr;
-  IRBuilder<> B(Stub->Launch);
-  SmallVector<Value *> Sizes, Fields;
-  if (!unpackSizes(B, *Stub->Launch, 1, 1, Sizes))
-    return nullptr;
+  IRBuilder<> B(Hooks.add(K));
+  Function &Hook = *B.GetInsertBlock()->getParent();
+  Value *Array = B.CreateAlloca(
+      ArrayType::get(B.getInt64Ty(), SharedSize + Stub->Integers.size()));
+  if (!Stub->Integers.empty())
+    createReturnUnless(B, B.CreateIsNotNull(Hook.getArg(SharedSize + 1)));
+  SmallVector<Value *> Fields;
   for (unsigned First : {BlockSizes, GridSizes})
-    for (Value *Size : ArrayRef(Sizes).slice(First, 3))
-      Fields.push_back(B.CreateZExt(Size, B.getInt64Ty()));
+    for (unsigned Axis = 0; Axis < 3; ++Axis)
+      Fields.push_back(B.CreateZExt(Hook.getArg(First + Axis), B.getInt64Ty()));
   for (const IntegerParameter &P : Stub->Integers)
-    Fields.push_back(B.CreateSExt(
-        B.CreateLoad(P.Slot->getAllocatedType(), P.Slot), B.getInt64Ty()));
+    Fields.push_back(createArgumentLoad(B, P));
 
-  BasicBlock &Entry = K.Stub->getEntryBlock();
-  Value *Array =
-      IRBuilder<>(&Entry, Entry.begin())
-          .CreateAlloca(ArrayType::get(B.getInt64Ty(), Fields.size()));
   for (auto [Index, Field] : enumerate(Fields))
     B.CreateStore(Field, B.CreateConstGEP1_32(B.getInt64Ty(), Array, Index));
   GlobalVariable *Kernel = describe(B, M, Stub->profileKey(K), Fields.size());
   B.CreateCall(M.getOrInsertFunction("__subarch_record", B.getVoidTy(),
                                      B.getPtrTy(), B.getPtrTy()),
                {Kernel, Array});
+  B.CreateRet(Kernel);
   return Kernel;
 }
 
+/// A launch with attributes is left out, since no copy could serve it.
+static void recordLaunch(CallBase &Call, KernelHooks &Hooks) {
+  std::optional<LaunchCall> L = Hooks.mayHaveHook(*kernelOperandOf(Call))
+                                    ? LaunchCall::unpack(Call)
+                                    : std::nullopt;
+  if (!L)
+    return;
+  IRBuilder<> B(&Call);
+  if (!isa<Constant>(L->HasAttributes))
+    B.SetInsertPoint(
+        SplitBlockAndInsertIfElse(L->HasAttributes, Call.getIterator(), false));
+  L->Sizes.push_back(L->Arguments);
+  Hooks.run(B, *L->Kernel, L->Sizes);
+}
+
 PreservedAnalyses RecordLaunchesPass::run(Module &M, ModuleAnalysisManager &) {
+  std::vector<HostKernel> Found = findHostKernels(M);
+  KernelHooks Hooks(M, Found, "__subarch_record_v1",
+                    launchHookParameters(M.getContext()));
   SmallVector<GlobalVariable *> Kernels;
-  for (const HostKernel &K : findHostKernels(M))
-    if (GlobalVariable *Kernel = instrument(M, K))
+  for (const HostKernel &K : Found)
+    if (GlobalVariable *Kernel = addHook(M, K, Hooks))
       Kernels.push_back(Kernel);
+  for (CallBase *Call :
+       findRuntimeCalls(M, {RuntimeCall::Launch, RuntimeCall::LaunchEx}))
+    recordLaunch(*Call, Hooks);
   if (Kernels.empty())
     return PreservedAnalyses::none();
 

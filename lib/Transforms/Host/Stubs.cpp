@@ -7,10 +7,12 @@
 //
 // A linker keeps one stub of a template for all files. Once a stub is internal,
 // only its own file can launch the kernel, so that file's launches are all
-// there are.
+// there are. With -fgpu-rdc the device linker would merge the kernels too, so
+// each gets a symbol of its own.
 //
 //===----------------------------------------------------------------------===//
 
+#include "Registration.h"
 #include "Transforms/SecondIdentity.h"
 #include "subarch/Analysis/Device/DeviceModule.h"
 #include "subarch/Analysis/Diagnostics.h"
@@ -78,18 +80,27 @@ PreservedAnalyses LaunchesPass::run(Module &M, ModuleAnalysisManager &) {
 
 PreservedAnalyses PrivateStubsPass::run(Module &M, ModuleAnalysisManager &) {
   StringSet<> Needed, Refused;
+  StringMap<std::string> Symbols;
   for (const std::string &Path : Answers) {
     JobAnswer Device;
     if (Error E = JobAnswer::read(Path).moveInto(Device))
       diagnose(M.getContext(), std::move(E));
-    for (const KernelSummary &K : Device.Built)
+    for (const KernelSummary &K : Device.Built) {
       if (K.NeedsPrivateStub || K.RefusesPrivateStub)
         (K.NeedsPrivateStub ? Needed : Refused).insert(K.Name);
+      if (!K.PrivateSymbol.empty())
+        Symbols[K.Name] = K.PrivateSymbol;
+    }
   }
   for (StringRef Name : Refused.keys())
     if (Needed.contains(Name))
       diagnose(M.getContext(), DS_Error,
                "the targets disagree about the stub of '" + Name +
                    "'; pass --subarch-shared-templates");
-  return makePrivate(M, Needed, WholeProgram);
+  PreservedAnalyses Result = makePrivate(M, Needed, WholeProgram);
+  if (!Symbols.empty())
+    for (const HostKernel &K : findHostKernels(M))
+      if (auto Found = Symbols.find(K.DeviceName); Found != Symbols.end())
+        registerAs(K, Found->second);
+  return Result;
 }

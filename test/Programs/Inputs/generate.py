@@ -23,6 +23,8 @@ inline void show(int Program, const unsigned *Out) {
   printf("program %d: %08x, failed %d\\n", Program, Hash, !!cudaGetLastError());
 }
 extern unsigned *Zeros;
+typedef void (*Launchable)(unsigned *, const unsigned *, int, int);
+Launchable throughOtherFile(Launchable);
 """
 # Each adds to V. T is the thread's place in its block, which has Size threads.
 BODIES = {
@@ -99,6 +101,33 @@ class Kernel:
         """Has any file that can name the kernel run code, in its turn."""
         self.program.step(self.program.rng.choice(self.files), lambda file: code)
 
+    def route(self, file, code):
+        """Returns a pointer that holds the kernel at the launch, and has come some way."""
+        rng, program = self.program.rng, self.program
+        name = f"way{len(program.steps)}"
+        peers = [kernel.use for kernel in program.kernels
+                 if kernel.trait == "plain" and program.files.index(file) in kernel.files]
+        other = rng.choice([self.use, *peers])
+        linkage = rng.choice(["static ", "static ", ""])
+        way = rng.choice(["choice", "getter", "table", "variable", "memory", "far"])
+        if way == "choice":
+            code.append(f"Launchable Chosen = A == 12345 ? {other} : {self.use};")
+        elif way == "getter":
+            file.top.append(f"{linkage}Launchable {name}(int I) {{ return I ? {self.use} : {other}; }}")
+            code.append(f"Launchable Chosen = {name}(A != 12345);")
+        elif way == "table":
+            file.top.append(f"{linkage}Launchable {name}[] = {{{other}, {self.use}}};")
+            code.append(f"Launchable Chosen = {name}[A != 12345];")
+        elif way == "variable":
+            file.top.append(f"{linkage}Launchable {name};")
+            code.append(f"if (!{name}) {name} = {self.use}; Launchable Chosen = {name};")
+        elif way == "memory":
+            # The launcher runs what the launch before it left, if that takes any block.
+            code.append(f"Launchable Chosen = {'swapLast' if self.trait == 'plain' else 'remember'}({self.use});")
+        else:
+            code.append(f"Launchable Chosen = throughOtherFile({self.use});")
+        return "Chosen"
+
     def launch(self, shared=0):
         rng = self.program.rng
 
@@ -108,11 +137,19 @@ class Kernel:
                                 file.value(code, rng.randrange(3))])
             grid = rng.choice([2, 2, 4, f"(({file.value(code, 1)}) & 2) + 2"])
             n, m = rng.choice([500, "A"]), rng.choice([3, 6, "B"])
-            if rng.random() < 0.8:
-                code.append(f"{self.use}<<<{grid}, {block}, {shared}>>>(Out, Zeros, {n}, {m});")
+            kernel = self.route(file, code) if rng.random() < 0.4 else self.use
+            form = rng.random()
+            if form < 0.7:
+                code.append(f"{kernel}<<<{grid}, {block}, {shared}>>>(Out, Zeros, {n}, {m});")
+                return " ".join(code)
+            code.append(f"int N = {n}, M = {m}; void *All[] = {{&Out, &Zeros, &N, &M}};")
+            if form < 0.85:
+                code.append(f"cudaLaunchKernel((const void *){kernel}, {grid}, {block}, All, {shared}, 0);")
             else:
-                code.append(f"int N = {n}, M = {m}; void *All[] = {{&Out, &Zeros, &N, &M}};"
-                            f"cudaLaunchKernel({self.handle}, {grid}, {block}, All, {shared}, 0);")
+                key = rng.choice(["Overlap", "Priority"] + ["Cluster"] * (self.trait == "cluster") * 2)
+                code.append(f"LaunchAttribute One = {{LaunchAttribute::{key}, {{2, 1, 1}}}};"
+                            f"LaunchConfig Config = {{dim3({grid}), dim3({block}), {shared}, 0, &One, {rng.randrange(2)}}};"
+                            f"cudaLaunchKernelExC(&Config, (const void *){kernel}, All);")
             return " ".join(code)
 
         self.program.step(rng.choice(self.files), write)
@@ -163,12 +200,16 @@ class Program:
         self.header = [
             "inline int Told; inline __device__ unsigned Total; static __device__ unsigned PerFile;",
             "template <typename> __device__ unsigned Totals;",
+            "static Launchable swapLast(Launchable K) "
+            "{ static Launchable Last; Launchable Old = Last ? Last : K; Last = K; return Old; }",
+            "static Launchable remember(Launchable K) "
+            "{ static Launchable Seen[4]; static unsigned N; return Seen[N++ % 4] = K; }",
             "inline __device__ __attribute__((noinline)) unsigned apart(int N) "
             "{ return blockDim.x * N + threadIdx.x / 3; }"]
-        kernels = [Kernel(self, number) for number in range(self.rng.choice([1, 1, 2]))]
-        for kernel in kernels:
+        self.kernels = [Kernel(self, number) for number in range(self.rng.choice([1, 2, 2]))]
+        for kernel in self.kernels:
             kernel.define()
-        for kernel in kernels:
+        for kernel in self.kernels:
             kernel.exercise()
 
     def step(self, number, write):
@@ -208,7 +249,8 @@ int main(int Count, char **Words) {
     A = atoi(Words[I]), B = atoi(Words[I + 1]);
     tell(A, B);
 """ + "".join(program.run() for program in programs) + "  }\n}\n",
-               "void tell(int NewA, int NewB) { A = NewA, B = NewB; }\n"]
+               "void tell(int NewA, int NewB) { A = NewA, B = NewB; }\n"
+               "Launchable throughOtherFile(Launchable K) { return K; }\n"]
     for number, ending in enumerate(endings):
         Path(f"file{number}.cu").write_text('#include "batch.h"\n' + "".join(
             program.scoped(program.files[number].top) for program in programs) + ending)
@@ -222,6 +264,10 @@ def check_batch(stand_in, seeds, flags):
     options = ["--subarch-freestanding", "-Wno-c++11-narrowing", f"-I{Path(__file__).parent}"]
     if turn % 3 == 0:
         options.append("-fPIC")
+    # Each file of the stand-in's linked image keeps its own variables.
+    if nvidia and turn % 4 == 1:
+        options += ["-fgpu-rdc", "--no-offload-new-driver"]
+        traits = [trait for trait in traits if trait != "variable"]
     # Registers matter only to these traits, which take far longer to compile.
     if turn % 9 == 0:
         traits += ["capped", "cooperative", "persistent"] * 2

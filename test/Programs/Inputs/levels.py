@@ -5,7 +5,7 @@ Builds one program at several levels, runs each build on the stand-in runtime, a
 compares it with the build at `off`: status, output, device memory, launches,
 register caps and resident blocks. The status is 0 if all agree, 1 if not, and 77
 if the stand-in cannot run the program. Lines of output that match --ignore, such as
-timings, are left out. The level `whole` runs only if --levels names it.
+timings, are left out. The levels `whole` and `linked` run only if --levels names them.
 
 A kernel's name says what its program has arranged for:
 
@@ -26,6 +26,7 @@ LEVELS = {
     "declared": ["--subarch-bounds=declared"],
     "inferred": [],
     "whole": ["--subarch-whole-program"],
+    "linked": [],  # One command compiles and links the only source.
     "specialized": ["--subarch-bounds=specialized"],
     "record": ["--subarch-profile-generate"],
     "profile": ["--subarch-profile-use=subarch-profile"],  # Follows "record".
@@ -52,6 +53,15 @@ class Run:
         return sum(launch["executed"] for launch in self.launches)
 
 
+def write_device_link(objects):
+    """Stands in for nvlink's object, for programs whose files share only kernels."""
+    symbols = subprocess.check_output(["llvm-nm", "-u", *objects], text=True)
+    Path("linked.cpp").write_text('extern "C" void standInRegisterLinkedBinary(void *, void *);\n' + "".join(
+        f'extern "C" void {name}(void *F, void *W) {{ standInRegisterLinkedBinary(F, W); }}\n'
+        for name in re.findall(r"__cudaRegisterLinkedBinary\w+", symbols)))
+    return "linked.cpp"
+
+
 @dataclass
 class Program:
     stand_in: Path
@@ -62,15 +72,20 @@ class Program:
     timeout: int = 300
 
     def build(self, level):
-        objects = [f"{level}-{index}.o" for index in range(len(self.sources))]
-        for source, output in zip(self.sources, objects):
-            subprocess.run(
-                ["subarch-clang++", "-O2", "-w", "-Qunused-arguments", *LEVELS[level], *self.flags,
-                 f"-fpass-plugin={self.stand_in.with_name('libKeepIR.so')}",
-                 "-Xcuda-fatbinary", "--compress=false", "-c", source, "-o", output],
-                check=True, capture_output=True, text=True, errors="replace")
-        linker = ["subarch-clang++", *LEVELS[level]] if level == "record" else ["clang++"]
-        link = subprocess.run([*linker, *objects, self.stand_in, "-o", level,
+        compiler = ["subarch-clang++", "-O2", "-w", "-Qunused-arguments", *LEVELS[level], *self.flags,
+                    f"-fpass-plugin={self.stand_in.with_name('libKeepIR.so')}",
+                    "-Xcuda-fatbinary", "--compress=false"]
+        if level == "linked":
+            linker, inputs = [*compiler, "-no-hip-rt"], self.sources
+        else:
+            linker = ["subarch-clang++", *LEVELS[level]] if level == "record" else ["clang++"]
+            inputs = [f"{level}-{index}.o" for index in range(len(self.sources))]
+            for source, output in zip(self.sources, inputs):
+                subprocess.run([*compiler, "-c", source, "-o", output],
+                               check=True, capture_output=True, text=True, errors="replace")
+        if "-fgpu-rdc" in self.flags:
+            inputs.append(write_device_link(inputs))
+        link = subprocess.run([*linker, *inputs, self.stand_in, "-o", level,
                                f"-Wl,-rpath,{self.stand_in.parent},--allow-shlib-undefined"],
                               capture_output=True, text=True)
         if lacking := re.search(r"undefined reference to .(_*(cu|hip)\w+)", link.stderr):

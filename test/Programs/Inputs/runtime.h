@@ -5,7 +5,21 @@
 
 #ifdef __HIP__
 #define cudaLaunchKernel hipLaunchKernel
+#define cudaLaunchKernelExC hipLaunchKernelExC
 #endif
+
+struct LaunchAttribute {
+  enum { Cooperative = 2, Cluster = 4, Overlap = 6, Priority = 8 } Key;
+  alignas(8) unsigned Values[16];
+};
+
+struct LaunchConfig {
+  dim3 Grid, Block;
+  size_t Shared;
+  void *Stream;
+  const LaunchAttribute *Attributes;
+  unsigned AttributeCount;
+};
 
 extern "C" {
 int printf(const char *, ...);
@@ -18,9 +32,16 @@ int cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *Blocks,
                                                   int Threads, size_t Shared);
 int cudaLaunchCooperativeKernel(const void *Kernel, dim3 Grid, dim3 Block,
                                 void **Arguments, size_t Shared, void *Stream);
+int cudaLaunchKernelExC(const LaunchConfig *, const void *Kernel,
+                        void **Arguments);
 }
 
-enum { MaxDynamicShared = 8, ClusterWidth = 11, Multiprocessors = 2 };
+enum {
+  MaxDynamicShared = 8,
+  Carveout = 9,
+  ClusterWidth = 11,
+  Multiprocessors = 2
+};
 
 /// Zeros, which the stand-in lets the host read and write.
 template <typename T> T *allocate(size_t Count) {

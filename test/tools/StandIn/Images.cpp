@@ -107,8 +107,20 @@ Image *__hipRegisterFatBinary(const FatBinaryWrapper *Wrapper) {
   return addImage(Data, Size);
 }
 
+/// levels.py makes each object's __cudaRegisterLinkedBinary... call this.
+void standInRegisterLinkedBinary(void (*Register)(Image *),
+                                 const FatBinaryWrapper *Wrapper) {
+  Image *Part = __cudaRegisterFatBinary(Wrapper);
+  Part->IsLinked = true;
+  Register(Part);
+}
+
 void __cudaRegisterFunction(Image *Owner, const void *Handle, char *,
                             const char *Name) {
+  // The device linker keeps one kernel of each name.
+  static auto &Linked = *new StringMap<Image *>;
+  if (Owner->IsLinked)
+    Owner = Linked.try_emplace(Name, Owner).first->second;
   symbols().try_emplace(Handle, Symbol{Owner, Name});
 }
 

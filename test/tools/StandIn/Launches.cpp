@@ -14,12 +14,18 @@ using namespace standin;
 
 namespace {
 
+/// As cudaLaunchAttribute.
+struct LaunchAttribute {
+  enum { Cooperative = 2, Cluster = 4, Overlap = 6, Priority = 8 } Key;
+  alignas(8) uint32_t Values[16];
+};
+
 /// As cudaLaunchConfig_t.
 struct Configuration {
   Dim3 Grid, Block;
   size_t Shared;
   void *Stream;
-  const void *Attributes = nullptr;
+  const LaunchAttribute *Attributes = nullptr;
   unsigned AttributeCount = 0;
 };
 
@@ -66,11 +72,12 @@ static unsigned resident(const Symbol &K, uint32_t Threads, size_t Shared) {
 }
 
 /// Refuses what every runtime refuses, and alters what some runtime alters.
-static Status admit(const Symbol &K, GridLaunch &L, size_t Shared) {
+static Status admit(const Symbol &K, GridLaunch &L, size_t Shared,
+                    std::optional<Dim3> Cluster) {
   const DeviceCode &Code = K.Owner->code();
   const subarch::Arch &A = *Code.Processor;
   KernelDirectives D = Code.Kernels.lookup(K.Name);
-  L.Cluster = D.Cluster[0] ? D.Cluster : K.Cluster;
+  L.Cluster = D.Cluster[0] ? D.Cluster : Cluster.value_or(K.Cluster);
   for (unsigned Axis = 0; Axis < 3; ++Axis)
     if (!L.Block[Axis] || L.Block[Axis] > A.MaxBlock[Axis] || !L.Grid[Axis] ||
         L.Grid[Axis] > A.MaxGrid[Axis] || L.Grid[Axis] % L.Cluster[Axis])
@@ -110,10 +117,19 @@ static Status run(const Symbol &K, const GridLaunch &L, void **Arguments) {
 
 static Status launch(const void *Handle, const Configuration &C,
                      void **Arguments, bool IsCooperative) {
+  std::optional<Dim3> Cluster;
+  for (const LaunchAttribute &A : ArrayRef(C.Attributes, C.AttributeCount))
+    if (A.Key == LaunchAttribute::Cooperative)
+      IsCooperative = A.Values[0];
+    else if (A.Key == LaunchAttribute::Cluster)
+      Cluster = {A.Values[0], A.Values[1], A.Values[2]};
+    else if (A.Key != LaunchAttribute::Overlap &&
+             A.Key != LaunchAttribute::Priority)
+      unsupported("the launch attribute " + Twine(int(A.Key)));
   Symbol *K = findKernel(Handle);
   GridLaunch L{C.Grid, C.Block};
   L.Resident = 0;
-  Status Result = K ? admit(*K, L, C.Shared) : InvalidDeviceFunction;
+  Status Result = K ? admit(*K, L, C.Shared, Cluster) : InvalidDeviceFunction;
   if (!Result && IsCooperative && volume(L.Grid) > L.Resident)
     Result = CooperativeLaunchTooLarge;
   State.Executed = 0;
@@ -163,9 +179,7 @@ Status cudaLaunchCooperativeKernel(const void *Handle, Dim3 Grid, Dim3 Block,
 
 Status cudaLaunchKernelExC(const Configuration *C, const void *Handle,
                            void **Arguments) {
-  if (C->AttributeCount)
-    unsupported("a launch with attributes");
-  return launch(Handle, *C, Arguments, false);
+  return C ? launch(Handle, *C, Arguments, false) : note(InvalidValue);
 }
 
 Status cudaFuncSetAttribute(const void *Handle, int Key, int Value) {
@@ -222,6 +236,7 @@ ALSO_AS(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags,
 ALSO_IN_HIP(FuncSetAttribute);
 ALSO_IN_HIP(LaunchCooperativeKernel);
 ALSO_IN_HIP(LaunchKernel);
+ALSO_IN_HIP(LaunchKernelExC);
 ALSO_IN_HIP(OccupancyMaxActiveBlocksPerMultiprocessor);
 }
 // NOLINTEND(readability-identifier-naming,bugprone-reserved-identifier)

@@ -51,6 +51,8 @@ public:
   const subarch::Resources &resources(const std::string &Kernel);
 
   const unsigned Number;
+  /// Whether it was compiled with -fgpu-rdc.
+  bool IsLinked = false;
 
 private:
   llvm::StringRef Bytes;

@@ -26,6 +26,8 @@ struct HostKernel {
   llvm::CallBase *Registration = nullptr;
   /// Whose runtime that is.
   Vendor Maker = Vendor::NVIDIA;
+  /// What the new offload driver has in place of that call.
+  llvm::GlobalVariable *OffloadEntry = nullptr;
 
   /// Whether a linker, the dynamic one included, may give the handle to
   /// another file's definition.

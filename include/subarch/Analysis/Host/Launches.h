@@ -10,6 +10,7 @@
 #define SUBARCH_ANALYSIS_HOST_LAUNCHES_H
 
 #include "subarch/Analysis/Host/HostKernels.h"
+#include "subarch/Analysis/Host/ProgramInputs.h"
 #include "subarch/Facts/FactsFile.h"
 
 namespace subarch {
@@ -25,6 +26,10 @@ struct ProofOptions {
   std::string ProfilePath;
   /// Whether facts are declared, so that any size in sight is worth listing.
   bool ChecksFacts = false;
+  /// Whether device code is linked with other files', as under -fgpu-rdc.
+  bool IsRelocatable = false;
+  /// The rest of the program, if the module is its only source.
+  std::optional<ProgramInputs> Program = std::nullopt;
 };
 
 /// Finds every launch in \p M, and which kernels have no others. The module is

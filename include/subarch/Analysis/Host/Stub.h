@@ -4,7 +4,7 @@
 //
 // A stub is the host function that <<<>>> calls. It pops the launch's
 // configuration and passes it, with the addresses of its own parameters, to the
-// runtime. Guards and the recorder go in just before that call.
+// runtime.
 //
 //===----------------------------------------------------------------------===//
 

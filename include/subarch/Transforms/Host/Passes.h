@@ -45,19 +45,21 @@ private:
   bool WholeProgram;
 };
 
-/// subarch-guards. Lets stubs launch the copies that all the answers list.
+/// subarch-guards. Lets launches reach the copies that all the answers list.
 class GuardsPass : public llvm::PassInfoMixin<GuardsPass> {
 public:
-  explicit GuardsPass(std::vector<std::string> Answers)
-      : Answers(std::move(Answers)) {}
+  /// With \p GuardsAll, it does so even if only other files can have copies.
+  explicit GuardsPass(std::vector<std::string> Answers, bool GuardsAll = false)
+      : Answers(std::move(Answers)), GuardsAll(GuardsAll) {}
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }
 
 private:
   std::vector<std::string> Answers;
+  bool GuardsAll;
 };
 
-/// subarch-record. Makes each stub report its launches to the recorder.
+/// subarch-record. Makes each launch report itself to the recorder.
 class RecordLaunchesPass : public llvm::PassInfoMixin<RecordLaunchesPass> {
 public:
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
