@@ -10,11 +10,11 @@
 // RUN:   | FileCheck %s --check-prefix=COPIES
 // RUN: not grep -q specialized1_worse k.o && grep -q specialized1_exported k.o
 // RUN: env PTXAS=%cuda13/bin/ptxas subarch-clang++ --subarch-freestanding --cuda-path=%cuda13 --ptxas-path=./ptxas \
-// RUN:   --target-subarchs=sm_80,sm_90 -O2 --subarch-bounds=specialized -c %s -o k.o --subarch-report \
-// RUN:   | FileCheck %s --check-prefix=UNUSED
-// RUN: llvm-nm k.o > symbols && not grep specialized1_worse symbols
-// UNUSED: specialized1_worse_copy(int*) on sm_80
-// UNUSED-NEXT: an unused copy, as sm_90 has none
+// RUN:   --target-subarchs=sm_80,sm_90 -O2 --subarch-bounds=specialized -c %s -o k.o -Rpass=subarch \
+// RUN:   -Rpass-missed=subarch -Xcuda-fatbinary --compress=false 2>&1 | FileCheck %s --check-prefix=UNUSED \
+// RUN:   --implicit-check-not=specialized1_worse
+// RUN: not grep -q specialized1_worse k.o
+// UNUSED: 'worse_copy' on sm_80: no copy for {{.*}}: it cannot have one on sm_90
 // COPIES: remark: kernel 'worse_copy' on sm_90: no copy for {{.*}}: it would spill more than the original
 
 // CHECK: remark: kernel 'worse_copy' on sm_90: no bound proved: other files

@@ -124,6 +124,10 @@ static void registerCallbacks(PassBuilder &PB) {
         if (Automatic)
           Passes.addPass(createCGSCCToFunctionPassAdaptor(FoldPass()));
       });
+  PB.registerOptimizerLastEPCallback([](ModulePassManager &Passes, auto...) {
+    if (Automatic)
+      Passes.addPass(LateDirectivesPass());
+  });
 }
 
 extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {

@@ -35,22 +35,27 @@ static bool outlivesLaunch(const GlobalVariable &Variable) {
           !isa<UndefValue>(Variable.getInitializer()));
 }
 
+static bool mentions(StringRef Text, std::initializer_list<StringRef> Words) {
+  return any_of(Words, [&](StringRef Word) { return Text.contains(Word); });
+}
+
 bool DeviceEffects::belongsToImage(const Constant &C) {
   if (isa<ConstantData>(C))
     return false;
   if (auto [Entry, IsNew] = InImage.try_emplace(&C, true); !IsNew)
     return Entry->second;
   auto *Variable = dyn_cast<GlobalVariable>(&C);
+  // Linked code has one of each, but for those that clang exports only so that
+  // the host can find them.
+  if (IsRelocatable && Variable && Variable->hasExternalLinkage() &&
+      !mentions(Variable->getName(), {"__static__", ".static."}))
+    return InImage[&C] = false;
   bool Result =
       isa<Function>(C) || (Variable && outlivesLaunch(*Variable)) ||
       any_of(C.operands(), [&](const Value *Part) {
         return isa<Constant>(Part) && belongsToImage(*cast<Constant>(Part));
       });
   return InImage[&C] = Result;
-}
-
-static bool mentions(StringRef Text, std::initializer_list<StringRef> Words) {
-  return any_of(Words, [&](StringRef Word) { return Text.contains(Word); });
 }
 
 /// What an intrinsic's name or the text of assembly shows.
@@ -69,6 +74,10 @@ static unsigned ofInstructionText(StringRef Text) {
 static StringRef assemblyOf(const CallBase &Call) {
   auto *Assembly = dyn_cast<InlineAsm>(Call.getCalledOperand());
   return Assembly ? StringRef(Assembly->getAsmString()) : "";
+}
+
+bool DeviceEffects::assemblyCalls(const CallBase &Call) {
+  return mentions(assemblyOf(Call), {"call ", "call.", "s_swappc", "s_call"});
 }
 
 bool DeviceEffects::definesSymbol(const CallBase &Call) {
@@ -108,7 +117,7 @@ unsigned DeviceEffects::ofAssembly(const CallBase &Call) const {
           .contains("~{memory}") &&
       !mentions(Text, {"shared", "mma", "async", "bar.sync"}))
     Kinds |= Effects::Polls;
-  if (mentions(Text, {"call ", "call.", "s_swappc", "s_call"}))
+  if (assemblyCalls(Call))
     Kinds |= Effects::CallsUnknown;
   // It can name a variable that IR does not show it to use.
   if (!M.getModuleInlineAsm().empty() ||
@@ -119,9 +128,7 @@ unsigned DeviceEffects::ofAssembly(const CallBase &Call) const {
   return Kinds;
 }
 
-/// The vendors' own services and math. They keep nothing in an image, and wait
-/// only for the host.
-static bool isService(StringRef Name) {
+bool DeviceEffects::isService(StringRef Name) {
   return is_contained(
              {"vprintf", "malloc", "free", "__assertfail", "__nvvm_reflect"},
              Name) ||
@@ -153,13 +160,61 @@ unsigned DeviceEffects::ofCall(const CallBase &Call) const {
   return Known.lookup(Callee) | (IsInlined ? 0U : Effects::CallsLinkable);
 }
 
+/// Adds what is stored in \p Slot, if that is a plain local variable.
+static bool addContents(const Value &Slot, SetVector<const Value *> &Sources) {
+  return all_of(Slot.users(), [&](const User *U) {
+    if (isa<AddrSpaceCastInst>(U))
+      return addContents(*U, Sources);
+    auto *Store = dyn_cast<StoreInst>(U);
+    if (!Store)
+      return isa<LoadInst>(U) || cast<Instruction>(U)->isLifetimeStartOrEnd();
+    Sources.insert(Store->getValueOperand());
+    return Store->getValueOperand() != &Slot;
+  });
+}
+
+/// Whether \p Pointer is to shared or local memory in any kernel of its module.
+/// The front end passes it through variables, parameters and results.
+static bool isPrivateToBlock(const Value &Pointer) {
+  constexpr size_t MaxSources = 256;
+  SetVector<const Value *> Sources;
+  Sources.insert(&Pointer);
+  for (size_t Next = 0; Next < Sources.size(); ++Next) {
+    const Value *Object = getUnderlyingObject(Sources[Next]);
+    auto *Call = dyn_cast<CallBase>(Object);
+    if (auto *Load = dyn_cast<LoadInst>(Object)) {
+      const Value *Slot = Load->getPointerOperand()->stripPointerCasts();
+      if (!isa<AllocaInst>(Slot) || !addContents(*Slot, Sources))
+        return false;
+    } else if (auto *Parameter = dyn_cast<Argument>(Object)) {
+      const Function &F = *Parameter->getParent();
+      if (F.use_empty() || F.hasAddressTaken() ||
+          F.getCallingConv() != CallingConv::C)
+        return false;
+      for (const User *Site : F.users())
+        if (isa<CallBase>(Site))
+          Sources.insert(Site->getOperand(Parameter->getArgNo()));
+    } else if (const Function *Callee =
+                   Call ? Call->getCalledFunction() : nullptr;
+               Callee && !Callee->isDeclaration()) {
+      for (const BasicBlock &Block : *Callee)
+        if (auto *Return = dyn_cast<ReturnInst>(Block.getTerminator()))
+          Sources.insert(Return->getReturnValue());
+    } else if (!isa<AllocaInst>(Object) && !isShared(*Object)) {
+      return false;
+    }
+    if (Sources.size() > MaxSources)
+      return false;
+  }
+  return true;
+}
+
 /// Whether \p I can see a write that another block makes during the launch.
 static bool isPoll(const Instruction &I) {
   if (isa<StoreInst>(I) || isa<FenceInst>(I) || isa<CallBase>(I) ||
       !(I.isAtomic() || I.isVolatile()))
     return false;
-  const Value *Object = getUnderlyingObject(I.getOperand(0));
-  return !isa<AllocaInst>(Object) && !isShared(*Object);
+  return !isPrivateToBlock(*I.getOperand(0));
 }
 
 /// A fence makes a poll of the plain loads around it. One under a condition is

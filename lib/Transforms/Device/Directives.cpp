@@ -11,6 +11,7 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
 using namespace subarch;
@@ -24,6 +25,17 @@ static std::string commaList(ArrayRef<uint32_t> Numbers) {
   return join(map_range(Numbers, [](uint32_t N) { return utostr(N); }), ",");
 }
 
+static SmallVector<uint32_t, 3> withoutUnstated(const Dim3 &Numbers) {
+  SmallVector<uint32_t, 3> Stated(Numbers.begin(), Numbers.end());
+  while (!Stated.empty() && !Stated.back())
+    Stated.pop_back();
+  std::replace(Stated.begin(), Stated.end(), 0U, 1U);
+  return Stated;
+}
+
+/// Marks an attribute that waits for LateDirectivesPass. An empty one is to go.
+static constexpr StringLiteral LatePrefix = "subarch-if-inlined-";
+
 namespace {
 
 class NVPTXWriter : public DirectiveWriter {
@@ -35,8 +47,10 @@ public:
   void finish() override;
 
 private:
-  bool keepCap(const KernelFacts &K, const NVPTXDirectives &Old,
-               NVPTXDirectives &New);
+  enum Verdict { Allowed, IfInlined, Refused };
+
+  Verdict keepCap(const KernelFacts &K, const NVPTXDirectives &Old,
+                  NVPTXDirectives &New);
   void spell(Function &Kernel, const NVPTXDirectives &D);
   MDNode *withoutDirectives(MDNode *Node) const;
 
@@ -67,14 +81,15 @@ static uint32_t threadsIn(const NVPTXDirectives &D) {
   return 0;
 }
 
-/// Adds to \p New the cap on registers that its bound would lift. Returns false
-/// if the kernel cannot have that bound.
-bool NVPTXWriter::keepCap(const KernelFacts &K, const NVPTXDirectives &Old,
-                          NVPTXDirectives &New) {
+/// Adds to \p New the cap on registers that its bound would lift, and says
+/// whether the kernel can have that bound.
+NVPTXWriter::Verdict NVPTXWriter::keepCap(const KernelFacts &K,
+                                          const NVPTXDirectives &Old,
+                                          NVPTXDirectives &New) {
   if (New.Values == Old.Values)
-    return true;
+    return Allowed;
   if (Options.Job.HasUnknownRegisterFlags)
-    return false;
+    return Refused;
   auto CapOf = [&](const NVPTXDirectives &D) {
     return registersForBound(K.Processor, threadsIn(D),
                              D.Values[NVPTXDirectives::MinBlocks][0]);
@@ -88,15 +103,16 @@ bool NVPTXWriter::keepCap(const KernelFacts &K, const NVPTXDirectives &Old,
   unsigned Apart = Options.Job.IsRelocatable ? Effects::CallsLinkable
                    : Options.IsWholeUnit     ? Effects::CallsUndefined
                                              : 0U;
-  if (CapOf(New) < Cap && Apart && Code.of(K.Kernel).has(Apart))
-    return false;
+  bool CapsCallees = CapOf(New) < Cap && Apart && Code.of(K.Kernel).has(Apart);
   if (uint32_t Threads = K.declared().Threads.Max;
       Threads != Interval::Unbounded)
     Cap = std::min(Cap, registersForBound(K.Processor, Threads,
                                           K.declared().MinBlocksPerSM));
   if (Cap < CapOf(New) && (!Stated || Cap < Stated))
     Stated = Cap;
-  return true;
+  return !CapsCallees                ? Allowed
+         : Options.Job.IsRelocatable ? IfInlined
+                                     : Refused;
 }
 
 void NVPTXWriter::write(const KernelFacts &K) {
@@ -119,7 +135,15 @@ void NVPTXWriter::write(const KernelFacts &K) {
   }
   if (Required != Dim3{} || Max != Dim3{})
     Blocks = {Facts.MinBlocksPerSM};
-  if (!keepCap(K, Old, D))
+  Verdict Bound = keepCap(K, Old, D);
+  // Older back ends read a kernel's directives before anything is inlined.
+  if (Bound == IfInlined && compat::NVVMUsesAttributes)
+    for (auto [Spelling, Now, Later] :
+         zip(NVPTXDirectives::Spellings, Old.Values, D.Values))
+      if (Now != Later)
+        Kernel.addFnAttr((LatePrefix + Spelling.Attribute).str(),
+                         commaList(withoutUnstated(Later)));
+  if (Bound != Allowed)
     D = Old;
 
   // It refuses .maxclusterrank beside .reqnctapercluster, too.
@@ -145,10 +169,7 @@ void NVPTXWriter::spell(Function &Kernel, const NVPTXDirectives &D) {
   LLVMContext &Context = M.getContext();
   SmallVector<Metadata *> Annotation = {ValueAsMetadata::get(&Kernel)};
   for (auto [Spelling, Numbers] : zip(NVPTXDirectives::Spellings, D.Values)) {
-    SmallVector<uint32_t, 3> Stated(Numbers.begin(), Numbers.end());
-    while (!Stated.empty() && !Stated.back())
-      Stated.pop_back();
-    std::replace(Stated.begin(), Stated.end(), 0U, 1U);
+    SmallVector<uint32_t, 3> Stated = withoutUnstated(Numbers);
     if (compat::NVVMUsesAttributes && !Stated.empty()) {
       Kernel.addFnAttr(Spelling.Attribute, commaList(Stated));
       continue;
@@ -193,6 +214,31 @@ void NVPTXWriter::finish() {
       All->addOperand(Kept);
   for (MDNode *Node : NewAnnotations)
     All->addOperand(Node);
+}
+
+PreservedAnalyses LateDirectivesPass::run(Module &M, ModuleAnalysisManager &) {
+  auto CallsFunction = [](const Instruction &I) {
+    auto *Call = dyn_cast<CallBase>(&I);
+    if (!Call || Call->isInlineAsm())
+      return Call && DeviceEffects::assemblyCalls(*Call);
+    const Function *Callee = Call->getCalledFunction();
+    return !Callee || !Callee->isDeclaration() ||
+           !(Callee->isIntrinsic() ||
+             DeviceEffects::isService(Callee->getName()));
+  };
+  for (Function &F : M)
+    for (Attribute Late : F.getAttributes().getFnAttrs()) {
+      StringRef Name = Late.isStringAttribute() ? Late.getKindAsString() : "";
+      if (!Name.consume_front(LatePrefix))
+        continue;
+      F.removeFnAttr(Late.getKindAsString());
+      if (any_of(instructions(F), CallsFunction))
+        continue;
+      F.removeFnAttr(Name);
+      if (!Late.getValueAsString().empty())
+        F.addFnAttr(Name, Late.getValueAsString());
+    }
+  return PreservedAnalyses::all();
 }
 
 void AMDGPUWriter::write(const KernelFacts &K) {

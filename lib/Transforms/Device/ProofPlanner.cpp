@@ -15,7 +15,7 @@ using namespace llvm;
 using namespace subarch;
 
 ProofPlanner::ProofPlanner(Module &M, const Request &Job)
-    : Job(Job), Code(M), GraphEdit(findGraphEdit(M)) {}
+    : Job(Job), Code(M, Job.IsRelocatable), GraphEdit(findGraphEdit(M)) {}
 
 Obstacle ProofPlanner::forgone(StringRef Name) const {
   for (const std::string &Key : {Name.str(), std::string("*")})

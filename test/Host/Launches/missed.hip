@@ -9,8 +9,8 @@
 // SHARED: W void __device_stub__generic<1>()
 // WHOLE: t __device_stub__exported()
 
-// RUN: %{cxx} -fgpu-rdc 2>&1 | FileCheck %s --check-prefix=RDC
-// RDC: remark: kernel 'exported' {{.*}}: with -fgpu-rdc
+// RUN: %{cxx} -fgpu-rdc --cuda-device-only 2>&1 | FileCheck %s --check-prefix=RDC
+// RDC: remark: kernel 'exported' {{.*}}: in device-only output with -fgpu-rdc
 // RUN: %{cxx} --cuda-device-only 2>&1 | FileCheck %s --check-prefix=DEVICE
 // DEVICE: remark: kernel 'exported' {{.*}}: device-only output can be launched by name
 // RUN: %{cxx} -save-temps=obj 2>&1 | FileCheck %s --check-prefix=TWICE

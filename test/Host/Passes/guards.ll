@@ -4,14 +4,20 @@
 ; The guard allows the least shared memory that any target does.
 ; RUN: sed s/49152/1000/ copy.json > less.json
 ; RUN: %{run}='subarch-guards<answer=less.json;answer=copy.json>' | FileCheck %s
-; CHECK: icmp ule i64 %bytes, 1000
-; CHECK: sub i32 %{{.*}}, 128
-; CHECK: icmp eq i64 %{{.*}}, 7
-; CHECK: select i1 %{{.*}}, ptr @copy.handle, ptr @_Z19__device_stub__fillIiEvi
+; CHECK: @_Z4fillIiEvi.limit = internal global i64 1000
+; CHECK: @__subarch_choose_v1 = weak_odr hidden global
+; CHECK-LABEL: define {{.*}} @_Z19__device_stub__fillIiEvi(
+; CHECK: call ptr @__subarch_choose_v1.find({{.*}}, i64 %bytes, ptr %arguments, ptr @_Z19__device_stub__fillIiEvi)
 ; CHECK: call i32 @cudaStreamIsCapturing(ptr %queue,
 ; CHECK: [[HANDLE:%.*]] = phi ptr
 ; CHECK: call i32 @cudaLaunchKernel(ptr [[HANDLE]],
 ; CHECK: call i32 @__cudaRegisterFunction(ptr %module, ptr @copy.handle,
+; CHECK: call void @__subarch_choose_v1.insert(
+; CHECK-LABEL: define {{.*}} @__subarch_choose_v1._Z4fillIiEvi(
+; CHECK: load atomic i64, ptr @_Z4fillIiEvi.limit
+; CHECK: sub i32 %{{.*}}, 128
+; CHECK: icmp eq i64 %{{.*}}, 7
+; CHECK: select i1 %{{.*}}, ptr @copy.handle, ptr null
 
 ; A copy that one target lacks is never launched.
 ; RUN: %{run}='subarch-guards<answer=copy.json;answer=none.json>' | not grep copy.handle

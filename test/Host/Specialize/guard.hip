@@ -1,5 +1,5 @@
 // RUN: rm -rf %t && mkdir %t && cd %t
-// DEFINE: %{cxx} = subarch-clang++ --subarch-freestanding --target-subarchs=gfx90a --subarch-bounds=specialized -no-hip-rt %s %mock-runtime
+// DEFINE: %{cxx} = subarch-clang++ --subarch-freestanding --target-subarchs=gfx90a --subarch-bounds=specialized -no-hip-rt -rdynamic %s %mock-runtime
 // DEFINE: %{run} = rm -f launches.jsonl && ./a.out && llvm-cxxfilt < launches.jsonl | FileCheck %s --check-prefix=RAN
 // RUN: %{cxx} -O2 -Rpass=subarch -Rpass-missed=subarch 2>&1 | grep copy | FileCheck %s
 // RUN: %{run}

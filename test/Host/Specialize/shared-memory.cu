@@ -3,7 +3,7 @@
 // REQUIRES: cuda13
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: subarch-clang++ --subarch-freestanding --cuda-path=%cuda13 --target-subarchs=sm_80,sm_90 -O2 \
-// RUN:   --subarch-bounds=specialized --subarch-max-copies=1 -save-temps %s %mock-runtime
+// RUN:   --subarch-bounds=specialized --subarch-max-copies=1 -save-temps -rdynamic %s %mock-runtime
 // RUN: ./a.out && FileCheck %s < launches.jsonl
 // RUN: cat *sm_80.s *sm_90.s | FileCheck %s --check-prefix=PTX
 // CHECK: "_Z17specialized1_tilePc"

@@ -45,13 +45,20 @@ struct Effects {
 /// Reads a device module as the front end wrote it.
 class DeviceEffects {
 public:
-  explicit DeviceEffects(llvm::Module &M) : M(M) {}
+  /// \p IsRelocatable says that the module will be linked with others.
+  explicit DeviceEffects(llvm::Module &M, bool IsRelocatable = false)
+      : M(M), IsRelocatable(IsRelocatable) {}
 
   Effects of(const llvm::Function &F);
   /// An upper bound on the bytes of __shared__ variables that \p Kernel uses,
   /// if it calls nothing unknown.
   uint64_t staticSharedOf(const llvm::Function &Kernel) const;
 
+  /// Whether \p Name is one of the vendors' own services or math functions.
+  /// They keep nothing in an image, and wait only for the host.
+  static bool isService(llvm::StringRef Name);
+  /// Whether \p Call is inline assembly that calls a function.
+  static bool assemblyCalls(const llvm::CallBase &Call);
   /// Whether \p Call is inline assembly that defines a symbol.
   static bool definesSymbol(const llvm::CallBase &Call);
 
@@ -65,6 +72,7 @@ private:
   bool belongsToImage(const llvm::Constant &C);
 
   llvm::Module &M;
+  bool IsRelocatable;
   llvm::DenseMap<const llvm::Function *, unsigned> Known;
   llvm::DenseMap<const llvm::Constant *, bool> InImage;
 };

@@ -59,6 +59,13 @@ public:
   static bool isRequired() { return true; }
 };
 
+/// With -fgpu-rdc, a bound also caps the registers of what a kernel calls, and
+/// could break the link. This states such a bound once no call is left.
+struct LateDirectivesPass : llvm::PassInfoMixin<LateDirectivesPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+};
+
 } // namespace subarch
 
 #endif // SUBARCH_TRANSFORMS_DEVICE_BOUNDS_H
