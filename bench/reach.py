@@ -57,7 +57,7 @@ def read_remarks(text: str) -> list[Kernel]:
             kernel.has_copy = True
         else:
             kernel.is_proved |= bool(re.search(r"; from \S*launches", message))
-            if re.match(r"(at most |\d+\.\.)1024 threads", message):
+            if message.startswith("at most 1024 threads"):
                 kernel.no_proof = "its launches may have as many threads as any"
     return [kernel for kernel in kernels.values() if not kernel.no_proof.startswith(UNLAUNCHED)]
 

@@ -68,6 +68,7 @@ subarch_add_layer(Analysis
   Analysis/Device/RecordedFacts.cpp
   Analysis/Device/Registration.cpp
   Analysis/Host/AddressFlow.cpp
+  Analysis/Host/ClosedProgram.cpp
   Analysis/Host/CopyCandidates.cpp
   Analysis/Host/ExactValues.cpp
   Analysis/Host/HostKernels.cpp

@@ -8,6 +8,8 @@
 #include "LaunchSlice.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Operator.h"
 
 using namespace llvm;
 using namespace subarch;
@@ -16,6 +18,16 @@ static bool canHoldPointer(const Value &V) {
   Type *T = V.getType();
   return T->isSized() && (T->isAggregateType() || T->isPtrOrPtrVectorTy() ||
                           T->getPrimitiveSizeInBits().getKnownMinValue() >= 64);
+}
+
+/// Such a pointer may be to any memory. One that only passed as an integer is
+/// followed further.
+static bool isMadeFromNumber(const Value &V) {
+  if (auto *Step = dyn_cast<GEPOperator>(&V))
+    return isa<ConstantPointerNull>(Step->getPointerOperand());
+  return Operator::getOpcode(&V) == Instruction::IntToPtr &&
+         !isa<LoadInst, PHINode, Argument, ExtractValueInst>(
+             cast<User>(V).getOperand(0));
 }
 
 static bool isNamed(const CallBase &Call, ArrayRef<StringRef> Names) {
@@ -29,26 +41,33 @@ static bool isNamed(const CallBase &Call, ArrayRef<StringRef> Names) {
 /// What the standard containers call that is not in their headers. These may
 /// link their operands and their result, and keep none of them.
 static bool linksOperands(const CallBase &Call) {
-  return isNamed(Call, {"llvm.*",
-                        "malloc",
-                        "calloc",
-                        "realloc",
-                        "free",
-                        "memcpy",
-                        "memmove",
-                        "memset",
-                        "_Znwm",
-                        "_Znam",
-                        "_ZdlPv",
-                        "_ZdlPvm",
-                        "_ZdaPv",
-                        "_ZdaPvm",
-                        "_ZNKSt8__detail20_Prime_rehash_policy*",
-                        "_ZSt18_Rb_tree_*",
-                        "_ZSt28_Rb_tree_*",
-                        "_ZSt29_Rb_tree_*",
-                        "_ZSt11_Hash_bytes*",
-                        "_ZNSt3__112__next_primeEm"});
+  // Others, such as va_start, may bring in pointers from elsewhere.
+  if (auto *Builtin = dyn_cast<IntrinsicInst>(&Call))
+    return isa<MemIntrinsic>(Builtin) || Builtin->isAssumeLikeIntrinsic() ||
+           Builtin->hasFnAttr(Attribute::Speculatable) ||
+           Builtin->getIntrinsicID() == Intrinsic::expect;
+  static constexpr StringRef Names[] = {
+      "malloc",
+      "calloc",
+      "realloc",
+      "free",
+      "memcpy",
+      "memmove",
+      "memset",
+      "_Znwm",
+      "_Znam",
+      "_ZdlPv",
+      "_ZdlPvm",
+      "_ZdaPv",
+      "_ZdaPvm",
+      "_ZNKSt8__detail20_Prime_rehash_policy*",
+      "_ZNSt8__detail15_List_node_base*",
+      "_ZSt18_Rb_tree_*",
+      "_ZSt28_Rb_tree_*",
+      "_ZSt29_Rb_tree_*",
+      "_ZSt11_Hash_bytes*",
+      "_ZNSt3__112__next_primeEm"};
+  return isNamed(Call, Names);
 }
 
 static bool onlyInspects(const CallBase &Call) {
@@ -105,6 +124,7 @@ void AddressFlow::addSource(Value *V, const Frame *In) {
   if (!canHoldPointer(*V) || isa<ConstantData, Function, InlineAsm>(V) ||
       Choices.kernelsOf(*V))
     return;
+  Regions.back().IsOpen |= isMadeFromNumber(*V);
   auto *C = dyn_cast<Constant>(V);
   auto *Variable = dyn_cast<GlobalVariable>(V);
   if (!C || (isa<GlobalValue>(C) && !(Variable && Variable->isConstant() &&
@@ -155,6 +175,7 @@ SmallVector<AddressFlow::Site> AddressFlow::callsOf(Function &F,
 
 void AddressFlow::visitDefinition(Value &V, const Frame *In) {
   bool &IsOpen = Regions.back().IsOpen;
+  IsOpen |= isMadeFromNumber(V);
   auto *Call = dyn_cast<CallBase>(&V);
   if (auto *Parameter = dyn_cast<Argument>(&V)) {
     for (auto [Site, From] : callsOf(*Parameter->getParent(), In))
@@ -173,7 +194,7 @@ void AddressFlow::visitDefinition(Value &V, const Frame *In) {
   } else if (auto *Step = dyn_cast<GetElementPtrInst>(&V)) {
     addSource(Step->getPointerOperand(), In);
   } else if (Call ? !linksOperands(*Call) && !onlyInspects(*Call)
-                  : isa<IntToPtrInst, LandingPadInst, VAArgInst>(V)) {
+                  : isa<LandingPadInst, VAArgInst>(V)) {
     IsOpen = true;
   } else if (!Call || linksOperands(*Call)) {
     addOperands(cast<User>(V), In);

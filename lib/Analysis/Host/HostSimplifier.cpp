@@ -54,9 +54,10 @@ struct HostSimplifier::Passes {
     Builder.crossRegisterProxies(Loops, Functions, SCCs, Modules);
     Registers.addPass(SROAPass(SROAOptions::ModifyCFG));
     Registers.addPass(EarlyCSEPass());
-    Registers.addPass(SCCPPass());
     Registers.addPass(SimplifyCFGPass());
-    Registers.addPass(InstCombinePass());
+    Arithmetic.addPass(SCCPPass());
+    Arithmetic.addPass(InstCombinePass());
+    Arithmetic.addPass(SimplifyCFGPass());
     Memory.addPass(GVNPass());
     Memory.addPass(InstCombinePass());
     Memory.addPass(SimplifyCFGPass());
@@ -68,7 +69,9 @@ struct HostSimplifier::Passes {
   CGSCCAnalysisManager SCCs;
   ModuleAnalysisManager Modules;
   FunctionPassManager Registers;
-  /// Slower, and run only if a size is still read from memory.
+  /// Slower, and run only once there is nothing to inline.
+  FunctionPassManager Arithmetic;
+  /// Slower still, and run only if a size is still read from memory.
   FunctionPassManager Memory;
 };
 
@@ -188,28 +191,39 @@ void HostSimplifier::process(Function &F) {
     return (Spent += Body.getInstructionCount()) < Budget;
   };
   constexpr unsigned MaxRounds = 48;
-  bool MemoryIsFresh = false;
-  for (unsigned Round = 0; Round < MaxRounds && Spend(F); ++Round) {
+  enum { None, Arithmetic, Memory } LastRun = None;
+  for (unsigned Round = 0; Round < MaxRounds && Spend(F);) {
     LaunchSlice Slice(F, Markers, KernelAddresses, ForHints);
     bool Inlined = false;
     for (CallBase *Call : Slice.Calls) {
-      const Function &Callee = *Call->getCalledFunction();
+      Function &Callee = *Call->getCalledFunction();
+      // Once for the callee is less work than once for each call.
+      if (Shrunk.insert(&Callee).second) {
+        analyses().invalidate(Callee, PreservedAnalyses::none());
+        LLVMPasses->Registers.run(Callee, analyses());
+      }
       Inlined |= Spend(Callee) && inlineCall(*Call, !countKernelUses(Callee));
     }
     if (Inlined) {
       simplify(F);
-      MemoryIsFresh = false;
-    } else if (!Slice.Loads.empty() && !MemoryIsFresh) {
+      LastRun = None;
+      ++Round;
+    } else if (LastRun == None) {
+      LLVMPasses->Arithmetic.run(F, analyses());
+      LastRun = Arithmetic;
+    } else if (!Slice.Loads.empty() && LastRun != Memory) {
       splitPackedLoads(Slice.Loads);
       analyses().invalidate(F, PreservedAnalyses::none());
       LLVMPasses->Memory.run(F, analyses());
-      MemoryIsFresh = true;
+      LastRun = Memory;
     } else if (Spent < Budget) {
-      if (Slice.NeedsCallers && !SharedCopies.contains(&F))
+      if (any_of(Slice.Parameters, callersMayKnow) &&
+          !SharedCopies.contains(&F))
         inlineIntoCallers(F);
       return;
     }
   }
+  LLVMPasses->Arithmetic.run(F, analyses());
   OverBudget.insert(&F);
 }
 

@@ -70,6 +70,8 @@ private:
   llvm::DenseMap<llvm::Function *, size_t> Carried;
   llvm::DenseSet<const llvm::Function *> OverBudget;
   llvm::SetVector<llvm::Function *> Processed;
+  /// Callees whose stack slots have become registers.
+  llvm::DenseSet<llvm::Function *> Shrunk;
   llvm::SmallPtrSet<llvm::Constant *, 16> SeenHolders;
 };
 

@@ -155,22 +155,23 @@ void LaunchSiteReader::readLaunch(const HostKernel &K, CallBase &Marker,
   LaunchSite Site{placeOf(Where)};
   auto Candidates = Choices.kernelsOf(*Named);
   Site.MayBeOfAnother = !Candidates || Candidates->size() > 1;
+  Site.MaxThreads = SizeValues::limitOfProduct(
+      {Marker.getArgOperand(LaunchMarkers::Block),
+       Marker.getArgOperand(LaunchMarkers::Block + 1),
+       Marker.getArgOperand(LaunchMarkers::Block + 2)});
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     Site.Block[Axis] =
         sizesOf(At(LaunchMarkers::Block + Axis), Any.MaxBlock[Axis]);
     Site.Grid[Axis] =
         sizesOf(At(LaunchMarkers::Grid + Axis), Any.MaxGrid[Axis]);
-    if (Site.Block[Axis].Max == Interval::Unbounded &&
+    if (std::min(Site.Block[Axis].Max, Site.MaxThreads) ==
+            Interval::Unbounded &&
         !Site.Block[Axis].isExact() && !Uses.Unbounded)
       Uses.Unbounded =
           at(Where,
              explainUnknown(*Marker.getArgOperand(LaunchMarkers::Block + Axis),
                             Sizes));
   }
-  Site.MaxThreads = SizeValues::limitOfProduct(
-      {Marker.getArgOperand(LaunchMarkers::Block),
-       Marker.getArgOperand(LaunchMarkers::Block + 1),
-       Marker.getArgOperand(LaunchMarkers::Block + 2)});
   Interval Shared = hull(At(LaunchMarkers::Shared), LaunchSite().Shared);
   if (!Shared.isEmpty())
     Site.Shared = Shared;
@@ -186,8 +187,9 @@ void LaunchSiteReader::readLaunch(const HostKernel &K, CallBase &Marker,
           if (End != Interval::Unbounded)
             (Uses.Launches.emplace_back(Site).*Which)[Axis] =
                 Interval::exactly(End);
-  // A launch that is sure to have attributes never runs a copy.
-  if (Stub && Options.MaxCopies &&
+  // A launch that is sure to fail, or to have attributes, never runs a copy.
+  if (Stub && Options.MaxCopies && volume(corner(Site.Grid, &Interval::Max)) &&
+      findBrokenLimit({Shape(), Site.Grid}, Any).empty() &&
       !hull(At(LaunchMarkers::Attributes), Interval::exactly(0)).isEmpty())
     Uses.Hints.push_back(hintFor(K, Site, Marker, Where));
 }

@@ -6,8 +6,10 @@
 
 #include "LaunchSlice.h"
 #include "llvm/Analysis/InlineCost.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 using namespace subarch;
@@ -16,6 +18,36 @@ bool subarch::isTrustworthy(const Function &F) {
   return !F.isDeclaration() && !F.isInterposable() &&
          (F.isDSOLocal() || F.hasLinkOnceODRLinkage() ||
           F.hasWeakODRLinkage() || F.hasAvailableExternallyLinkage());
+}
+
+bool subarch::callersMayKnow(const Argument *Parameter) {
+  constexpr size_t MaxSources = 4096;
+  SetVector<const Value *> Sources;
+  Sources.insert(Parameter);
+  for (size_t Next = 0; Next < Sources.size(); ++Next) {
+    if (!Sources[Next]->getType()->isPointerTy() || Next == MaxSources)
+      return true;
+    const Value *Object = getUnderlyingObject(Sources[Next]);
+    if (auto *Passed = dyn_cast<Argument>(Object)) {
+      for (const User *U : Passed->getParent()->users())
+        if (auto *Call = dyn_cast<CallBase>(U);
+            Call && Call->getCalledFunction() == Passed->getParent())
+          Sources.insert(Call->getArgOperand(Passed->getArgNo()));
+      continue;
+    }
+    auto *Load = dyn_cast<LoadInst>(Object);
+    auto *Slot =
+        Load ? dyn_cast<AllocaInst>(Load->getPointerOperand()) : nullptr;
+    if (!Load || (Slot && !isAllocaPromotable(Slot)))
+      return true;
+    if (!Slot)
+      Sources.insert(Load->getPointerOperand());
+    else
+      for (const User *U : Slot->users())
+        if (isa<StoreInst>(U))
+          Sources.insert(U->getOperand(0));
+  }
+  return false;
 }
 
 static bool usesVariable(const Function &F) {
@@ -73,8 +105,8 @@ void LaunchSlice::visitObject(Value &Object) {
 }
 
 void LaunchSlice::visit(Value &V) {
-  if (isa<Argument>(V)) {
-    NeedsCallers = true;
+  if (auto *Parameter = dyn_cast<Argument>(&V)) {
+    Parameters.push_back(Parameter);
     if (V.getType()->isPointerTy())
       visitObject(V);
     return;

@@ -14,6 +14,10 @@ namespace subarch {
 /// Whether the program is sure to run this body, or one that means the same.
 bool isTrustworthy(const llvm::Function &F);
 
+/// Whether the callers may show what \p Parameter is or points to. They cannot
+/// if it points to memory that comes from other files.
+bool callersMayKnow(const llvm::Argument *Parameter);
+
 /// A backward slice from the launches of one function. It only steers
 /// simplification: what it leaves out stays unknown, and is never assumed.
 class LaunchSlice {
@@ -25,8 +29,8 @@ public:
   /// Calls worth inlining.
   llvm::SetVector<llvm::CallBase *> Calls;
   llvm::SmallVector<llvm::LoadInst *> Loads;
-  /// Whether a size or a kernel depends on a parameter.
-  bool NeedsCallers = false;
+  /// Those that a size or a kernel depends on.
+  llvm::SmallVector<llvm::Argument *> Parameters;
 
 private:
   void follow(llvm::Value *V);

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "subarch/Analysis/Host/Launches.h"
+#include "ClosedProgram.h"
 #include "LaunchSites.h"
 #include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Support/Spelling.h"
@@ -15,28 +16,6 @@
 
 using namespace llvm;
 using namespace subarch;
-
-/// The stubs that no other file can name, by their linkage or because the rest
-/// of the program is in sight.
-static DenseSet<const Function *> findOwnStubs(ArrayRef<HostKernel> Kernels,
-                                               const ProofOptions &Options) {
-  StringSet<> Unnamed;
-  if (Options.Program) {
-    for (const HostKernel &K : Kernels)
-      if (!K.Stub->hasLocalLinkage() && !K.Stub->isDeclarationForLinker()) {
-        Unnamed.insert(K.Stub->getName());
-        Unnamed.insert(K.Handle->getName());
-      }
-    Unnamed =
-        Options.Program->findUnnamed(std::move(Unnamed), Options.IsRelocatable);
-  }
-  DenseSet<const Function *> Own;
-  for (const HostKernel &K : Kernels)
-    if (K.Stub->hasLocalLinkage() || (Unnamed.contains(K.Stub->getName()) &&
-                                      Unnamed.contains(K.Handle->getName())))
-      Own.insert(K.Stub);
-  return Own;
-}
 
 /// Why the kernel may have launches besides those in \p Uses.
 static Obstacle findObstacle(const Function &Stub, bool IsOwn,
@@ -168,7 +147,10 @@ Expected<FactsFile> subarch::findLaunches(const Module &M,
 
   Kernels = findHostKernels(**Copy);
   const Function *GraphEdit = findGraphEdit(M);
-  DenseSet<const Function *> OwnStubs = findOwnStubs(Kernels, Options);
+  DenseSet<const Function *> Unnamed;
+  if (Options.Program)
+    Unnamed =
+        closeProgram(**Copy, Kernels, *Options.Program, Options.IsRelocatable);
   // As clang names a static kernel.
   std::string Suffix;
   if (Options.IsRelocatable)
@@ -182,7 +164,7 @@ Expected<FactsFile> subarch::findLaunches(const Module &M,
   LaunchSiteReader Reader(Simplifier, Kernels, Options);
   for (const HostKernel &K : Kernels) {
     KernelUses Uses = Reader.read(K);
-    bool IsOwn = OwnStubs.contains(K.Stub);
+    bool IsOwn = K.Stub->hasLocalLinkage() || Unnamed.contains(K.Stub);
     Obstacle Cause = findObstacle(*K.Stub, IsOwn, Uses, GraphEdit, Options);
     File.Kernels.push_back(judge(K, IsOwn, Uses, Cause, Suffix));
     Copies.propose(K, Uses.Hints, Suffix, File.Kernels.back());

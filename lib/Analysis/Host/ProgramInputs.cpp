@@ -107,9 +107,10 @@ bool Reader::read(Binary &File) {
     return readSymbols(Object->getDynamicSymbolIterators()) &&
            readNeeded(*Object);
   // The symbols of device code, and of GCC's code for LTO, are in sections.
+  // Another section asks the linker for more libraries.
   auto HidesSymbols = [&](const SectionRef &Section) {
     StringRef Name = expectedToOptional(Section.getName()).value_or("");
-    return Name.starts_with(".gnu.lto_") ||
+    return Name.starts_with(".gnu.lto_") || Name == ".deplibs" ||
            (IsRelocatable &&
             (Name == "__nv_relfatbin" || Name == ".llvm.offloading" ||
              Name.starts_with("__CLANG_OFFLOAD_BUNDLE__")));

@@ -194,9 +194,10 @@ ValueSet SizeValues::at(const Use &U) {
       known(U), underConditionsOf(*cast<Instruction>(U.getUser()), *I, Depth));
 }
 
-/// A number that \p V, multiplied by all of \p Others, does not exceed.
-static uint32_t findDividend(Value *V, ArrayRef<Value *> Others,
-                             unsigned Depth) {
+/// A number that \p V, multiplied by all of \p Others, does not exceed. Those
+/// are legal sizes. \p IsPositive says that \p V is so even as a signed number.
+static uint32_t findDividend(Value *V, bool IsPositive,
+                             ArrayRef<Value *> Others, unsigned Depth) {
   using namespace PatternMatch;
   Value *Left, *Right;
   uint32_t Least = UINT32_MAX;
@@ -205,23 +206,31 @@ static uint32_t findDividend(Value *V, ArrayRef<Value *> Others,
   if (!Depth--)
     return Least;
   if (match(V, m_ZExt(m_Value(Left))) || match(V, m_Trunc(m_Value(Left))))
-    return findDividend(Left, Others, Depth);
-  if (match(V, m_UMin(m_Value(Left), m_Value(Right))))
-    return std::min(findDividend(Left, Others, Depth),
-                    findDividend(Right, Others, Depth));
-  if (!match(V, m_UDiv(m_Value(Left), m_Value(Right))))
+    return findDividend(Left, false, Others, Depth);
+  bool IsSigned = IsPositive && match(V, m_SMin(m_Value(Left), m_Value(Right)));
+  if (IsSigned || match(V, m_UMin(m_Value(Left), m_Value(Right))))
+    return std::min(findDividend(Left, IsSigned, Others, Depth),
+                    findDividend(Right, IsSigned, Others, Depth));
+  IsSigned = IsPositive && match(V, m_SDiv(m_Value(Left), m_Value(Right)));
+  if (!IsSigned && !match(V, m_UDiv(m_Value(Left), m_Value(Right))))
     return Least;
-  for (auto [Index, Other] : enumerate(Others))
-    // InstCombine narrows a division of small numbers.
-    if (Right == Other || match(Other, m_ZExt(m_Specific(Right))) ||
-        (match(Right, m_Trunc(m_Specific(Other))) &&
-         computeConstantRange(Other, false).getActiveBits() <=
-             Right->getType()->getIntegerBitWidth())) {
-      SmallVector<Value *> Rest(Others);
-      Rest.erase(Rest.begin() + Index);
-      return findDividend(Left, Rest, Depth);
-    }
-  return Least;
+  // A division may be of other widths than the sizes, if that lowers no
+  // divisor.
+  auto IsDivisor = [&](Value *Size) {
+    return Right == Size ||
+           (!IsSigned &&
+            (match(Size, m_CombineOr(m_ZExt(m_Specific(Right)),
+                                     m_Trunc(m_Specific(Right)))) ||
+             (match(Right, m_Trunc(m_Specific(Size))) &&
+              computeConstantRange(Size, false).getActiveBits() <=
+                  Right->getType()->getIntegerBitWidth())));
+  };
+  SmallVector<Value *> Rest(Others);
+  auto *Divisor = find_if(Rest, IsDivisor);
+  if (Divisor == Rest.end())
+    return Least;
+  Rest.erase(Divisor);
+  return findDividend(Left, IsSigned, Rest, Depth);
 }
 
 uint32_t SizeValues::limitOfProduct(ArrayRef<Value *> Factors) {
@@ -232,7 +241,7 @@ uint32_t SizeValues::limitOfProduct(ArrayRef<Value *> Factors) {
   uint32_t Least = UINT32_MAX;
   constexpr unsigned Depth = 8;
   for (size_t Turn = 0; Others.size() > 1 && Turn < Others.size(); ++Turn) {
-    Least = std::min(Least, findDividend(Others.front(),
+    Least = std::min(Least, findDividend(Others.front(), true,
                                          ArrayRef(Others).drop_front(), Depth));
     std::rotate(Others.begin(), Others.begin() + 1, Others.end());
   }

@@ -208,6 +208,28 @@ void LaunchHandoff::connect(Unit &U, HostArgumentsFunction HostArguments) {
   }
 }
 
+/// A command that links HIP's relocatable code compiles the host's first. The
+/// device's compilers can go before it, if each has only the source to read.
+void LaunchHandoff::runDeviceFirst(Unit &U) {
+  if (!U.HostRunsTooSoon || U.Host != U.HostSource ||
+      !all_of(U.Device, [&](const Command *Job) {
+        return all_of(Job->getInputInfos(), [&](const auto &In) {
+          return In.isFilename() &&
+                 StringRef(In.getFilename()) == U.Input->getValue();
+        });
+      }))
+    return;
+  OwnedJobs Jobs = takeJobs(C);
+  auto Find = [&](const Command *Job) {
+    return find_if(Jobs, [&](const auto &Each) { return Each.get() == Job; });
+  };
+  for (const Command *Device : U.Device)
+    if (auto Host = Find(U.Host), At = Find(Device); Host < At)
+      std::rotate(Host, At, std::next(At));
+  giveJobs(C, std::move(Jobs));
+  U.HostRunsTooSoon = false;
+}
+
 void LaunchHandoff::rebuildJobs(std::vector<Unit> &Units) {
   // -### shows the jobs as they are, and in clang's order.
   bool DryRun = Context.Line.has(options::OPT__HASH_HASH_HASH);
@@ -271,6 +293,7 @@ LaunchHandoff::LaunchHandoff(Compilation &C, const DriverContext &Context,
     return U.Device.empty() || Context.Line.Own.bounds() == BoundsLevel::Off;
   });
   for (Unit &U : Units) {
+    runDeviceFirst(U);
     connect(U, HostArguments);
     if (!U.Host || Context.Line.has(options::OPT__HASH_HASH_HASH))
       continue;

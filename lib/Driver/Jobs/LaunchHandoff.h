@@ -38,6 +38,7 @@ private:
   Obstacle whyDeclaredOnly(const Unit &U) const;
   void explainDeviceOnly(const Unit &U) const;
   void remark(const llvm::Twine &Message) const;
+  void runDeviceFirst(Unit &U);
   void connect(Unit &U, HostArgumentsFunction HostArguments);
   void rebuildJobs(std::vector<Unit> &Units);
 

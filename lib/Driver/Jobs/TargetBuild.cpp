@@ -6,6 +6,7 @@
 
 #include "TargetBuild.h"
 #include "ScratchFile.h"
+#include "clang/Driver/Driver.h"
 #include "clang/Driver/Tool.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -159,6 +160,43 @@ static Obstacle whyWorse(const Arch &A, const KernelSummary &K,
   return Obstacle::None;
 }
 
+/// It is empty if a job may write more than it knows of.
+TargetBuild::Snapshot TargetBuild::takeSnapshot() const {
+  Snapshot Saved{Log};
+  for (const std::unique_ptr<Command> &Job : Jobs) {
+    JobEditor Reader(C, *Job);
+    if (C.getDriver().isSaveTempsEnabled() || Reader.has("-opt-record-file") ||
+        Reader.has("-split-dwarf-output") ||
+        Reader.has("-serialize-diagnostic-file"))
+      return {};
+    std::vector<std::string> Paths = {outputOf(C, *Job).str()};
+    if (StringRef Path = JobRequests::pathIn(Reader); !Path.empty())
+      Paths.push_back(expectedToOptional(Request::read(Path))
+                          .value_or(Request())
+                          .AnswerPath);
+    for (const std::string &Path : Paths) {
+      auto File = MemoryBuffer::getFile(Path);
+      if (!File)
+        return {};
+      Saved.Files[Path] = (*File)->getBuffer();
+    }
+  }
+  return Saved;
+}
+
+bool TargetBuild::restore(const Snapshot &Saved) {
+  if (Saved.Files.empty())
+    return false;
+  for (const auto &File : Saved.Files)
+    if (errorToBool(
+            writeFile(File.first, [&](raw_ostream &OS) { OS << File.second; })))
+      return false;
+  Log = Saved.Log;
+  Status = 0;
+  Failed = nullptr;
+  return true;
+}
+
 TargetBuild::Outcome TargetBuild::avoidHarm(Outcome First) {
   // Such as a label in inline assembly, in a loop that is now unrolled.
   if (Status)
@@ -188,6 +226,8 @@ TargetBuild::Outcome TargetBuild::avoidHarm(Outcome First) {
     if (Obstacle Cause = whyWorse(*Processor, K, *Built, Ideal))
       Tried[K.Name] = Cause;
   }
+  // Most trials find no harm, and the first build then stands.
+  Snapshot FirstFiles = Tried.empty() ? Snapshot() : takeSnapshot();
   Outcome Second = Tried.empty() ? First : attempt(Tried);
   for (const KernelSummary &K : First.Summaries) {
     bool IsCopy = !K.Original.empty();
@@ -202,7 +242,9 @@ TargetBuild::Outcome TargetBuild::avoidHarm(Outcome First) {
             Old ? whyWorse(*Processor, K, *New, *Old) : Obstacle::Unreadable)
       Names[K.Name] = Cause;
   }
-  return Names == Tried ? Second : attempt(Names);
+  if (Names == Tried)
+    return Second;
+  return Names.empty() && restore(FirstFiles) ? First : attempt(Names);
 }
 
 void TargetBuild::run(Redirections Redirects) {

@@ -56,6 +56,13 @@ private:
     /// Whether a job was to write machine code.
     bool HasCode = false;
   };
+  /// What a run printed and wrote, by path.
+  struct Snapshot {
+    std::string Log;
+    std::map<std::string, std::string> Files;
+  };
+  Snapshot takeSnapshot() const;
+  bool restore(const Snapshot &Saved);
   Outcome attempt(Forgone Names, bool IsStock = false);
   bool succeeds(llvm::Error E, const clang::driver::Command &Job);
   bool execute(const clang::driver::Command &Job,

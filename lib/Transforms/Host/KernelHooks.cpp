@@ -182,6 +182,8 @@ Value *subarch::createArgumentLoad(IRBuilder<> &B,
   Value *Array = B.GetInsertBlock()->getParent()->getArg(SharedSize + 1);
   Value *Address = B.CreateLoad(
       B.getPtrTy(), B.CreateConstGEP1_32(B.getPtrTy(), Array, Parameter.Index));
+  // The runtime may refuse a launch before it reads the arguments.
+  Address = B.CreateSelect(B.CreateIsNull(Address), Array, Address);
   // The program may have packed its arguments.
   return B.CreateSExt(
       B.CreateAlignedLoad(B.getIntNTy(Parameter.bits()), Address, Align(1)),

@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include "runtime.h"
+#include <list>
 #include <map>
 #include <mutex>
 #include <unordered_map>
@@ -165,3 +166,31 @@ LEAKS(byException, if (device()) throw K)
 
 // CHECK-DAG: 'byComparison' {{.*}} no bound proved
 LEAKS(byComparison, if (*Out == K) device())
+
+// CHECK-DAG: 'byVariadic' {{.*}} no bound proved
+static void storeIn(const void *K, ...) {
+  __builtin_va_list Rest;
+  __builtin_va_start(Rest, K);
+  *__builtin_va_arg(Rest, const void **) = K;
+  __builtin_va_end(Rest);
+}
+LEAKS(byVariadic, storeIn(K, Out))
+
+// CHECK-DAG: 'byFixedAddress' {{.*}} no bound proved
+LEAKS(byFixedAddress, *(const void **)0x10000000 = K)
+
+// CHECK-DAG: 'byNumber' {{.*}} no bound proved
+size_t address();
+LEAKS(byNumber, *(const void **)address() = K)
+
+// The launcher holds the containers itself.
+// CHECK-DAG: 'counted' {{.*}} block 288,1,1
+KERNEL(counted)
+static void launchCounted(Kernel K, int *P) {
+  static std::map<Kernel, int> Counts;
+  static std::list<Kernel> History;
+  ++Counts[K];
+  History.push_back(K);
+  K<<<1, 288>>>(P);
+}
+void useCounted(int *P) { launchCounted(counted, P); }

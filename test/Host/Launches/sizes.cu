@@ -1,7 +1,7 @@
 // Sizes that take more than a constant to see.
 // DEFINE: %{cxx} = subarch-clang++ --subarch-freestanding --target-subarchs=gfx90a -O2 -c %s -o %t.o \
 // DEFINE:   -Rpass=subarch -Rpass-missed=subarch
-// RUN: %{cxx} --subarch-bounds=specialized 2>&1 | grep remark: | FileCheck %s
+// RUN: %{cxx} --subarch-bounds=specialized 2>&1 | grep remark: | FileCheck %s --implicit-check-not=_empty
 // RUN: subarch-clang++ --subarch-freestanding --target-subarchs=sm_90 -O2 -S --cuda-device-only \
 // RUN:   --subarch-whole-program %s -o - | FileCheck %s --check-prefix=PTX
 
@@ -51,6 +51,19 @@ void shareOut(int *P, unsigned W, unsigned H, unsigned D) {
   sharedOut<<<1, dim3(X, Y, least(least(D, 96 / X / Y), 64U))>>>(P);
   notShared<<<1, dim3(X, Y, least(D, 96 / X))>>>(P);
 }
+
+// CHECK-DAG: 'withSigns' {{.*}} at most 192 threads
+// CHECK-DAG: 'mixedSigns' {{.*}} at most 1024 threads
+KERNEL(withSigns)
+KERNEL(mixedSigns)
+void shareSigned(int *P, int X, int H, int Total) {
+  withSigns<<<1, dim3(X, least(H, 192 / X))>>>(P);
+  mixedSigns<<<1, dim3(X, least<unsigned>(H, -192 / X))>>>(P);
+}
+
+// CHECK-DAG: 'empty' {{.*}} none of its launches can succeed
+KERNEL(empty)
+void noBlocks(int *P) { empty<<<0, 128>>>(P); }
 
 // One size lies deeper than the budget goes. The other launch has its own.
 // CHECK-DAG: 'deep' {{.*}} no bound proved: the analysis used up its budget
