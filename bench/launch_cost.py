@@ -3,6 +3,7 @@
 """Measures what a guard and the recorder add to a launch, with an empty runtime."""
 
 import argparse
+import itertools
 import statistics
 import subprocess
 import tempfile
@@ -15,8 +16,14 @@ __global__ void k(int *x, int n, int m) {{ x[blockIdx.x * blockDim.x + threadIdx
 void hint() {{ k<<<8, 256>>>(nullptr, 5, 7); }}
 void (*volatile far)(int *, int, int) = k;
 int main() {{
+  int *x = nullptr, n = 5, m = 7;
+  void *arguments[] = {{&x, &n, &m}};
   for (int i = 0; i < {LAUNCHES}; ++i)
-    far<<<8, 256, 0, (hipStream_t)&i>>>(nullptr, 5, 7);
+#ifdef BY_STUB
+    far<<<8, 256, 0, (hipStream_t)&i>>>(x, n, m);
+#else
+    hipLaunchKernel((const void *)far, 8, 256, arguments, 0, (hipStream_t)&i);
+#endif
 }}
 """
 RUNTIME = """
@@ -47,10 +54,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "k.hip").write_text(PROGRAM)
         Path(scratch, "runtime.c").write_text(RUNTIME)
-        for flag in ["bounds=off", "bounds=specialized", "profile-generate"]:
+        flags = ["bounds=off", "bounds=specialized", "profile-generate"]
+        for form, flag in itertools.product(["BY_STUB", "BY_POINTER"], flags):
             subprocess.run(
                 [str(compiler), "--subarch-freestanding", "--target-subarchs=gfx90a", "-O2",
-                 f"--subarch-{flag}", "-no-hip-rt", "k.hip", "runtime.c"],
+                 f"-D{form}", f"--subarch-{flag}", "-no-hip-rt", "k.hip", "runtime.c"],
                 cwd=scratch, check=True,
             )
             times = []
@@ -59,7 +67,7 @@ def main() -> None:
                 subprocess.run(["./a.out"], cwd=scratch, check=True)
                 times.append(time.perf_counter() - start)
             each = statistics.median(times) / LAUNCHES * 1e9
-            print(f"--subarch-{flag:20}{each:6.1f} ns a launch", flush=True)
+            print(f"{form:12}--subarch-{flag:20}{each:6.1f} ns a launch", flush=True)
 
 
 if __name__ == "__main__":

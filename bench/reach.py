@@ -2,9 +2,9 @@
 # SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 """Counts the kernels of a project that get a bound or a copy, and why the rest do not.
 
-It repeats each CUDA or HIP command of a compilation database at three levels, and
-reads the remarks. The commands must be those of subarch-nvcc or subarch-clang++, for
-one target. Their outputs go to a temporary folder.
+It repeats each CUDA or HIP command of a compilation database to read the remarks, and
+once at each level for the time. The commands must be those of subarch-nvcc or
+subarch-clang++, for one target. Their outputs go to a temporary folder.
 """
 
 import argparse
@@ -16,7 +16,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 REMARK = re.compile(r"^(.*)remark: kernel '(.*?)' on \S+: (.*) \[-Rpass", re.MULTILINE)
@@ -32,12 +32,6 @@ class Kernel:
 
     def is_bounded(self) -> bool:
         return self.is_proved and not self.no_proof
-
-
-@dataclass
-class Level:
-    seconds: dict[str, float] = field(default_factory=dict)
-    kernels: list[Kernel] = field(default_factory=list)
 
 
 def kind_of(reason: str) -> str:
@@ -67,51 +61,59 @@ def cpu_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def measure(database: Path, names: list[str]) -> dict[str, Level]:
-    levels = {name: Level() for name in names}
-    for entry in json.loads(database.read_text(encoding="utf-8-sig")):
-        if not entry["file"].endswith((".cu", ".hip")):
-            continue
-        words = entry.get("arguments") or shlex.split(entry["command"])
-        for name, level in levels.items():
-            with tempfile.TemporaryDirectory() as scratch:
-                words[words.index("-o") + 1] = f"{scratch}/output"
-                before = cpu_seconds()
-                result = subprocess.run(
-                    [*words, f"--subarch-bounds={name}", "-Rpass=subarch", "-Rpass-missed=subarch"],
-                    cwd=entry["directory"], capture_output=True, text=True, errors="replace")
-            if result.returncode:
-                print(f"{entry['file']} does not compile at the level {name}", file=sys.stderr)
-                break
-            level.seconds[entry["file"]] = cpu_seconds() - before
-            level.kernels += read_remarks(result.stderr)
-    return levels
+def compile_with(words: list[str], folder: str, flags: list[str]) -> tuple[float, str]:
+    """The CPU time of the command, and what it printed."""
+    with tempfile.TemporaryDirectory() as scratch:
+        words[words.index("-o") + 1] = f"{scratch}/output"
+        before = cpu_seconds()
+        result = subprocess.run([*words, *flags], cwd=folder, check=True,
+                                capture_output=True, text=True, errors="replace")
+    return cpu_seconds() - before, result.stderr
 
 
-def show(name: str, level: Level, off: Level | None) -> None:
-    missed = [kernel for kernel in level.kernels if not (kernel.is_bounded() or kernel.has_copy)]
-    total = len(level.kernels)
-    print(f"{name}: {total - len(missed)} of {total} kernels")
-    if off and level.seconds:
-        ratios = {file: seconds / off.seconds[file] for file, seconds in level.seconds.items()}
-        worst = max(ratios, key=ratios.__getitem__)
-        overall = sum(level.seconds.values()) / sum(off.seconds[file] for file in ratios)
-        print(f"  CPU time {overall:.3f} of off, and at most {ratios[worst]:.2f} ({worst})")
-    reasons = Counter(kernel.no_copy if name == "specialized" else kernel.no_proof
-                      for kernel in missed)
-    for reason, count in reasons.most_common():
+def show_reach(level: str, total: int, reasons: list[str]) -> None:
+    print(f"{level}: {total - len(reasons)} of {total} kernels")
+    for reason, count in Counter(reasons).most_common():
         print(f"  {count:5} {reason}")
+
+
+def show_time(level: str, seconds: dict[str, float], off: dict[str, float]) -> None:
+    worst = max(seconds, key=lambda file: seconds[file] / off[file])
+    print(f"{level}: CPU time {sum(seconds.values()) / sum(off.values()):.3f} of off, "
+          f"and at most {seconds[worst] / off[worst]:.2f} ({worst})")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("database", type=Path, help="a compile_commands.json")
-    parser.add_argument("--no-times", action="store_true", help="skip the build at off")
+    parser.add_argument("--no-times", action="store_true", help="compile only for the remarks")
     options = parser.parse_args()
-    names = ["inferred", "specialized"]
-    levels = measure(options.database, names if options.no_times else ["off", *names])
-    for name in names:
-        show(name, levels[name], levels.get("off"))
+    levels = [] if options.no_times else ["off", "inferred", "specialized"]
+    seconds: dict[str, dict[str, float]] = {level: {} for level in levels}
+    kernels: list[Kernel] = []
+    for entry in json.loads(options.database.read_text(encoding="utf-8-sig")):
+        if not entry["file"].endswith((".cu", ".hip")):
+            continue
+        words = entry.get("arguments") or shlex.split(entry["command"])
+        try:
+            _, remarks = compile_with(words, entry["directory"], [
+                "--subarch-bounds=specialized", "-Rpass=subarch", "-Rpass-missed=subarch"])
+        except subprocess.CalledProcessError:
+            print(f"{entry['file']} does not compile, and is left out", file=sys.stderr)
+            continue
+        kernels += read_remarks(remarks)
+        for level in levels:
+            seconds[level][entry["file"]], _ = compile_with(
+                words, entry["directory"], [f"--subarch-bounds={level}"])
+    if not kernels:
+        sys.exit(f"{options.database} has no source that launches a kernel")
+
+    unproved = [kernel for kernel in kernels if not kernel.is_bounded()]
+    show_reach("inferred", len(kernels), [kernel.no_proof for kernel in unproved])
+    show_reach("specialized", len(kernels),
+               [kernel.no_copy for kernel in unproved if not kernel.has_copy])
+    for level in levels[1:]:
+        show_time(level, seconds[level], seconds["off"])
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@
 #include "EmbedImage.h"
 #include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Transforms/Host/Passes.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DiagnosticHandler.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Errno.h"
@@ -58,7 +59,9 @@ struct AnswerPass : PassInfoMixin<AnswerPass> {
             1 ||
         sys::RetryAfterSignal(-1, read, Job.Pause, &Byte, 1) != 1)
       leave(1);
-    return PreservedAnalyses::all();
+    // They would slow every later pass.
+    return Job.DropsLines && StripDebugInfo(M) ? PreservedAnalyses::none()
+                                               : PreservedAnalyses::all();
   }
   static bool isRequired() { return true; }
 

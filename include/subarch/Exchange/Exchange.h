@@ -29,6 +29,8 @@ struct Request {
   bool FindsLaunches = false;
   bool SharedTemplates = false;
   bool ChecksFacts = false;
+  /// Whether the job tracks source lines for the launches alone.
+  bool DropsLines = false;
   uint32_t MaxCopies = 0;
   std::string Profile;
   /// Whether the command links a program from this source and LinkInputs alone.

@@ -106,7 +106,9 @@ void LaunchSlice::visitObject(Value &Object) {
 
 void LaunchSlice::visit(Value &V) {
   if (auto *Parameter = dyn_cast<Argument>(&V)) {
-    Parameters.push_back(Parameter);
+    constexpr unsigned SmallFunction = 600;
+    if (Thorough || Size <= SmallFunction)
+      Parameters.push_back(Parameter);
     if (V.getType()->isPointerTy())
       visitObject(V);
     return;
@@ -140,7 +142,8 @@ void LaunchSlice::drain() {
 LaunchSlice::LaunchSlice(Function &F, const LaunchMarkers &Markers,
                          const DenseSet<const Value *> &KernelAddresses,
                          bool WithArguments)
-    : Markers(Markers), KernelAddresses(KernelAddresses) {
+    : Markers(Markers), KernelAddresses(KernelAddresses),
+      Size(F.getInstructionCount()) {
   SmallVector<CallBase *> Launches;
   SmallVector<Value *> Arguments;
   auto IsNamed = [&](Value *V) { return KernelAddresses.contains(V); };

@@ -29,7 +29,7 @@ public:
   /// Calls worth inlining.
   llvm::SetVector<llvm::CallBase *> Calls;
   llvm::SmallVector<llvm::LoadInst *> Loads;
-  /// Those that a size or a kernel depends on.
+  /// Those that a block or a kernel depends on, and in a small function a grid.
   llvm::SmallVector<llvm::Argument *> Parameters;
 
 private:
@@ -41,6 +41,8 @@ private:
 
   const LaunchMarkers &Markers;
   const llvm::DenseSet<const llvm::Value *> &KernelAddresses;
+  /// Of the function, in instructions.
+  unsigned Size;
   /// Grids tend to depend on everything, and matter less than blocks.
   bool Thorough = true;
   llvm::SmallPtrSet<llvm::Value *, 32> Seen;

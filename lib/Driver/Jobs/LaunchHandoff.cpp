@@ -191,8 +191,15 @@ void LaunchHandoff::connect(Unit &U, HostArgumentsFunction HostArguments) {
     describeProgram(Context.Line, C.getDefaultToolChain().getFilePaths(),
                     Finder);
   // Any request for remarks makes clang track lines, without emitting them.
-  if (none_of(Reader.words(),
-              [](StringRef Word) { return Word.starts_with("-Rpass"); }))
+  auto HasFlag = [&](StringRef Start) {
+    return any_of(Reader.words(),
+                  [&](StringRef Word) { return Word.starts_with(Start); });
+  };
+  Finder.DropsLines =
+      none_of(std::array{"-R", "-debug-info-kind", "-opt-record", "-fprofile",
+                         "-coverage"},
+              HasFlag);
+  if (!HasFlag("-Rpass"))
     Reader.append("-Rpass-analysis=subarch-lines");
 
   for (Command *Device : U.Device) {
