@@ -135,11 +135,16 @@ bool Reader::readLibrary(ArrayRef<std::string> FileNames,
   if (isRuntime(FileNames.front()))
     return true;
   bool IsFound = false;
-  for (const std::string &Folder : concat<const std::string>(OwnFolders, Folders))
-    for (const std::string &Name : FileNames)
-      if (std::string Path = (Twine(Folder) + "/" + Name).str();
-          sys::fs::exists(Path) && !(IsFound = readFile(Path)))
-        return false;
+  for (ArrayRef<std::string> List : {OwnFolders, Folders})
+    for (const std::string &Folder : List)
+      for (const std::string &Name : FileNames) {
+        std::string Path = (Twine(Folder) + "/" + Name).str();
+        if (!sys::fs::exists(Path))
+          continue;
+        if (!readFile(Path))
+          return false;
+        IsFound = true;
+      }
   return IsFound;
 }
 

@@ -134,6 +134,7 @@ int DeviceGroup::Execute(TargetBuild::Redirections Redirects, std::string *,
                          bool *ExecutionFailed) const {
   *ExecutionFailed = false;
   std::vector<TargetBuild *> Again;
+  Again.reserve(Builds.size());
   for (const std::unique_ptr<TargetBuild> &Build : Builds)
     Again.push_back(Build.get());
   runEach(Again, Redirects);

@@ -85,7 +85,7 @@ void subarch::describeProgram(const CommandLine &Line,
   if (Line.Own.LinkWords.empty()) {
     Job.IsSoleSource = readLink(Line, 1, Job);
   } else {
-    std::vector<const char *> Words;
+    SmallVector<const char *> Words;
     for (const std::string &Word : Line.Own.LinkWords)
       Words.push_back(Word.c_str());
     std::optional<CommandLine> Link =
