@@ -214,6 +214,8 @@ Words Linker::describeProgram() const {
     if (F.Kind == FileKind::Object)
       Others.push_back(F.Path);
   if (B.Last != Phase::Link || B.Inputs.size() != Others.size() + 1 ||
+      none_of(B.Inputs,
+              [](const File &F) { return F.Kind == FileKind::CUDA; }) ||
       Args.has(Opt::Xnvlink))
     return {};
   for (const std::string &Word : programWords(Others))

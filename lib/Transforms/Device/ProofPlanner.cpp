@@ -53,6 +53,14 @@ Obstacle ProofPlanner::tryProof(KernelFacts &Facts, const KernelEntry &Entry,
   LaunchFacts Proved;
   if (Obstacle Cause = checkProof(Entry, Facts, Proved))
     return Cause;
+  bool NeedsResidency =
+      Summary.NeedsResidency ||
+      Code.of(Facts.Kernel).has(Effects::Waits | Effects::CallsUnknown);
+  // So little is not worth the second build that would show it to be harmless.
+  if (NeedsResidency && !Job.HostAnswer.empty() &&
+      Facts.declared().Threads.Max == Proved.Threads.Max &&
+      Proved.Threads.Max < Facts.Processor.MaxThreadsPerBlock)
+    return Obstacle::BoundedAlready;
   Obstacle Forgone = forgone(Entry.Name);
   // Every target must have the same symbol. If one gave it up with the proof,
   // all the others would have to be built again.
@@ -64,8 +72,7 @@ Obstacle ProofPlanner::tryProof(KernelFacts &Facts, const KernelEntry &Entry,
     return Forgone;
 
   Facts.addProved(Proved);
-  Summary.NeedsResidency |=
-      Code.of(Facts.Kernel).has(Effects::Waits | Effects::CallsUnknown);
+  Summary.NeedsResidency = NeedsResidency;
   return Obstacle::None;
 }
 

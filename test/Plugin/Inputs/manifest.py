@@ -49,7 +49,8 @@ for level in ["O0", "O3"]:
     pipeline = opt(f"-passes=default<{level}>", "-print-pipeline-passes").stdout
     assert sorted(re.findall(r"subarch::\w+", pipeline)) == expected, pipeline
 markers = {"PipelineStart": "-passes-ep-pipeline-start=no-op-module",
-           "CGSCCOptimizerLate": "-passes-ep-cgscc-optimizer-late=no-op-cgscc"}
+           "CGSCCOptimizerLate": "-passes-ep-cgscc-optimizer-late=no-op-cgscc",
+           "OptimizerLast": "-passes-ep-optimizer-last=no-op-module"}
 for point in manifest["extension_points"]:
     pipeline = opt("-passes=default<O3>", "-print-pipeline-passes", markers[point["name"]]).stdout
     # At the start, the plugin goes before everything else.
