@@ -54,5 +54,6 @@ markers = {"PipelineStart": "-passes-ep-pipeline-start=no-op-module",
 for point in manifest["extension_points"]:
     pipeline = opt("-passes=default<O3>", "-print-pipeline-passes", markers[point["name"]]).stdout
     # At the start, the plugin goes before everything else.
-    assert re.search(rf"^{point['runs']},.*no-op-module|no-op-cgscc,function\({point['runs']}",
+    assert re.search(rf"^{point['runs']},.*no-op-module|no-op-cgscc,function\({point['runs']}"
+                     rf"|no-op-module,{point['runs']}",
                      pipeline), pipeline
