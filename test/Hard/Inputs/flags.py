@@ -79,10 +79,12 @@ for flags in CASES:
     stock, _ = observe("clang++", flags)
     for level in ["inferred", "specialized"]:
         ours, remarks = observe("subarch-clang++", flags, "--subarch-bounds=" + level)
-        # Guards have data, and tables that are hidden.
+        # Guards have hidden tables, and constructors that fill them. Copies are registered.
         if level == "specialized":
-            ours["symbols"] = [name for name in ours["symbols"] if not name.startswith("__subarch_")]
-            ours["sections"] = [name for name in ours["sections"] if name != ".data" or name in stock["sections"]]
+            ours["symbols"] = [name for name in ours["symbols"]
+                               if not re.match(r"__subarch_|\.offloading\.entry\..*specialized", name)]
+            ours["sections"] = [name for name in ours["sections"]
+                                if name in stock["sections"] or name not in (".bss", ".data", ".init_array")]
         for key in stock:
             assert ours.get(key) == stock[key], (flags, level, key, stock[key], ours.get(key))
     print(f"[{' '.join(flags)}]", "compiles" * (not stock["status"]), "runs" * (stock.get("runs") == 0),
