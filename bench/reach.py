@@ -10,7 +10,6 @@ subarch-clang++, for one target. Their outputs go to a temporary folder.
 import argparse
 import json
 import re
-import resource
 import shlex
 import subprocess
 import sys
@@ -18,6 +17,8 @@ import tempfile
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
+
+from compare import cpu_seconds
 
 REMARK = re.compile(r"^(.*)remark: kernel '(.*?)' on \S+: (.*) \[-Rpass", re.MULTILINE)
 UNLAUNCHED = ("host code does not use it", "this file never launches it", "device-only output")
@@ -54,11 +55,6 @@ def read_remarks(text: str) -> list[Kernel]:
             if message.startswith("at most 1024 threads"):
                 kernel.no_proof = "its launches may have as many threads as any"
     return [kernel for kernel in kernels.values() if not kernel.no_proof.startswith(UNLAUNCHED)]
-
-
-def cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def compile_with(words: list[str], folder: str, flags: list[str]) -> tuple[float, str]:

@@ -37,6 +37,8 @@ LaunchSiteReader::LaunchSiteReader(HostSimplifier &Simplified,
                                    const ProofOptions &Options)
     : Simplified(Simplified), Options(Options), Choices(Kernels, Variables),
       Flow(Simplified.markers(), Choices) {
+  if (!Options.MaxCopies)
+    return;
   const LaunchMarkers &Markers = Simplified.markers();
   for (Function *F : Simplified.functions())
     for (Instruction &I : instructions(*F)) {
@@ -272,15 +274,15 @@ KernelUses LaunchSiteReader::read(const HostKernel &K) {
     readOperand(K, *U, Uses);
 
   // An address that went out of sight may come back in any launch that fits.
-  KernelUses Possible;
-  for (Use *U : UnknownLaunches)
-    if (auto &Call = *cast<CallBase>(U->getUser());
-        IsOpen && Options.MaxCopies &&
-        (!Call.isCallee(U) ||
-         Call.getFunctionType() == K.Stub->getFunctionType()))
-      readOperand(K, *U, Possible);
-  if (none_of(Uses.Hints, std::mem_fn(&LaunchHint::suggestsBlock)))
+  if (IsOpen && none_of(Uses.Hints, std::mem_fn(&LaunchHint::suggestsBlock))) {
+    KernelUses Possible;
+    for (Use *U : UnknownLaunches)
+      if (auto &Call = *cast<CallBase>(U->getUser());
+          !Call.isCallee(U) ||
+          Call.getFunctionType() == K.Stub->getFunctionType())
+        readOperand(K, *U, Possible);
     append_range(Uses.Hints, Possible.Hints);
+  }
 
   llvm::sort(Uses.Hints, [](const LaunchHint &A, const LaunchHint &B) {
     return std::tie(A.Site, B.KnowsArguments) <

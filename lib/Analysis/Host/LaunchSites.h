@@ -56,7 +56,8 @@ private:
   VariableContents Variables;
   KernelChoices Choices;
   AddressFlow Flow;
-  /// The kernel operands of launches whose kernel is not known.
+  /// The kernel operands of launches whose kernel is not known. They only
+  /// suggest copies, so there are none unless copies are wanted.
   llvm::SmallVector<llvm::Use *> UnknownLaunches;
   llvm::DenseMap<llvm::Function *, std::unique_ptr<SizeValues>> Values;
 };

@@ -170,12 +170,10 @@ Error Linker::writeArchive() {
   return R.run(Command);
 }
 
-/// The driver's arguments that link \p Files, but for the output.
+/// The driver's arguments that link \p Files, but for the output and the facts.
 Words Linker::programWords(const Words &Files) const {
   Words Command = hostFlags(B);
   append_range(Command, Args.ForLink);
-  for (const std::string &Path : B.Context.Line.Own.FactsFiles)
-    Command.push_back("--subarch-facts=" + Path);
   if (Args.has(Opt::Shared))
     Command.emplace_back("-shared");
   Command.emplace_back("-Wl,--start-group");
@@ -229,6 +227,8 @@ Error Linker::writeProgram() {
     return E;
   std::string Output = outputPath(B, "a.out");
   Words Command = {B.Driver};
+  for (const std::string &Path : B.Context.Line.Own.FactsFiles)
+    Command.push_back("--subarch-facts=" + Path);
   append_range(Command, programWords(Objects));
   append_range(Command, Words{"-o", Output});
   if (Error E = R.run(Command); E || !Args.has(Opt::Run))

@@ -62,10 +62,11 @@ public:
 
   /// Registers \p Copies, and adds the hook that finds the first one that fits.
   void addCopies(const HostKernel &K, ArrayRef<KernelSummary> Copies);
-  void guardLaunch(CallBase &Call);
-  void watchSetting(CallBase &Call);
+  void guardCalls();
 
 private:
+  void guardLaunch(CallBase &Call);
+  void watchSetting(CallBase &Call);
   GlobalVariable *addLimit(const HostKernel &K, uint32_t Bytes);
 
   Module &M;
@@ -164,8 +165,7 @@ void GuardWriter::addCopies(const HostKernel &K,
 
 void GuardWriter::guardLaunch(CallBase &Call) {
   Value *Original = *kernelOperandOf(Call);
-  std::optional<LaunchCall> L =
-      Choosers.mayHaveHook(Original) ? LaunchCall::unpack(Call) : std::nullopt;
+  std::optional<LaunchCall> L = LaunchCall::unpack(Call);
   if (!L)
     return;
   IRBuilder<> B(&Call);
@@ -179,8 +179,6 @@ void GuardWriter::guardLaunch(CallBase &Call) {
 /// A copy lacks what is set on its original, which must then run.
 void GuardWriter::watchSetting(CallBase &Call) {
   Value *Original = *kernelOperandOf(Call);
-  if (!Limiters.mayHaveHook(Original))
-    return;
   IRBuilder<> B(&Call);
   Value *Limit = B.getInt64(-1),
         *Last = Call.getArgOperand(Call.arg_size() - 1);
@@ -188,6 +186,14 @@ void GuardWriter::watchSetting(CallBase &Call) {
     Limit = B.CreateSelect(createSetsSharedLimit(B, Call),
                            B.CreateSExt(Last, B.getInt64Ty()), Limit);
   Limiters.run(B, Original, Limit);
+}
+
+void GuardWriter::guardCalls() {
+  for (CallBase *Call :
+       Choosers.findCalls({RuntimeCall::Launch, RuntimeCall::LaunchEx}))
+    guardLaunch(*Call);
+  for (CallBase *Call : Limiters.findCalls(RuntimeCall::Setting))
+    watchSetting(*Call);
 }
 
 PreservedAnalyses GuardsPass::run(Module &M, ModuleAnalysisManager &) {
@@ -213,10 +219,6 @@ PreservedAnalyses GuardsPass::run(Module &M, ModuleAnalysisManager &) {
   GuardWriter Writer(M, Kernels);
   for (const HostKernel &K : Kernels)
     Writer.addCopies(K, Copies[withoutFileHash(K.DeviceName)]);
-  for (CallBase *Call :
-       findRuntimeCalls(M, {RuntimeCall::Launch, RuntimeCall::LaunchEx}))
-    Writer.guardLaunch(*Call);
-  for (CallBase *Call : findRuntimeCalls(M, RuntimeCall::Setting))
-    Writer.watchSetting(*Call);
+  Writer.guardCalls();
   return PreservedAnalyses::none();
 }

@@ -162,6 +162,21 @@ bool KernelHooks::mayHaveHook(Value *Handle) const {
   return Found == Own.end() || Found->second;
 }
 
+SmallVector<CallBase *>
+KernelHooks::findCalls(ArrayRef<RuntimeCall> Kinds) const {
+  SmallVector<CallBase *> Calls;
+  for (Function &F : M)
+    if (is_contained(Kinds, classifyRuntimeCall(F.getName())))
+      for (Use &U : F.uses()) {
+        auto *Call = dyn_cast<CallBase>(U.getUser());
+        Use *Kernel =
+            Call && Call->isCallee(&U) ? kernelOperandOf(*Call) : nullptr;
+        if (Kernel && mayHaveHook(*Kernel) && !isCooperativeLaunch(*Call))
+          Calls.push_back(Call);
+      }
+  return Calls;
+}
+
 Value *KernelHooks::run(IRBuilder<> &B, Value *Handle,
                         ArrayRef<Value *> Operands) {
   if (Function *Hook = Own.lookup(Handle))
@@ -197,17 +212,4 @@ void subarch::createReturnUnless(IRBuilder<> &B, Value *Condition) {
   B.CreateCondBr(Condition, Holds, Fails);
   IRBuilder<>(Fails).CreateRet(Constant::getNullValue(B.getPtrTy()));
   B.SetInsertPoint(Holds);
-}
-
-SmallVector<CallBase *> subarch::findRuntimeCalls(Module &M,
-                                                  ArrayRef<RuntimeCall> Kinds) {
-  SmallVector<CallBase *> Calls;
-  for (Function &F : M)
-    if (is_contained(Kinds, classifyRuntimeCall(F.getName())))
-      for (Use &U : F.uses())
-        if (auto *Call = dyn_cast<CallBase>(U.getUser());
-            Call && Call->isCallee(&U) && kernelOperandOf(*Call) &&
-            !isCooperativeLaunch(*Call))
-          Calls.push_back(Call);
-  return Calls;
 }

@@ -29,12 +29,16 @@ public:
   /// Adds a hook for \p K, and returns its empty first block.
   llvm::BasicBlock *add(const HostKernel &K);
 
-  bool mayHaveHook(llvm::Value *Handle) const;
+  /// The calls of these kinds whose kernel may have a hook, but for cooperative
+  /// launches.
+  llvm::SmallVector<llvm::CallBase *>
+  findCalls(llvm::ArrayRef<RuntimeCall> Kinds) const;
   /// Emits a run of the hooks for \p Handle.
   llvm::Value *run(llvm::IRBuilder<> &B, llvm::Value *Handle,
                    llvm::ArrayRef<llvm::Value *> Operands);
 
 private:
+  bool mayHaveHook(llvm::Value *Handle) const;
   llvm::Function *createFunction(llvm::FunctionType *Type,
                                  const llvm::Twine &Suffix);
   llvm::Value *createBucket(llvm::IRBuilder<> &B, llvm::Value *Handle);
@@ -64,10 +68,6 @@ llvm::Value *createArgumentLoad(llvm::IRBuilder<> &B,
 
 /// In such a hook, emits a return of null unless \p Condition holds.
 void createReturnUnless(llvm::IRBuilder<> &B, llvm::Value *Condition);
-
-/// The calls of these kinds in \p M, but for cooperative launches.
-llvm::SmallVector<llvm::CallBase *>
-findRuntimeCalls(llvm::Module &M, llvm::ArrayRef<RuntimeCall> Kinds);
 
 } // namespace subarch
 

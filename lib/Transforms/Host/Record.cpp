@@ -67,9 +67,7 @@ static GlobalVariable *addHook(Module &M, const HostKernel &K,
 
 /// A launch with attributes is left out, since no copy could serve it.
 static void recordLaunch(CallBase &Call, KernelHooks &Hooks) {
-  std::optional<LaunchCall> L = Hooks.mayHaveHook(*kernelOperandOf(Call))
-                                    ? LaunchCall::unpack(Call)
-                                    : std::nullopt;
+  std::optional<LaunchCall> L = LaunchCall::unpack(Call);
   if (!L)
     return;
   IRBuilder<> B(&Call);
@@ -89,7 +87,7 @@ PreservedAnalyses RecordLaunchesPass::run(Module &M, ModuleAnalysisManager &) {
     if (GlobalVariable *Kernel = addHook(M, K, Hooks))
       Kernels.push_back(Kernel);
   for (CallBase *Call :
-       findRuntimeCalls(M, {RuntimeCall::Launch, RuntimeCall::LaunchEx}))
+       Hooks.findCalls({RuntimeCall::Launch, RuntimeCall::LaunchEx}))
     recordLaunch(*Call, Hooks);
   if (Kernels.empty())
     return PreservedAnalyses::none();

@@ -5,17 +5,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "Registration.h"
-#include "llvm/IR/Constants.h"
+#include "llvm/IR/IRBuilder.h"
 
 using namespace llvm;
 using namespace subarch;
 
 static GlobalVariable *createName(Module &M, StringRef Name) {
-  Constant *Text = ConstantDataArray::getString(M.getContext(), Name);
-  auto *String = new GlobalVariable(M, Text->getType(), true,
-                                    GlobalValue::PrivateLinkage, Text);
-  String->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
-  return String;
+  return IRBuilder<>(M.getContext()).CreateGlobalString(Name, "", 0, &M);
 }
 
 static void fillIn(CallBase &Registration, Constant *Handle, StringRef Name) {

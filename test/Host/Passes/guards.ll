@@ -14,7 +14,8 @@
 ; CHECK: call i32 @__cudaRegisterFunction(ptr %module, ptr @copy.handle,
 ; CHECK: call void @__subarch_choose_v1.insert(
 ; CHECK-LABEL: define {{.*}} @__subarch_choose_v1._Z4fillIiEvi(
-; CHECK: load atomic i64, ptr @_Z4fillIiEvi.limit
+; CHECK: [[LIMIT:%.*]] = load atomic i64, ptr @_Z4fillIiEvi.limit
+; CHECK: icmp ule i64 %6, [[LIMIT]]
 ; CHECK: sub i32 %{{.*}}, 128
 ; CHECK: icmp eq i64 %{{.*}}, 7
 ; CHECK: select i1 %{{.*}}, ptr @copy.handle, ptr null
