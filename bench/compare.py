@@ -43,7 +43,9 @@ class Source:
 @dataclass
 class Build:
     seconds: float
+    instructions: int  # Copies included.
     kernels: dict[str, Kernel]
+    unlaunched: list[str]
 
 
 def read_database(path: Path) -> list[Source]:
@@ -70,10 +72,10 @@ def cpu_seconds() -> float:
 
 
 def original_of(symbol: str) -> str | None:
-    """The kernel that a first copy stands for."""
-    if mangled := re.fullmatch(r"(_Z.*?)(\d+)specialized1_(.*)", symbol):
+    """The kernel that a copy stands for."""
+    if mangled := re.fullmatch(r"(_Z.*?)(\d+)specialized\d_(.*)", symbol):
         return f"{mangled[1]}{int(mangled[2]) - len('specialized1_')}{mangled[3]}"
-    return symbol.removeprefix("specialized1_") if symbol.startswith("specialized1_") else None
+    return plain[1] if (plain := re.fullmatch(r"specialized\d_(.*)", symbol)) else None
 
 
 class Comparison:
@@ -96,7 +98,7 @@ class Comparison:
         if level == "nvcc":
             return [self.options.nvcc, "-O3", "-w", f"-gencode=arch=compute_{target[3:]},code={target}"]
         return [str(self.options.bin / "subarch-clang++"), "-O3", "-w",
-                "--target-subarchs=" + target, *self.levels[level], *self.flags]
+                "-Rpass-missed=subarch", "--target-subarchs=" + target, *self.levels[level], *self.flags]
 
     def compile(self, source: Source, level: str, output: Path) -> Build | None:
         verbose = ["-Xptxas" if level == "nvcc" else "-Xcuda-ptxas", "-v"] if self.nvidia else []
@@ -111,8 +113,19 @@ class Comparison:
             return None
         kernels = (machine_code.read_cuda(output, result.stderr) if self.nvidia
                    else machine_code.read_hip(output, self.llvm))
-        copies = {name: kernel for symbol, kernel in kernels.items() if (name := original_of(symbol))}
-        return Build(seconds, kernels | copies)
+        # The guard tries the copy with the lowest number first.
+        copies = {name: kernel for symbol, kernel in sorted(kernels.items(), reverse=True)
+                  if (name := original_of(symbol))}
+        unlaunched = re.findall(r"kernel '(.*?)' on \S+: no bound proved: (?:host code does not use"
+                                  r"|this file never launches) it", result.stderr)
+        originals = {symbol: kernel for symbol, kernel in kernels.items() if not original_of(symbol)}
+        return Build(seconds, sum(kernel.instructions for kernel in kernels.values()),
+                     self.by_source_name(originals | copies), unlaunched)
+
+    def by_source_name(self, kernels: dict[str, Kernel]) -> dict[str, Kernel]:
+        """nvcc and clang give a static kernel different symbols."""
+        names = subprocess.check_output([self.llvm / "llvm-cxxfilt"], text=True, input="\n".join(kernels))
+        return dict(zip(names.splitlines(), kernels.values()))
 
     def add(self, source: Source, scratch: Path) -> None:
         output = scratch / "out.o"
@@ -132,24 +145,31 @@ class Comparison:
         program.parent.mkdir(parents=True, exist_ok=True)
         subprocess.run([*self.command(level), *inputs, "-o", str(program)], check=True)
 
+    def is_launched(self, path: str, name: str) -> bool:
+        return not any(re.match(rf"(void )?{re.escape(idle)}(\(|$)", name)
+                       for builds in self.builds.values() if path in builds
+                       for idle in builds[path].unlaunched)
+
     def row(self, level: str) -> str:
         stock, builds = self.builds["stock"], self.builds[level]
         pairs = [(kernel, build.kernels[name]) for path, build in builds.items()
-                 for name, kernel in stock[path].kernels.items() if name in build.kernels]
-        # Where nothing can be exact, every kernel counts.
+                 for name, kernel in stock[path].kernels.items()
+                 if name in build.kernels and self.is_launched(path, name)]
         exact = [pair for pair in pairs if pair[1].exact]
-        counted = pairs if level in ["stock", "declared", "nvcc"] else exact
 
         def mean(ratios: list[float]) -> str:
             return f"{statistics.geometric_mean(ratios):.3f}" if ratios else "-"
 
-        sizes = [new.instructions / old.instructions for old, new in counted]
+        sizes = [new.instructions / old.instructions for old, new in pairs]
         return "| " + " | ".join([
-            level, f"{len(exact)} of {len(pairs)}", mean(sizes),
+            level, mean(sizes), f"{len(exact)} of {len(pairs)}",
+            mean([new.instructions / old.instructions for old, new in exact]),
             f"{sum(r <= 0.9 for r in sizes)}, {sum(r >= 1.1 for r in sizes)}",
-            mean([max(new.registers, 1) / max(old.registers, 1) for old, new in counted]),
+            mean([max(new.registers, 1) / max(old.registers, 1) for old, new in pairs]),
             f"{sum(new.spill_bytes < old.spill_bytes for old, new in pairs)}, "
             f"{sum(new.spill_bytes > old.spill_bytes for old, new in pairs)}",
+            mean([build.instructions / stock[path].instructions
+                  for path, build in builds.items() if build.instructions]),
             mean([build.seconds / stock[path].seconds for path, build in builds.items()]),
         ]) + " |"
 
@@ -188,8 +208,9 @@ def main() -> int:
         sys.exit("stock clang compiled no CUDA or HIP source")
 
     print(f"{len(comparison.builds['stock'])} of {len(sources)} sources, {options.target}\n")
-    print("| Level | Exact blocks | Instructions | 10% smaller, larger | Registers "
-          "| Spill less, more | Compile CPU time |\n" + "|---" * 7 + "|")
+    print("| Level | Instructions, all kernels | Exact blocks | Instructions of those "
+          "| 10% smaller, larger | Registers | Spill less, more | Device code "
+          "| Compile CPU time |\n" + "|---" * 9 + "|")
     print(*map(comparison.row, comparison.levels), sep="\n")
     if options.json:
         options.json.write_text(json.dumps(comparison.builds, default=asdict))

@@ -12,11 +12,14 @@ from pathlib import Path
 
 LAUNCHES = 20_000_000
 PROGRAM = f"""
-__global__ void k(int *x, int n, int m) {{ x[blockIdx.x * blockDim.x + threadIdx.x] = n / m; }}
-void hint() {{ k<<<8, 256>>>(nullptr, 5, 7); }}
+__global__ void k(int *x, int n, int m) {{
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x)
+    x[i] = BODY;
+}}
+void hint(int *x, int n, int m) {{ k<<<(n + 255) / 256, 256>>>(x, n, m); }}
 void (*volatile far)(int *, int, int) = k;
 int main() {{
-  int *x = nullptr, n = 5, m = 7;
+  int *x = nullptr, n = 2000, m = 7;
   void *arguments[] = {{&x, &n, &m}};
   for (int i = 0; i < {LAUNCHES}; ++i)
 #ifdef BY_STUB
@@ -26,6 +29,11 @@ int main() {{
 #endif
 }}
 """
+BODIES = {
+    "no division": "m",
+    "2 divisors": "i / m + i % (m + 1)",
+    "6 divisors": "i / m + i / (m + 1) + i / (m + 2) + i / n + *(long *)x / m + *(long *)x / n",
+}
 RUNTIME = """
 typedef struct { unsigned x, y, z; } dim3;
 static dim3 grid, block;
@@ -54,11 +62,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "k.hip").write_text(PROGRAM)
         Path(scratch, "runtime.c").write_text(RUNTIME)
-        flags = ["bounds=off", "bounds=specialized", "profile-generate"]
-        for form, flag in itertools.product(["BY_STUB", "BY_POINTER"], flags):
+        builds = [("bounds=off", "no division"), *(("bounds=specialized", body) for body in BODIES),
+                  ("profile-generate", "no division")]
+        for form, (flag, body) in itertools.product(["BY_STUB", "BY_POINTER"], builds):
             subprocess.run(
                 [str(compiler), "--subarch-freestanding", "--target-subarchs=gfx90a", "-O2",
-                 f"-D{form}", f"--subarch-{flag}", "-no-hip-rt", "k.hip", "runtime.c"],
+                 f"-D{form}", f"-DBODY={BODIES[body]}", f"--subarch-{flag}",
+                 "-no-hip-rt", "k.hip", "runtime.c"],
                 cwd=scratch, check=True,
             )
             times = []
@@ -67,7 +77,7 @@ def main() -> None:
                 subprocess.run(["./a.out"], cwd=scratch, check=True)
                 times.append(time.perf_counter() - start)
             each = statistics.median(times) / LAUNCHES * 1e9
-            print(f"{form:12}--subarch-{flag:20}{each:6.1f} ns a launch", flush=True)
+            print(f"{form:12}--subarch-{flag:20}{body:12}{each:6.1f} ns a launch", flush=True)
 
 
 if __name__ == "__main__":

@@ -46,12 +46,15 @@ set_source_files_properties(Arch/Installation.cpp PROPERTIES
 subarch_add_layer(Facts
   Facts/FactsFile.cpp
   Facts/LaunchFacts.cpp
+  Facts/LaunchValue.cpp
   Facts/Obstacle.cpp
+  Facts/Polynomial.cpp
   Facts/Profile.cpp
   Facts/Sizes.cpp
   Facts/SourceNames.cpp
   Facts/Kinds/ArgumentFacts.cpp
   Facts/Kinds/ClusterFacts.cpp
+  Facts/Kinds/ConditionFacts.cpp
   Facts/Kinds/ResidencyFacts.cpp
   Facts/Kinds/SizeFacts.cpp
   USES Arch)
@@ -60,9 +63,12 @@ subarch_add_layer(Exchange Exchange/Exchange.cpp USES Facts)
 
 subarch_add_layer(Analysis
   Analysis/Diagnostics.cpp
+  Analysis/Device/ArgumentReads.cpp
+  Analysis/Device/Assumptions.cpp
   Analysis/Device/CallerFacts.cpp
   Analysis/Device/DeviceEffects.cpp
   Analysis/Device/DeviceModule.cpp
+  Analysis/Device/Formulas.cpp
   Analysis/Device/LaunchBounds.cpp
   Analysis/Device/LaunchReads.cpp
   Analysis/Device/RecordedFacts.cpp
@@ -74,24 +80,34 @@ subarch_add_layer(Analysis
   Analysis/Host/HostKernels.cpp
   Analysis/Host/HostSimplifier.cpp
   Analysis/Host/KernelChoices.cpp
+  Analysis/Host/LaunchArguments.cpp
   Analysis/Host/LaunchCall.cpp
   Analysis/Host/LaunchMarkers.cpp
   Analysis/Host/LaunchSites.cpp
   Analysis/Host/LaunchSlice.cpp
   Analysis/Host/Launches.cpp
   Analysis/Host/ProgramInputs.cpp
+  Analysis/Host/SampleLaunches.cpp
   Analysis/Host/SizeValues.cpp
   Analysis/Host/Stub.cpp
+  Analysis/Host/StubValues.cpp
   Analysis/Host/VariableContents.cpp
   USES Facts)
 
 subarch_add_layer(Transforms
+  Transforms/Reciprocal.cpp
   Transforms/SecondIdentity.cpp
+  Transforms/Device/Addresses.cpp
   Transforms/Device/Annotate.cpp
+  Transforms/Device/Branches.cpp
   Transforms/Device/Check.cpp
+  Transforms/Device/Conditions.cpp
   Transforms/Device/Copies.cpp
+  Transforms/Device/CopyAnswer.cpp
   Transforms/Device/DeviceFunctions.cpp
   Transforms/Device/Directives.cpp
+  Transforms/Device/Divisions.cpp
+  Transforms/Device/Finish.cpp
   Transforms/Device/Fold.cpp
   Transforms/Device/GlobalIndices.cpp
   Transforms/Device/KernelFacts.cpp
@@ -102,9 +118,11 @@ subarch_add_layer(Transforms
   Transforms/Device/RegisterCaps.cpp
   Transforms/Device/Remarks.cpp
   Transforms/Device/Retarget.cpp
+  Transforms/Device/Steps.cpp
   Transforms/Device/Substitute.cpp
   Transforms/Host/Guard.cpp
   Transforms/Host/KernelHooks.cpp
+  Transforms/Host/LaunchTest.cpp
   Transforms/Host/Record.cpp
   Transforms/Host/Registration.cpp
   Transforms/Host/Stubs.cpp

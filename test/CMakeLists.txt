@@ -15,6 +15,13 @@ find_program(SUBARCH_LIT NAMES lit lit.py llvm-lit
 subarch_add_layer(MockRuntime tools/MockRuntime.cpp)
 target_compile_options(SubarchMockRuntime PRIVATE -fno-sanitize=all)
 
+add_executable(emit-reciprocals tools/EmitReciprocals.cpp)
+subarch_configure(emit-reciprocals)
+target_include_directories(emit-reciprocals PRIVATE "${PROJECT_SOURCE_DIR}/lib")
+target_link_libraries(emit-reciprocals PRIVATE SubarchTransforms LLVM)
+set_target_properties(emit-reciprocals PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test-bin")
+
 # Always compiled, so that they stay in step; linked only for libFuzzer.
 option(SUBARCH_FUZZERS "Link the fuzzers; see docs/dev/development.md" OFF)
 foreach(name Images Names)
@@ -33,6 +40,7 @@ add_custom_target(check-subarch
   COMMAND Python3::Interpreter "${SUBARCH_LIT}" -sv --no-progress-bar
     --show-unsupported "${CMAKE_CURRENT_BINARY_DIR}"
   DEPENDS Subarch subarch subarch-nvcc WarpCount SubarchMockRuntime
+    emit-reciprocals
   USES_TERMINAL VERBATIM)
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")

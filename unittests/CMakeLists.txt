@@ -5,7 +5,8 @@ add_executable(subarch-unittests
   FactsFileTest.cpp
   FormatsTest.cpp
   LaunchFactsTest.cpp
-  NamesTest.cpp)
+  NamesTest.cpp
+  PolynomialTest.cpp)
 subarch_configure(subarch-unittests)
 set_target_properties(subarch-unittests PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test-bin")

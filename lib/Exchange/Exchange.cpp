@@ -34,6 +34,17 @@ static json::Value toValue(const std::string &Text) {
   return json::isUTF8(Text) ? json::Value(Text)
                             : json::Object{{"hex", toHex(Text)}};
 }
+static json::Value toValue(Divisor::Dividends Form) { return uint32_t(Form); }
+static json::Value toValue(const Polynomial &P) { return P.str(); }
+static json::Value toValue(const ValueRanges &R) { return formatRanges(R); }
+static json::Value toValue(const ArgumentFacts &Facts) {
+  return toValue(Facts.argumentRanges());
+}
+static json::Value toValue(const ConditionFacts &Facts) {
+  FactText Text;
+  Facts.toText(Text);
+  return Text.lookup("conditions");
+}
 static json::Value toValue(const LaunchFacts &Facts) {
   json::Object Text;
   for (const auto &Entry : Facts.toText())
@@ -84,6 +95,17 @@ template <typename T> static void read(const JSONNode &Node, T &V) {
     V = parseShape(Node.string(), 0).value_or(V);
   } else if constexpr (std::is_same_v<T, Obstacle::Type>) {
     V = Obstacle::kindNamed(Node.string());
+  } else if constexpr (std::is_same_v<T, Divisor::Dividends>) {
+    V = T(Node.integer(0, Divisor::Signed));
+  } else if constexpr (std::is_same_v<T, Polynomial>) {
+    if (V = Polynomial::parse(Node.string()); !V.isKnown())
+      Node.fail("expected a polynomial");
+  } else if constexpr (std::is_same_v<T, ValueRanges>) {
+    V = parseRanges(Node.string());
+  } else if constexpr (std::is_same_v<T, ArgumentFacts>) {
+    V.fromText({{"ranges", Node.string()}});
+  } else if constexpr (std::is_same_v<T, ConditionFacts>) {
+    V.fromText({{"conditions", Node.string()}});
   } else if constexpr (std::is_same_v<T, LaunchFacts>) {
     FactText Text;
     read(Node, Text);

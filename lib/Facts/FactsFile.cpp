@@ -18,6 +18,10 @@ LaunchFacts LaunchSite::facts() const {
   Facts.Uniform = true;
   Facts.Origins = FromLaunches;
   Facts.intersect({});
+  if (!MayBeEdited) {
+    Facts.ArgumentFacts::intersect(Arguments);
+    Facts.ConditionFacts::intersect(Relations);
+  }
   return Facts;
 }
 
@@ -35,14 +39,20 @@ static LaunchSite readLaunch(const JSONNode &Node) {
 }
 
 static void readHost(const JSONNode &Node, KernelEntry &Entry) {
-  // Files of the first release may have the last four, which only its driver
+  // Files of the first release may have the last three, which only its driver
   // read.
   Node.allowKeys({"launches", "proved", "obstacle", "needs_private_stub",
-                  "needs_default_shared", "copies", "parameter_count",
+                  "parameter_count", "values", "needs_default_shared", "copies",
                   "shared_stub"});
   Entry.FromHost = true;
   for (const JSONNode &Launch : Node.require("launches").elements())
     Entry.Launches.push_back(readLaunch(Launch));
+  if (auto Values = Node.find("values")) {
+    Entry.ParameterCount =
+        Node.require("parameter_count").integer(1, UINT16_MAX);
+    for (LaunchSite &Site : Entry.Launches)
+      Site.Arguments.fromText({{"ranges", Values->string()}});
+  }
   Entry.Proved = Node.require("proved").boolean();
   if (!Entry.Proved)
     Entry.Cause = {Obstacle::Stated,
@@ -135,10 +145,21 @@ static void writeHost(json::OStream &JSON, const KernelEntry &Entry) {
   if (Entry.NeedsPrivateStub)
     JSON.attribute("needs_private_stub", true);
   JSON.attributeArray("launches", [&] {
-    // One line for each.
+    // One line for each that differs in more than its arguments.
+    json::Value Last = nullptr;
     for (const LaunchSite &Site : Entry.Launches)
-      JSON.rawValue([&](raw_ostream &OS) { OS << asJSON(Site); });
+      if (std::exchange(Last, asJSON(Site)) != Last)
+        JSON.rawValue([&](raw_ostream &OS) { OS << Last; });
   });
+  if (!Entry.Proved || Entry.Launches.empty())
+    return;
+  ArgumentFacts Common = Entry.Launches.front().Arguments;
+  for (const LaunchSite &Site : Entry.Launches)
+    Common.join(Site.facts());
+  if (ValueRanges Values = Common.argumentRanges(); !Values.empty()) {
+    JSON.attribute("parameter_count", Entry.ParameterCount);
+    JSON.attribute("values", formatRanges(Values));
+  }
 }
 
 Error FactsFile::write(StringRef Path) const {

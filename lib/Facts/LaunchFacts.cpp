@@ -51,6 +51,11 @@ void LaunchFacts::limitTo(const Arch &A) {
   Origins |= FromTable;
 }
 
+void LaunchFacts::forgetArguments() {
+  static_cast<ArgumentFacts &>(*this) = {};
+  Conditions.clear();
+}
+
 KnownValues LaunchFacts::fold(unsigned WarpSize) const {
   KnownValues Known;
   forEachKind([&](auto &Kind) { Kind.fold(Known); }, *this);
@@ -89,7 +94,9 @@ bool LaunchFacts::saysSame(const LaunchFacts &Other) const {
 }
 
 bool LaunchFacts::isImpossible() const {
-  if (isEmpty() || (MaxWavesPerEU && MinWavesPerEU > MaxWavesPerEU))
+  if (isEmpty() || (MaxWavesPerEU && MinWavesPerEU > MaxWavesPerEU) ||
+      any_of(make_second_range(OtherArguments),
+             std::mem_fn(&ValueRange::isEmpty)))
     return true;
   if (!Cluster)
     return false;

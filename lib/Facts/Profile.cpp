@@ -28,11 +28,22 @@ static void merge(BlockProfile &Into, const BlockProfile &From) {
   Into.Fields.resize(std::max(Into.Fields.size(), From.Fields.size()));
   for (auto [A, B] : zip(Into.Fields, From.Fields))
     A.merge(B);
+  append_range(Into.Samples, From.Samples);
+  // Merging neighbours keeps the shares about as they were.
+  constexpr size_t MaxSamples = 64;
+  auto &Samples = Into.Samples;
+  while (Samples.size() > MaxSamples) {
+    auto Lightest = min_element(
+        Samples, [](auto &A, auto &B) { return A.Weight < B.Weight; });
+    auto Next = Lightest + (Lightest == Samples.begin() ? 1 : -1);
+    Next->Weight += Lightest->Weight;
+    Samples.erase(Lightest);
+  }
 }
 
 /// Fills \p P, whose memory serves again, and returns the block.
 static Dim3 readBlock(const JSONNode &Node, BlockProfile &P) {
-  Node.allowKeys({"block", "launches", "grid", "arguments"});
+  Node.allowKeys({"block", "launches", "grid", "arguments", "samples"});
   auto Axes = Node.require("block").elements();
   auto Grid = Node.require("grid").elements();
   Dim3 Block = {};
@@ -48,6 +59,19 @@ static Dim3 readBlock(const JSONNode &Node, BlockProfile &P) {
       P.Fields.push_back(
           {Field.require("value").integer(INT64_MIN, INT64_MAX),
            uint64_t(Field.require("votes").integer(0, P.Launches))});
+
+  P.Samples.clear();
+  if (std::optional<JSONNode> Samples = Node.find("samples"))
+    for (const JSONNode &Launch : Samples->elements()) {
+      std::vector<int64_t> &Fields = P.Samples.emplace_back().Fields;
+      for (const JSONNode &Field : Launch.elements())
+        Fields.push_back(Field.integer(INT64_MIN, INT64_MAX));
+      if (Fields.size() != P.Fields.size())
+        Launch.fail("expected a number for each axis of the grid and each "
+                    "argument");
+    }
+  for (BlockProfile::Sample &Sample : P.Samples)
+    Sample.Weight = double(P.Launches) / double(P.Samples.size());
   return Block;
 }
 

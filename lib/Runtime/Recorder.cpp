@@ -3,7 +3,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // It needs only the C library. Memory is fixed for each kernel: a few blocks,
-// and for each of those a Boyer-Moore majority vote on every other field.
+// and for each of those a Boyer-Moore majority vote on every other field, and
+// a few whole launches that are drawn evenly from all.
 //
 //===----------------------------------------------------------------------===//
 
@@ -42,7 +43,7 @@ private:
 
 } // namespace
 
-static constexpr unsigned SlotCount = 32, Axes = 3;
+static constexpr unsigned SlotCount = 32, Axes = 3, SampleCount = 16;
 
 struct subarch::BlockSlots {
   int64_t Block[SlotCount][Axes];
@@ -52,10 +53,23 @@ struct subarch::BlockSlots {
   Ballot *ballots(unsigned Slot, uint64_t Count) {
     return reinterpret_cast<Ballot *>(this + 1) + Slot * Count;
   }
+  /// And the samples follow those.
+  int64_t *sample(unsigned Slot, uint64_t Number, uint64_t Count) {
+    return reinterpret_cast<int64_t *>(ballots(SlotCount, Count)) +
+           (uint64_t(Slot) * SampleCount + Number) * Count;
+  }
 };
 
 static RecordedKernel *Kernels;
 static uint64_t ListLock;
+
+/// Reservoir sampling, with a hash of the launch's \p Number for its chance.
+static uint64_t placeInSample(uint64_t Number) {
+  constexpr uint64_t GoldenRatio = 0x9e3779b97f4a7c15;
+  uint64_t Hash = Number * GoldenRatio;
+  Hash = (Hash ^ Hash >> 32) * GoldenRatio;
+  return Number < SampleCount ? Number : __uint128_t(Hash) * (Number + 1) >> 64;
+}
 
 /// The parent reports what came before the fork.
 static void forgetAfterFork() {
@@ -81,7 +95,9 @@ void __subarch_record(RecordedKernel *Kernel, const int64_t *Fields) {
   uint64_t Count = Kernel->FieldCount - Axes;
   if (!Kernel->Slots)
     Kernel->Slots = static_cast<BlockSlots *>(std::calloc(
-        1, sizeof(BlockSlots) + SlotCount * Count * sizeof(Ballot)));
+        1, sizeof(BlockSlots) +
+               SlotCount * Count *
+                   (sizeof(Ballot) + SampleCount * sizeof(int64_t))));
   BlockSlots *Slots = Kernel->Slots;
   if (!Slots)
     return;
@@ -102,7 +118,10 @@ void __subarch_record(RecordedKernel *Kernel, const int64_t *Fields) {
     std::memset(Slots->ballots(Slot, Count), 0, Count * sizeof(Ballot));
   }
 
-  ++Slots->Launches[Slot];
+  if (uint64_t Place = placeInSample(Slots->Launches[Slot]++);
+      Place < SampleCount)
+    std::memcpy(Slots->sample(Slot, Place, Count), Fields + Axes,
+                Count * sizeof(int64_t));
   for (uint64_t I = 0; I < Count; ++I) {
     Ballot &B = Slots->ballots(Slot, Count)[I];
     if (!B.Votes)
@@ -135,6 +154,14 @@ static void writeKernel(FILE *File, RecordedKernel &K) {
     writeBallots(File, K.Slots->ballots(Slot, Count), Axes);
     std::fputs("],\"arguments\":[", File);
     writeBallots(File, K.Slots->ballots(Slot, Count) + Axes, Count - Axes);
+    std::fputs("],\"samples\":[", File);
+    for (uint64_t N = 0; N < SampleCount && N < K.Slots->Launches[Slot]; ++N) {
+      std::fputs(N ? ",[" : "[", File);
+      for (uint64_t I = 0; I < Count; ++I)
+        std::fprintf(File, "%s%" PRId64, I ? "," : "",
+                     K.Slots->sample(Slot, N, Count)[I]);
+      std::fputc(']', File);
+    }
     std::fputs("]}", File);
     Separator = ",";
   }
@@ -162,7 +189,7 @@ static bool writeProfile(const char *Folder) {
     return false;
   fchmod(Descriptor, 0644);
 
-  std::fputs("{\"version\":1,\"profile\":[", File);
+  std::fputs("{\"version\":2,\"profile\":[", File);
   for (RecordedKernel *K = Kernels; K; K = K->Next) {
     writeKernel(File, *K);
     std::fputs(K->Next ? "," : "\n]}\n", File);

@@ -198,9 +198,10 @@ Error JSONNode::readDocument(StringRef Text, StringRef Path, int Version,
   std::string InEntry = std::exchange(Document.Problem, "");
   JSONNode Root(Document, 0);
   JSONNode Stated = Root.require("version");
-  if (int64_t N = Stated.integer(1, INT32_MAX); N != Version)
-    Stated.fail("this release reads version " + Twine(Version) + ", not " +
-                Twine(N) + "; upgrade Subarch");
+  if (int64_t N = Stated.integer(1, INT32_MAX); N > Version)
+    Stated.fail("this release reads " + Twine(Version > 1 ? "up to " : "") +
+                "version " + Twine(Version) + ", not " + Twine(N) +
+                "; upgrade Subarch");
   if (List.empty()) {
     Read(Root);
   } else {

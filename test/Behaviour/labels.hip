@@ -10,14 +10,14 @@ __global__ void named(int *X) {
   X[threadIdx.x] = blockDim.x;
 }
 
-// CHECK: 'numbered' on gfx942: copy 'specialized1_numbered'
+// CHECK-DAG: 'numbered' on gfx942: copy 'specialized1_numbered'
 __global__ void numbered(int *X) {
   asm volatile("1: s_nop 0\nfresh%=: s_nop 0" ::);
   X[threadIdx.x] = blockDim.x;
 }
 
 // Nor may a function with a label get a private copy for its callers' bounds.
-// CHECK: 'caller' on gfx942: block 64,1,1
+// CHECK-DAG: 'caller' on gfx942: block 64,1,1
 __device__ __attribute__((noinline, used)) int labelled() {
   asm volatile("once: s_nop 0");
   return blockDim.x;

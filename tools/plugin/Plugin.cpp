@@ -98,7 +98,7 @@ static void addFirstPhase(ModulePassManager &Passes) {
     return;
   addHostJobPasses(Passes, Options.Job);
   Options.Check = Check;
-  Options.IsWholeUnit = true;
+  Options.IsWholeUnit = Options.MayDefer = true;
   Options.FactsFiles = *&FactsFiles;
   Options.FactsAreShared = FactsAreShared;
   Options.HardwareBound = HardwareBound;
@@ -114,6 +114,11 @@ static void addToPipelineStart(ModulePassManager &Passes, OptimizationLevel) {
   Passes = std::move(First);
 }
 
+/// The first phase reports a request that cannot be read.
+static Request requestForLaterPhase() {
+  return expectedToOptional(readRequest()).value_or(Request());
+}
+
 static void registerCallbacks(PassBuilder &PB) {
   registerAnalyses(PB);
   PB.registerPipelineParsingCallback(parsePass);
@@ -124,9 +129,15 @@ static void registerCallbacks(PassBuilder &PB) {
         if (Automatic)
           Passes.addPass(createCGSCCToFunctionPassAdaptor(FoldPass()));
       });
-  PB.registerOptimizerLastEPCallback([](ModulePassManager &Passes, auto...) {
+  PB.registerOptimizerEarlyEPCallback([](ModulePassManager &Passes, auto...) {
     if (Automatic)
-      Passes.addPass(LateDirectivesPass());
+      Passes.addPass(ConditionsPass(requestForLaterPhase()));
+  });
+  PB.registerOptimizerLastEPCallback([](ModulePassManager &Passes, auto...) {
+    if (!Automatic)
+      return;
+    Passes.addPass(FinishPass(requestForLaterPhase()));
+    Passes.addPass(LateDirectivesPass());
   });
 }
 

@@ -46,6 +46,10 @@ struct VendorTraits {
   /// The back end unrolls nearly any loop over a private array, if it knows the
   /// trip count.
   bool UnrollsPrivateArrays;
+  /// Memory is addressed by a base and a 32-bit offset at less cost.
+  bool PrefersNarrowOffsets;
+  /// Neighbouring accesses merge only if they are aligned.
+  bool MergesOnlyAligned;
   /// Machine code for several targets can be one bundle.
   bool BundlesDeviceOutput;
 };
@@ -67,6 +71,8 @@ constexpr VendorTraits traitsOf(Vendor V) {
             /*HasSharedOptIn=*/true,
             /*HasFileWideLabels=*/false,
             /*UnrollsPrivateArrays=*/false,
+            /*PrefersNarrowOffsets=*/false,
+            /*MergesOnlyAligned=*/true,
             /*BundlesDeviceOutput=*/false};
   case Vendor::AMD:
     return {"AMD",
@@ -83,6 +89,8 @@ constexpr VendorTraits traitsOf(Vendor V) {
             /*HasSharedOptIn=*/false,
             /*HasFileWideLabels=*/true,
             /*UnrollsPrivateArrays=*/true,
+            /*PrefersNarrowOffsets=*/true,
+            /*MergesOnlyAligned=*/false,
             /*BundlesDeviceOutput=*/true};
   }
   llvm_unreachable("unknown vendor");

@@ -65,6 +65,8 @@ struct Request {
   std::map<std::string, Obstacle> Forgone;
   /// Copies to make even if they fold nothing.
   std::vector<std::string> NeededCopies;
+  /// Copies that must take no more parameters than their originals.
+  std::vector<std::string> PlainCopies;
   /// What ptxas is given as --maxrregcount, or 0.
   uint32_t MaxRegisters = 0;
   /// Whether it has flags that limit registers in a way that no directive can.
@@ -81,6 +83,25 @@ struct GainlessCopy {
   std::string Name;
   uint32_t Threads = 0;
 };
+
+/// A divisor that the launch fixes. The host passes a copy two more arguments
+/// for it, a multiplier of that many bits and a shift.
+struct Divisor {
+  /// What the dividend may be. Each has a multiplier of its own.
+  enum Dividends : uint32_t { NonNegative, Unsigned, Signed };
+
+  Polynomial Value;
+  uint32_t Bits = 0;
+  Dividends Form = NonNegative;
+
+  auto key() const { return std::tie(Value, Bits, Form); }
+  bool operator==(const Divisor &O) const { return key() == O.key(); }
+  bool operator<(const Divisor &O) const { return key() < O.key(); }
+};
+
+/// The words on the host's stack for such a launch: one for the array's address
+/// and for each of the original's parameters, and four for each divisor.
+inline constexpr unsigned LaunchScratchWords = 96;
 
 /// What a device job did with one kernel or copy.
 struct KernelSummary {
@@ -104,6 +125,15 @@ struct KernelSummary {
   /// What a launch must meet for the copy to run.
   LaunchFacts Guard;
   uint32_t MaxShared = 0;
+  std::vector<Divisor> Divisors;
+  /// Whether the copy has fewer loops than its original.
+  bool LosesLoops = false;
+
+  // These pass from a device job's first pass to its later ones.
+
+  std::vector<LaunchSample> Samples;
+  /// Whether the copy gains only if it turns out to need a condition.
+  bool IsOnTrial = false;
 };
 
 /// What one job tells the driver and later jobs.

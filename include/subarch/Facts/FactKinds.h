@@ -21,6 +21,7 @@
 #define SUBARCH_FACTS_FACTKINDS_H
 
 #include "subarch/Facts/KnownValues.h"
+#include "subarch/Facts/Polynomial.h"
 #include "llvm/ADT/StringMap.h"
 #include <tuple>
 
@@ -99,12 +100,16 @@ struct ResidencyFacts {
   std::string describe() const;
 };
 
-/// Only a guarded copy has any.
+/// What is known of a kernel's integer and pointer arguments, and of such
+/// fields in the structures that it takes by value.
 struct ArgumentFacts {
+  /// The integers that are constants and that start their parameter.
   std::vector<ArgumentValue> Arguments;
+  /// The rest. argumentRanges() and narrow() cover both.
+  ValueRanges OtherArguments;
 
-  auto key() const { return std::tie(Arguments); }
-  static constexpr std::array<llvm::StringRef, 0> Keys = {};
+  auto key() const { return std::tie(Arguments, OtherArguments); }
+  static constexpr std::array<llvm::StringRef, 1> Keys = {"arguments"};
   void readJSON(const JSONNode &Entry);
   void toText(FactText &Text) const;
   void fromText(const FactText &Text);
@@ -112,6 +117,28 @@ struct ArgumentFacts {
   void join(const ArgumentFacts &Other);
   void fold(KnownValues &Known) const;
   std::string describe() const;
+
+  ValueRanges argumentRanges() const;
+  ValueRange rangeOf(const LaunchValue &Argument) const;
+  void narrow(const LaunchValue &Argument, ValueRange Range);
+};
+
+/// How a launch's grid, block and arguments relate.
+struct ConditionFacts {
+  /// Each is at least 0. They are sorted.
+  std::vector<Polynomial> Conditions;
+
+  auto key() const { return std::tie(Conditions); }
+  static constexpr std::array<llvm::StringRef, 0> Keys = {};
+  void readJSON(const JSONNode &Entry);
+  void toText(FactText &Text) const;
+  void fromText(const FactText &Text);
+  void intersect(const ConditionFacts &Other);
+  void join(const ConditionFacts &Other);
+  void fold(KnownValues &Known) const;
+  std::string describe() const;
+
+  void addCondition(const Polynomial &AtLeastZero);
 };
 
 /// "1:i32=64,3:i8=1".

@@ -34,10 +34,18 @@ struct LaunchSite {
   bool MayBeOfAnother = false;
   /// A limit on the product of the block's axes, if it is less than theirs.
   uint32_t MaxThreads = Interval::Unbounded;
+  ArgumentFacts Arguments;
+  /// These hold if the runtime takes the grid as it is given.
+  ConditionFacts Relations;
+  /// Whether another file could capture the launch in a graph, and give that
+  /// node other arguments.
+  bool MayBeEdited = false;
 
   LaunchFacts facts() const;
   auto key() const {
-    return std::tie(Place, Block, Grid, Shared, MayBeOfAnother, MaxThreads);
+    return std::tuple_cat(std::tie(Place, Block, Grid, Shared, MayBeOfAnother,
+                                   MaxThreads, MayBeEdited),
+                          Arguments.key(), Relations.key());
   }
   bool operator==(const LaunchSite &O) const { return key() == O.key(); }
   bool operator<(const LaunchSite &O) const { return key() < O.key(); }
@@ -51,6 +59,7 @@ struct KernelCopy {
   std::string Reason;
   /// The least dynamic shared memory of the launches that suggested it.
   uint32_t LeastShared = 0;
+  std::vector<LaunchSample> Samples;
 };
 
 /// How host code ties a kernel to its handle, the address that the runtime
@@ -85,6 +94,8 @@ struct KernelEntry {
   std::string Unproved;
   /// The proof holds only once the host stub is internal.
   bool NeedsPrivateStub = false;
+  /// As the host counts them, or 0 if it is not known.
+  unsigned ParameterCount = 0;
 
   // The rest pass only between the driver's jobs.
 
@@ -97,7 +108,6 @@ struct KernelEntry {
   HandleUses Handle;
   /// The guard tries them in this order.
   std::vector<KernelCopy> Copies;
-  unsigned ParameterCount = 0;
 };
 
 struct FactsFile {

@@ -7,6 +7,7 @@
 #ifndef SUBARCH_FACTS_KNOWNVALUES_H
 #define SUBARCH_FACTS_KNOWNVALUES_H
 
+#include "subarch/Facts/LaunchValue.h"
 #include "subarch/Facts/Sizes.h"
 #include <vector>
 
@@ -53,9 +54,9 @@ struct ArgumentValue {
   /// Sign-extended.
   int64_t Value = 0;
 
-  bool operator==(const ArgumentValue &O) const {
-    return Index == O.Index && Bits == O.Bits && Value == O.Value;
-  }
+  auto key() const { return std::tie(Index, Bits, Value); }
+  bool operator==(const ArgumentValue &O) const { return key() == O.key(); }
+  bool operator<(const ArgumentValue &O) const { return key() < O.key(); }
 };
 
 /// Each kind of fact fills in its part, and the fold pass applies it all.
@@ -64,6 +65,9 @@ struct KnownValues {
   std::array<std::array<std::optional<Interval>, 3>,
              unsigned(Quantity::Last) + 1>
       Reads;
+  /// All that is known of the arguments.
+  ValueRanges Arguments;
+  /// The constants among them, as ArgumentFacts::Arguments has them.
   std::vector<ArgumentValue> Parameters;
 
   std::optional<Interval> &operator[](LaunchRead Read) {

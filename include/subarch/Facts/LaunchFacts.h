@@ -42,8 +42,8 @@ private:
 
 /// What holds of every launch of a kernel, or of every launch during which a
 /// device function runs. The default value says nothing.
-struct LaunchFacts
-    : FactSet<SizeFacts, ClusterFacts, ResidencyFacts, ArgumentFacts> {
+struct LaunchFacts : FactSet<SizeFacts, ClusterFacts, ResidencyFacts,
+                             ArgumentFacts, ConditionFacts> {
   unsigned Origins = 0;
 
   LaunchFacts() = default;
@@ -60,6 +60,8 @@ struct LaunchFacts
   void join(const LaunchFacts &Other);
   /// Adds the limits of \p A, and what follows from them.
   void limitTo(const Arch &A);
+  /// Drops what speaks of the kernel's own parameters.
+  void forgetArguments();
   /// \p WarpSize is 0 if it is not settled yet.
   KnownValues fold(unsigned WarpSize = 0) const;
 

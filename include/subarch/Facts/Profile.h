@@ -28,12 +28,20 @@ struct Vote {
 /// The launches of one kernel with one block.
 struct BlockProfile {
   uint64_t Launches = 0;
-  /// The grid's three axes, and then the integer arguments.
+  /// The grid's three axes, and then the stub's values. Version 1 has only the
+  /// first of those, the integer parameters.
   std::vector<Vote> Fields;
+
+  /// Those fields in one launch, which stands for Weight launches.
+  struct Sample {
+    std::vector<int64_t> Fields;
+    double Weight = 0;
+  };
+  std::vector<Sample> Samples;
 };
 
 struct Profile {
-  static constexpr int Version = 1;
+  static constexpr int Version = 2;
 
   /// The symbol, the source file if the kernel is private to it, and the
   /// kernel's integer parameters.

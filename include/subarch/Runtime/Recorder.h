@@ -18,7 +18,7 @@ struct BlockSlots;
 struct RecordedKernel {
   /// The members of the kernel's JSON object, but for "blocks".
   const char *Identity;
-  /// The axes of the block and of the grid, and the integer arguments.
+  /// The axes of the block and of the grid, and the stub's values.
   uint64_t FieldCount;
   /// These start as zeros.
   BlockSlots *Slots;

@@ -29,6 +29,7 @@ public:
   /// Parses \p Text, an object of "version" and the array \p List, and hands
   /// each entry of that to \p Read. After an error, discard what was read.
   /// With no \p List, the whole object is handed over instead.
+  /// The version may be \p Version or an earlier one.
   /// Repeated keys and deep nesting are errors.
   static llvm::Error readDocument(llvm::StringRef Text, llvm::StringRef Path,
                                   int Version, llvm::StringRef List,

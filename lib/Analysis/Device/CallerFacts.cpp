@@ -66,7 +66,7 @@ CallerFacts::CallerFacts(Module &M, const KernelFactsMap &Kernels) {
         Joined = Caller.FromKernels;
       // A kernel's arguments are not its callees'.
       if (Joined)
-        Joined->Arguments.clear();
+        Joined->forgetArguments();
       if (Joined == Callee.FromKernels && (Callee.Open || !Caller.Open))
         continue;
       Callee.FromKernels = Joined;

@@ -38,5 +38,6 @@ void subarch::eraseRecordedFacts(Function &F) {
 }
 
 bool subarch::hasRecordedArguments(const Function &F) {
-  return F.hasFnAttribute("subarch.arguments");
+  return F.hasFnAttribute("subarch.arguments") ||
+         F.hasFnAttribute("subarch.ranges");
 }

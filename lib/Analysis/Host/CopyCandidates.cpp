@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "CopyCandidates.h"
+#include "SampleLaunches.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -25,14 +26,57 @@ static bool isPlausible(const Dim3 &Block) {
          });
 }
 
-/// Follows \p Copies with one for each block alone, to catch near misses.
+/// Keeps the constants. Any other fact is assumed only if device code needs it.
+static void addConstants(LaunchFacts &Facts, const ValueRanges &Ranges) {
+  for (const auto &[Argument, Range] : Ranges)
+    if (Argument.What == LaunchValue::Integer && Range.isExact())
+      Facts.narrow(Argument, Range);
+}
+
+static void addGuesses(KernelCopy &Copy, const LaunchHint &Hint) {
+  constexpr size_t MaxSamples = 64;
+  if (Copy.Samples.size() < MaxSamples)
+    for (LaunchSample &Sample :
+         guessLaunches(Hint.Operands, Hint.Site, *asExact(Copy.Facts.Block)))
+      if (!is_contained(Copy.Samples, Sample))
+        Copy.Samples.push_back(std::move(Sample));
+}
+
+/// Follows \p Copies with one for each block that assumes no constants, to
+/// catch near misses.
 static void addFallbacks(std::vector<KernelCopy> &Copies, size_t Count) {
   for (size_t I = 0; I < Count; ++I) {
     LaunchFacts General = withSmallGrid(*asExact(Copies[I].Facts.Block));
     if (!(General == Copies[I].Facts))
       Copies.push_back({"", General, "other launches with that block",
-                        Copies[I].LeastShared});
+                        Copies[I].LeastShared, Copies[I].Samples});
   }
+}
+
+/// If most samples of \p Copy have one grid, adds a launch like theirs with
+/// each size a little smaller, and one with a single block. A condition that
+/// held only by the luck of one input then fails.
+static void addNeighbours(KernelCopy &Copy) {
+  auto IsUsual = [&](const LaunchSample &Sample) {
+    const LaunchValue Grid{LaunchValue::Grid, 0};
+    return 2 * size_t(count_if(Copy.Samples,
+                               [&](const LaunchSample &Other) {
+                                 return Other.Values.at(Grid) ==
+                                        Sample.Values.at(Grid);
+                               })) >=
+           Copy.Samples.size();
+  };
+  auto Usual = find_if(Copy.Samples, IsUsual);
+  if (Usual == Copy.Samples.end())
+    return;
+  LaunchSample Near{Usual->Values, true}, Least = Near;
+  for (auto &[V, N] : Near.Values)
+    if (V.What == LaunchValue::Integer && N.Min > 1)
+      N = ValueRange::exactly(N.Min - 1);
+  for (auto &[V, N] : Least.Values)
+    if (V.What == LaunchValue::Grid || V.What == LaunchValue::Integer)
+      N = ValueRange::exactly(std::min<int64_t>(N.Min, 1));
+  Copy.Samples.insert(Copy.Samples.end(), {Near, Least});
 }
 
 std::vector<KernelCopy> subarch::copiesForHints(ArrayRef<LaunchHint> Hints,
@@ -52,7 +96,7 @@ std::vector<KernelCopy> subarch::copiesForHints(ArrayRef<LaunchHint> Hints,
     if (!isPlausible(Block))
       return;
     LaunchFacts Facts = withSmallGrid(Block);
-    Facts.Arguments = Hint.Arguments;
+    addConstants(Facts, Hint.Site.Arguments.argumentRanges());
     for (auto [Axis, Seen] : zip(Facts.Grid, Hint.Site.Grid))
       if (Seen.isExact() && Seen.Min)
         Axis = Seen;
@@ -67,6 +111,10 @@ std::vector<KernelCopy> subarch::copiesForHints(ArrayRef<LaunchHint> Hints,
     for (auto [Axis, Small] : zip(G.Copy.Facts.Grid, withSmallGrid(Block).Grid))
       if (!Axis.isExact())
         Axis = Small;
+    ValueRanges Joined = G.Copy.Facts.argumentRanges();
+    G.Copy.Facts.forgetArguments();
+    addConstants(G.Copy.Facts, Joined);
+    addGuesses(G.Copy, Hint);
     G.Weight += Weight;
   };
   for (const LaunchHint &Hint : Hints) {
@@ -84,14 +132,41 @@ std::vector<KernelCopy> subarch::copiesForHints(ArrayRef<LaunchHint> Hints,
     Ranked.emplace(G.Weight, std::move(G.Copy));
   std::vector<KernelCopy> Copies;
   append_range(Copies, make_second_range(Ranked));
+  size_t Count = Copies.size();
   if (!SeesAll)
-    addFallbacks(Copies, Copies.size());
+    addFallbacks(Copies, Count);
+  for (KernelCopy &Fallback : drop_begin(Copies, Count))
+    addNeighbours(Fallback);
   return Copies;
+}
+
+/// Draws launches from \p P in proportion to their weights.
+static std::vector<LaunchSample>
+drawLaunches(const BlockProfile &P, const Dim3 &Block, const StubBody &Stub) {
+  constexpr double Count = 16;
+  std::vector<LaunchSample> Drawn;
+  double Due = 0.5;
+  for (const BlockProfile::Sample &Launch : P.Samples) {
+    LaunchSample Sample;
+    for (unsigned Axis = 0; Axis < 3; ++Axis) {
+      Sample.Values[{LaunchValue::Block, Axis}] =
+          ValueRange::exactly(Block[Axis]);
+      Sample.Values[{LaunchValue::Grid, Axis}] =
+          ValueRange::exactly(Launch.Fields[Axis]);
+    }
+    for (auto [V, N] :
+         zip(Stub.Values, drop_begin(Launch.Fields, Block.size())))
+      Sample.Values[V.Value] = ValueRange::exactly(N);
+    Due += Launch.Weight / double(P.Launches) * Count;
+    for (; Due >= 1; --Due)
+      Drawn.push_back(Sample);
+  }
+  return Drawn;
 }
 
 std::vector<KernelCopy>
 subarch::copiesForProfile(const std::map<Dim3, BlockProfile> &Blocks,
-                          const StubBody &Stub) {
+                          const StubBody &Stub, ArrayRef<LaunchHint> Hints) {
   // A value with a share of 80% always has 60% of the votes; none below 60%
   // has.
   constexpr double LeastShare = 0.1, LeastVotes = 0.6;
@@ -103,28 +178,35 @@ subarch::copiesForProfile(const std::map<Dim3, BlockProfile> &Blocks,
   }
 
   std::vector<KernelCopy> Copies;
-  bool IsUnanimous = true;
   for (const auto &[Launches, Block] : Ranked) {
     ArrayRef<Vote> Fields = Blocks.at(Block).Fields;
     if (!Launches || Launches < LeastShare * Total || !isPlausible(Block))
       continue;
     auto Dominates = [&, Launches = Launches](const Vote &V) {
-      bool Result = V.Votes >= LeastVotes * Launches;
-      IsUnanimous &= !Result || V.Votes == Launches;
-      return Result;
+      return V.Votes >= LeastVotes * Launches;
     };
     LaunchFacts Facts = withSmallGrid(Block);
     for (auto [Axis, V] : zip(Facts.Grid, Fields))
       if (Interval().contains(V.Value) && Dominates(V))
         Axis = Interval::exactly(V.Value);
-    for (auto [P, V] : zip(Stub.Integers, Fields.drop_front(Facts.Grid.size())))
-      if (isIntN(P.bits(), V.Value) && Dominates(V))
-        Facts.Arguments.push_back({P.Index, P.bits(), V.Value});
+    for (auto [P, V] : zip(Stub.Values, Fields.drop_front(Facts.Grid.size())))
+      if (P.Value.What == LaunchValue::Integer &&
+          isIntN(P.Value.Bits, V.Value) && Dominates(V))
+        Facts.narrow(P.Value, ValueRange::exactly(V.Value));
     Copies.push_back({"", Facts,
                       formatv("the block of {0} of {1:f0} recorded launches",
-                              Launches, Total)});
+                              Launches, Total),
+                      0, drawLaunches(Blocks.at(Block), Block, Stub)});
   }
-  if (!IsUnanimous)
-    addFallbacks(Copies, Copies.size());
+  size_t Count = Copies.size();
+  addFallbacks(Copies, Count);
+  for (auto [Index, Copy] : enumerate(Copies)) {
+    // What held of the recorded input may be an accident of its size.
+    if (Index >= Count)
+      addNeighbours(Copy);
+    if (Copy.Samples.empty())
+      for (const LaunchHint &Hint : Hints)
+        addGuesses(Copy, Hint);
+  }
   return Copies;
 }

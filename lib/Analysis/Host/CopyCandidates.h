@@ -9,15 +9,15 @@
 #ifndef SUBARCH_LIB_ANALYSIS_HOST_COPYCANDIDATES_H
 #define SUBARCH_LIB_ANALYSIS_HOST_COPYCANDIDATES_H
 
+#include "LaunchArguments.h"
 #include "subarch/Analysis/Host/Stub.h"
-#include "subarch/Facts/FactsFile.h"
 
 namespace subarch {
 
-/// A launch, with the integer arguments that are constants there.
+/// A launch that a copy could serve.
 struct LaunchHint {
   LaunchSite Site;
-  std::vector<ArgumentValue> Arguments;
+  LaunchOperands Operands;
   /// Only those of <<<>>> are read.
   bool KnowsArguments = false;
   /// Whether the block is a default or a limit, and the launch may have others.
@@ -34,7 +34,7 @@ std::vector<KernelCopy> copiesForHints(llvm::ArrayRef<LaunchHint> Hints,
                                        bool SeesAll);
 std::vector<KernelCopy>
 copiesForProfile(const std::map<Dim3, BlockProfile> &Blocks,
-                 const StubBody &Stub);
+                 const StubBody &Stub, llvm::ArrayRef<LaunchHint> Hints);
 
 } // namespace subarch
 

@@ -10,12 +10,29 @@
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 using namespace subarch;
 
+/// Clang writes a bit-field by merging it into what its word held. The passes
+/// would choose zeros for the bits that were never written.
+static bool feedsBitFieldStore(const LoadInst &Load) {
+  using namespace PatternMatch;
+  const User *Cleared = Load.hasOneUse() ? Load.user_back() : nullptr;
+  return Cleared && match(Cleared, m_And(m_Value(), m_ConstantInt())) &&
+         any_of(Cleared->users(), [&](const User *Merged) {
+           return any_of(Merged->users(), [&](const User *Store) {
+             return match(Store, m_Store(m_Or(m_Value(), m_Value()),
+                                         m_Specific(Load.getPointerOperand())));
+           });
+         });
+}
+
 /// Rounding, fusing and the bits of a NaN make nearly all floating point vary.
 static bool isExact(const Instruction &I) {
+  if (auto *Load = dyn_cast<LoadInst>(&I))
+    return !feedsBitFieldStore(*Load);
   auto *Call = dyn_cast<IntrinsicInst>(&I);
   if (Call && is_contained({Intrinsic::is_constant, Intrinsic::objectsize,
                             Intrinsic::allow_runtime_check, Intrinsic::ctlz,

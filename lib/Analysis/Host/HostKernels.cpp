@@ -128,6 +128,11 @@ RuntimeCall subarch::classifyRuntimeCall(StringRef Name) {
       {"FuncSetCacheConfig", RuntimeCall::Setting},
       {"FuncSetSharedMemConfig", RuntimeCall::Setting},
       {"Malloc", RuntimeCall::Allocate},
+      {"MallocAsync", RuntimeCall::Allocate},
+      {"MallocHost", RuntimeCall::Allocate},
+      {"MallocPitch", RuntimeCall::Allocate},
+      {"HostAlloc", RuntimeCall::Allocate},
+      {"HostMalloc", RuntimeCall::Allocate},
       {"MallocManaged", RuntimeCall::Allocate}};
   for (const auto &[Spelling, Kind] : Known)
     if (Name == Spelling)

@@ -89,9 +89,9 @@ static void forgetNativeIntegers(Module &M) {
 }
 
 HostSimplifier::HostSimplifier(Module &M, ArrayRef<HostKernel> Kernels,
-                               bool ForHints)
-    : M(M), ForHints(ForHints), Markers(M, Kernels),
-      LLVMPasses(std::make_unique<Passes>()) {
+                               bool ForHints, bool WithArguments)
+    : M(M), ForHints(ForHints), WithArguments(WithArguments),
+      Markers(M, Kernels), LLVMPasses(std::make_unique<Passes>()) {
   keepOnlyExactValues(M);
   forgetNativeIntegers(M);
   for (const HostKernel &K : Kernels)
@@ -193,7 +193,7 @@ void HostSimplifier::process(Function &F) {
   constexpr unsigned MaxRounds = 48;
   enum { None, Arithmetic, Memory } LastRun = None;
   for (unsigned Round = 0; Round < MaxRounds && Spend(F);) {
-    LaunchSlice Slice(F, Markers, KernelAddresses, ForHints);
+    LaunchSlice Slice(F, Markers, KernelAddresses, WithArguments);
     bool Inlined = false;
     for (CallBase *Call : Slice.Calls) {
       Function &Callee = *Call->getCalledFunction();

@@ -23,8 +23,9 @@ class HostSimplifier {
 public:
   /// Changes \p M, which must be a copy that is never compiled.
   /// With \p ForHints, it also brings into view what cannot be proved.
+  /// With \p WithArguments, it does so for kernels' arguments too.
   HostSimplifier(llvm::Module &M, llvm::ArrayRef<HostKernel> Kernels,
-                 bool ForHints);
+                 bool ForHints, bool WithArguments);
   ~HostSimplifier();
 
   void run();
@@ -56,7 +57,7 @@ private:
   llvm::Module &M;
   /// Stubs and handles.
   llvm::DenseSet<const llvm::Value *> KernelAddresses;
-  bool ForHints;
+  bool ForHints, WithArguments;
   LaunchMarkers Markers;
   std::unique_ptr<Passes> LLVMPasses;
   std::deque<llvm::Function *> Queue;

@@ -106,7 +106,7 @@ std::optional<LaunchCall> LaunchCall::unpack(CallBase &Call) {
     unsigned Next = Call.getArgOperand(1)->getType()->isArrayTy() ? 3 : 5;
     if (Next + 2 >= Call.arg_size() || !unpackSizes(B, Call, 1, 1, L.Sizes))
       return std::nullopt;
-    L.Arguments = Call.getArgOperand(Next);
+    L.Arguments = Call.getArgOperand(L.ArgumentsOperand = Next);
     L.Stream = Call.getArgOperand(Next + 2);
     L.HasAttributes = B.getInt1(isCooperativeLaunch(Call));
     return L;
@@ -121,7 +121,7 @@ std::optional<LaunchCall> LaunchCall::unpack(CallBase &Call) {
   for (unsigned I = 0; I < SharedSize; ++I)
     L.Sizes.push_back(Field(B.getInt32Ty(), 4 * I));
   L.Sizes.push_back(Field(B.getInt64Ty(), SharedField));
-  L.Arguments = Call.getArgOperand(2);
+  L.Arguments = Call.getArgOperand(L.ArgumentsOperand = 2);
   L.Stream = Field(B.getPtrTy(), StreamField);
   Value *List = Field(B.getPtrTy(), AttributesField);
   L.HasAttributes =

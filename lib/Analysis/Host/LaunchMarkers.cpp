@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "LaunchMarkers.h"
+#include "StubValues.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -18,7 +19,7 @@ static Function *declareMarker(Module &M, StringRef Name) {
   SmallVector<Type *> Parameters(LaunchMarkers::Shared,
                                  Type::getInt32Ty(Context));
   Parameters.append({Type::getInt64Ty(Context), PointerType::get(Context, 0),
-                     Type::getInt32Ty(Context)});
+                     Type::getInt32Ty(Context), Type::getInt32Ty(Context)});
   Function *F = Function::Create(
       FunctionType::get(Type::getInt32Ty(Context), Parameters, false),
       GlobalValue::ExternalLinkage, Name, M);
@@ -70,7 +71,7 @@ LaunchMarkers::LaunchMarkers(Module &M, ArrayRef<HostKernel> Kernels)
       Pop(declareMarker(M, "subarch.pop")),
       Launch(declareMarker(M, "subarch.launch")) {
   for (const HostKernel &K : Kernels)
-    Stubs.insert(K.Stub);
+    Stubs[K.Stub] = StubBody::read(K);
   findLaunchers(M);
   for (const Function &F : M)
     if (is_contained(
@@ -96,12 +97,17 @@ static void clearPointer(CallBase &Call, unsigned Index) {
       Call.getAttributes().removeParamAttributes(Context, Index));
 }
 
+static Value *hasStream(IRBuilder<> &B, Value *Stream) {
+  return B.CreateZExt(B.CreateIsNotNull(Stream), B.getInt32Ty());
+}
+
 void LaunchMarkers::rewritePush(CallBase &Call) {
   IRBuilder<> B(&Call);
   SmallVector<Value *> Operands;
   if (!Call.getType()->isIntegerTy(32) || !unpackSizes(B, Call, 0, 0, Operands))
     return;
-  Operands.append({Constant::getNullValue(B.getPtrTy()), B.getInt32(0)});
+  Operands.append({Constant::getNullValue(B.getPtrTy()), B.getInt32(0),
+                   hasStream(B, Call.getArgOperand(Call.arg_size() - 1))});
   Call.replaceAllUsesWith(B.CreateCall(Push, Operands));
   Call.eraseFromParent();
 }
@@ -114,7 +120,8 @@ void LaunchMarkers::rewriteLaunch(CallBase &Call) {
   if (!L)
     return;
   IRBuilder<> B(&Call);
-  L->Sizes.append({*Named, B.CreateZExt(L->HasAttributes, B.getInt32Ty())});
+  L->Sizes.append({*Named, B.CreateZExt(L->HasAttributes, B.getInt32Ty()),
+                   hasStream(B, L->Stream)});
   B.CreateCall(Launch, L->Sizes);
   // The call stays, since the kernel's arguments still escape through it.
   for (unsigned I = 0; I <= Named->getOperandNo(); ++I)
@@ -138,28 +145,48 @@ void LaunchMarkers::resolvePop(CallBase &Call) {
   Call.eraseFromParent();
 }
 
-/// Lets a structure hold both a device pointer and a size that stays known.
-static void rewriteAllocation(CallBase &Call) {
-  if (Call.arg_empty() || !Call.getArgOperand(0)->getType()->isPointerTy() ||
-      isa<ConstantPointerNull>(Call.getArgOperand(0)))
+static constexpr StringLiteral AllocationName = "subarch.allocate";
+
+bool LaunchMarkers::isAllocation(const Value &V) {
+  auto *Call = dyn_cast<CallInst>(&V);
+  return Call && Call->getCalledOperand()->getName() == AllocationName;
+}
+
+/// Shows where a device pointer comes from, and lets a structure hold both one
+/// and a size that stays known.
+static void rewriteAllocation(CallBase &Allocation) {
+  if (Allocation.arg_empty() || !Allocation.getType()->isIntegerTy() ||
+      !Allocation.getCalledFunction()->isDeclaration())
     return;
-  IRBuilder<> B(&Call);
+  Value *Slot = Allocation.getArgOperand(0);
+  if (!Slot->getType()->isPointerTy() || isa<ConstantPointerNull>(Slot))
+    return;
+  CallBase &Call = withoutUnwinding(Allocation);
+  IRBuilder<> B(Call.getNextNode());
   auto *New =
       cast<Function>(Call.getModule()
-                         ->getOrInsertFunction("subarch.allocate", B.getPtrTy())
+                         ->getOrInsertFunction(AllocationName, B.getPtrTy())
                          .getCallee());
   New->setOnlyAccessesInaccessibleMemory();
-  B.CreateStore(B.CreateCall(New), Call.getArgOperand(0));
+  // A call that fails may leave the pointer as it was.
+  Value *Old = B.CreateLoad(B.getPtrTy(), Slot), *Fresh = B.CreateCall(New);
+  B.CreateStore(B.CreateSelect(B.CreateIsNull(&Call), Fresh, Old), Slot);
   clearPointer(Call, 0);
 }
 
 void LaunchMarkers::rewrite(Function &F) {
   SmallVector<std::pair<CallBase *, RuntimeCall>> Calls;
-  for (Instruction &I : instructions(F))
-    if (auto *Call = dyn_cast<CallBase>(&I))
-      if (RuntimeCall Kind = classifyRuntimeCall(*Call);
-          Kind != RuntimeCall::Other)
-        Calls.emplace_back(Call, Kind);
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    auto *Call = dyn_cast<CallBase>(&I);
+    if (!Call)
+      continue;
+    if (RuntimeCall Kind = classifyRuntimeCall(*Call);
+        Kind != RuntimeCall::Other)
+      Calls.emplace_back(Call, Kind);
+    else if (auto Stub = Stubs.find(Call->getCalledFunction());
+             Stub != Stubs.end() && Stub->second)
+      exposeFields(*Call, *Stub->second);
+  }
 
   for (auto [Call, Kind] : Calls) {
     if (Kind == RuntimeCall::Push)

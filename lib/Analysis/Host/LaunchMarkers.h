@@ -27,7 +27,9 @@ public:
     Shared = SharedSize,
     Kernel,
     /// LaunchCall::HasAttributes, as an i32.
-    Attributes
+    Attributes,
+    /// An i32, which is 0 only for the null stream.
+    HasStream
   };
 
   LaunchMarkers(llvm::Module &M, llvm::ArrayRef<HostKernel> Kernels);
@@ -55,6 +57,9 @@ public:
     return Call.getCalledOperand() == Launch;
   }
 
+  /// Whether \p V is a new pointer from one of the runtime's allocators.
+  static bool isAllocation(const llvm::Value &V);
+
   /// The push whose configuration \p Consumer pops on every path, or null.
   llvm::CallBase *findPush(llvm::CallBase &Consumer) const;
 
@@ -67,7 +72,7 @@ private:
   void rewriteLaunch(llvm::CallBase &Call);
   void resolvePop(llvm::CallBase &Call);
 
-  llvm::DenseSet<const llvm::Function *> Stubs;
+  llvm::DenseMap<const llvm::Function *, std::optional<StubBody>> Stubs;
   llvm::Function *Push, *Pop, *Launch;
   /// Functions that may push a configuration.
   llvm::DenseSet<const llvm::Function *> Launchers;

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "LaunchSites.h"
+#include "StubValues.h"
 #include "subarch/Analysis/Diagnostics.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Analysis/LazyValueInfo.h"
@@ -143,6 +144,38 @@ static bool setsMoreThanSharedLimit(CallBase &Setting) {
   return IsLimit && IsLimit->isNullValue();
 }
 
+/// \p Call is that of the stub, if there is one.
+static LaunchOperands operandsAt(CallBase &Marker, CallBase *Call,
+                                 const StubBody &Stub) {
+  LaunchOperands Operands;
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    Operands.append({{{LaunchValue::Block, Axis},
+                      &Marker.getArgOperandUse(LaunchMarkers::Block + Axis)},
+                     {{LaunchValue::Grid, Axis},
+                      &Marker.getArgOperandUse(LaunchMarkers::Grid + Axis)}});
+  for (auto [V, Operand] :
+       zip(Stub.Values, Call ? operandsOf(*Call, Stub)
+                             : SmallVector<Use *>(Stub.Values.size())))
+    Operands.emplace_back(V.Value, Operand);
+  return Operands;
+}
+
+void LaunchSiteReader::readArguments(const HostKernel &K, CallBase &Marker,
+                                     const LaunchOperands &Operands,
+                                     LaunchSite &Site) {
+  Site.Arguments = proveArguments(Operands, sizesIn(*Marker.getFunction()));
+  for (unsigned Axis = 0; Axis < 3; ++Axis)
+    relateGrid(Axis, *Marker.getArgOperand(LaunchMarkers::Grid + Axis),
+               anyArch(K.Maker).MaxGrid[Axis], Operands, Site);
+  // The null stream cannot be captured, unless each thread has its own.
+  auto *HasStream =
+      dyn_cast<Constant>(Marker.getArgOperand(LaunchMarkers::HasStream));
+  Site.MayBeEdited =
+      !Options.WholeProgram && !Options.Program &&
+      (!HasStream || !HasStream->isNullValue() ||
+       Stub->Launch->getCalledOperand()->getName().contains('_'));
+}
+
 void LaunchSiteReader::readLaunch(const HostKernel &K, CallBase &Marker,
                                   Use &Named, KernelUses &Uses) {
   auto &Where = *cast<CallBase>(Named.getUser());
@@ -177,6 +210,13 @@ void LaunchSiteReader::readLaunch(const HostKernel &K, CallBase &Marker,
   Interval Shared = hull(At(LaunchMarkers::Shared), LaunchSite().Shared);
   if (!Shared.isEmpty())
     Site.Shared = Shared;
+  bool KnowsArguments = Stub && &Where != &Marker &&
+                        Where.getFunctionType() == K.Stub->getFunctionType();
+  LaunchOperands Operands;
+  if (Stub && WithArguments) {
+    Operands = operandsAt(Marker, KnowsArguments ? &Where : nullptr, *Stub);
+    readArguments(K, Marker, Operands, Site);
+  }
   Uses.Launches.push_back(Site);
   // Each end of a choice between constants is a launch that the source states.
   for (auto [Which, First] : {std::pair{&LaunchSite::Grid, LaunchMarkers::Grid},
@@ -193,14 +233,14 @@ void LaunchSiteReader::readLaunch(const HostKernel &K, CallBase &Marker,
   if (Stub && Options.MaxCopies && volume(corner(Site.Grid, &Interval::Max)) &&
       findBrokenLimit({Shape(), Site.Grid}, Any).empty() &&
       !hull(At(LaunchMarkers::Attributes), Interval::exactly(0)).isEmpty())
-    Uses.Hints.push_back(hintFor(K, Site, Marker, Where));
+    Uses.Hints.push_back(
+        guessBlock(K, Marker, {Site, Operands, KnowsArguments}));
 }
 
-LaunchHint LaunchSiteReader::hintFor(const HostKernel &K,
-                                     const LaunchSite &Site, CallBase &Marker,
-                                     CallBase &Where) {
+/// Where \p Hint has no bound on an axis, takes one from a default or a limit.
+LaunchHint LaunchSiteReader::guessBlock(const HostKernel &K, CallBase &Marker,
+                                        LaunchHint Hint) {
   SizeValues &Sizes = sizesIn(*Marker.getFunction());
-  LaunchHint Hint{Site};
   for (auto [Axis, Range] : enumerate(Hint.Site.Block)) {
     Interval Likely = {Interval::Unbounded, 0};
     if (Range.Max == Interval::Unbounded)
@@ -212,17 +252,6 @@ LaunchHint LaunchSiteReader::hintFor(const HostKernel &K,
       Range = Likely;
       Hint.IsGuess = true;
     }
-  }
-  Hint.KnowsArguments =
-      &Where != &Marker && Where.getFunctionType() == K.Stub->getFunctionType();
-  if (!Hint.KnowsArguments)
-    return Hint;
-  for (const IntegerParameter &P : Stub->Integers) {
-    ValueSet Set = Sizes.at(Where.getArgOperandUse(P.StubIndex));
-    if (const APInt *N =
-            Set.size() == 1 ? Set.front().getSingleElement() : nullptr)
-      Hint.Arguments.push_back(
-          {P.Index, P.bits(), N->zext(P.bits()).getSExtValue()});
   }
   return Hint;
 }
@@ -254,10 +283,12 @@ void LaunchSiteReader::readOperand(const HostKernel &K, Use &U,
   }
 }
 
-KernelUses LaunchSiteReader::read(const HostKernel &K) {
+KernelUses LaunchSiteReader::read(const HostKernel &K, bool ReadsArguments) {
+  WithArguments = ReadsArguments;
   KernelUses Uses;
   Uses.Handle.IsReplaceable = K.Stub->isInterposable();
   Stub = StubBody::read(K);
+  Uses.ParameterCount = Stub ? Stub->ParameterCount : 0;
   SetVector<Use *> Operands;
   bool IsOpen = false;
   for (Use *U : Choices.usesOf(K)) {
@@ -285,13 +316,18 @@ KernelUses LaunchSiteReader::read(const HostKernel &K) {
   }
 
   llvm::sort(Uses.Hints, [](const LaunchHint &A, const LaunchHint &B) {
-    return std::tie(A.Site, B.KnowsArguments) <
-           std::tie(B.Site, A.KnowsArguments);
+    return std::tie(A.Site.Place, A.Site.Block, A.Site.Grid, B.KnowsArguments,
+                    A.Site) < std::tie(B.Site.Place, B.Site.Block, B.Site.Grid,
+                                       A.KnowsArguments, B.Site);
   });
   // A launcher may make the same launch in two ways.
   Uses.Hints.erase(llvm::unique(Uses.Hints,
                                 [](const LaunchHint &A, const LaunchHint &B) {
-                                  return A.Site == B.Site && !B.KnowsArguments;
+                                  return A.Site.Place == B.Site.Place &&
+                                         A.Site.Block == B.Site.Block &&
+                                         A.Site.Grid == B.Site.Grid &&
+                                         A.Site.Shared == B.Site.Shared &&
+                                         !B.KnowsArguments;
                                 }),
                    Uses.Hints.end());
   llvm::sort(Uses.Launches);

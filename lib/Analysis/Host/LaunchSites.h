@@ -28,6 +28,7 @@ struct KernelUses {
   /// Why the first launch with no bound on its threads has none.
   Obstacle Unbounded;
   HandleUses Handle;
+  unsigned ParameterCount = 0;
 };
 
 /// Reads launches off a module that HostSimplifier has run on.
@@ -37,7 +38,7 @@ public:
                    llvm::ArrayRef<HostKernel> Kernels,
                    const ProofOptions &Options);
 
-  KernelUses read(const HostKernel &K);
+  KernelUses read(const HostKernel &K, bool ReadsArguments);
 
 private:
   void readOperand(const HostKernel &K, llvm::Use &U, KernelUses &Uses);
@@ -46,13 +47,16 @@ private:
   uint32_t queriedThreads(llvm::CallBase &Query);
   void readLaunch(const HostKernel &K, llvm::CallBase &Marker, llvm::Use &Named,
                   KernelUses &Uses);
-  LaunchHint hintFor(const HostKernel &K, const LaunchSite &Site,
-                     llvm::CallBase &Marker, llvm::CallBase &Where);
+  void readArguments(const HostKernel &K, llvm::CallBase &Marker,
+                     const LaunchOperands &Operands, LaunchSite &Site);
+  LaunchHint guessBlock(const HostKernel &K, llvm::CallBase &Marker,
+                        LaunchHint Hint);
 
   HostSimplifier &Simplified;
   const ProofOptions &Options;
   /// Of the kernel that is being read.
   std::optional<StubBody> Stub;
+  bool WithArguments = false;
   VariableContents Variables;
   KernelChoices Choices;
   AddressFlow Flow;

@@ -159,7 +159,7 @@ LaunchSlice::LaunchSlice(Function &F, const LaunchMarkers &Markers,
       follow(Call->getCalledOperand());
     if (Call && WithArguments &&
         (IsIndirectLaunch || IsKernel(Call->getCalledOperand())))
-      append_range(Arguments, Call->args());
+      append_range(Arguments, Call->data_ops());
     if (Call && (Markers.isPush(*Call) || Markers.isLaunch(*Call)))
       Launches.push_back(Call);
     else if (Call && classifyRuntimeCall(*Call) == RuntimeCall::Occupancy)
@@ -179,7 +179,7 @@ LaunchSlice::LaunchSlice(Function &F, const LaunchMarkers &Markers,
   drain();
   Thorough = false;
   for (Value *V : Arguments)
-    if (V->getType()->isIntegerTy())
+    if (V->getType()->isIntOrPtrTy() && !isa<AllocaInst>(V))
       follow(V);
   for (CallBase *Launch : Launches)
     for (unsigned Axis = 0; Axis < 3; ++Axis)

@@ -17,14 +17,9 @@
 using namespace llvm;
 using namespace subarch;
 
-/// Why the kernel may have launches besides those in \p Uses.
-static Obstacle findObstacle(const Function &Stub, bool IsOwn,
-                             const KernelUses &Uses, const Function *GraphEdit,
-                             const ProofOptions &Options) {
-  if (GraphEdit)
-    return {Obstacle::GraphEdit, GraphEdit->getName()};
-  if (Uses.Escape)
-    return Uses.Escape;
+/// Why other files may launch the kernel.
+static Obstacle whyOpen(const Function &Stub, bool IsOwn,
+                        const ProofOptions &Options) {
   if (Stub.isDeclarationForLinker())
     return Obstacle::DefinedElsewhere;
   if (Stub.isInterposable())
@@ -33,6 +28,19 @@ static Obstacle findObstacle(const Function &Stub, bool IsOwn,
                                                : Options.WholeProgram))
     return Stub.hasLinkOnceODRLinkage() ? Obstacle::SharedStub
                                         : Obstacle::Exported;
+  return Obstacle::None;
+}
+
+/// Why the kernel may have launches besides those in \p Uses.
+static Obstacle findObstacle(const Function &Stub, bool IsOwn,
+                             const KernelUses &Uses, const Function *GraphEdit,
+                             const ProofOptions &Options) {
+  if (GraphEdit)
+    return {Obstacle::GraphEdit, GraphEdit->getName()};
+  if (Uses.Escape)
+    return Uses.Escape;
+  if (Obstacle Cause = whyOpen(Stub, IsOwn, Options))
+    return Cause;
   return Uses.Launches.empty() ? Obstacle::NeverLaunched : Obstacle::None;
 }
 
@@ -46,6 +54,7 @@ static KernelEntry judge(const HostKernel &K, bool IsOwn,
   Entry.FromHost = true;
   Entry.Launches = Uses.Launches;
   Entry.Handle = Uses.Handle;
+  Entry.ParameterCount = Uses.ParameterCount;
   Entry.Proved = !Cause;
   Entry.Cause = Cause ? Cause : Uses.Unbounded;
   Entry.Unproved = Cause.str();
@@ -100,14 +109,13 @@ void CopyProposer::propose(const HostKernel &K, ArrayRef<LaunchHint> Hints,
     return;
   auto Found = Recorded.Kernels.find(Stub->profileKey(K));
   if (Found != Recorded.Kernels.end()) {
-    Entry.Copies = copiesForProfile(Found->second, *Stub);
+    Entry.Copies = copiesForProfile(Found->second, *Stub, Hints);
   } else {
     Entry.Copies = copiesForHints(Hints, !Entry.Cause);
     Unknown.push_back(K.DeviceName);
   }
   if (Entry.Copies.size() > Options.MaxCopies)
     Entry.Copies.resize(Options.MaxCopies);
-  Entry.ParameterCount = Stub->ParameterCount;
   for (auto [Index, Copy] : enumerate(Entry.Copies))
     Copy.Name =
         K.nameWithPrefix("specialized" + std::to_string(Index + 1) + "_") +
@@ -158,15 +166,21 @@ Expected<FactsFile> subarch::findLaunches(const Module &M,
              utohexstr(xxh3_64bits(StringRef(Bitcode.data(), Bitcode.size())) ^
                            xxh3_64bits(Options.ProfilePath),
                        /*LowerCase=*/true);
-  HostSimplifier Simplifier(**Copy, Kernels,
-                            Options.MaxCopies || Options.ChecksFacts);
+  bool ForHints = Options.MaxCopies || Options.ChecksFacts;
+  auto IsOwn = [&](const HostKernel &K) {
+    return K.Stub->hasLocalLinkage() || Unnamed.contains(K.Stub);
+  };
+  auto NeedsArguments = [&](const HostKernel &K) {
+    return ForHints || !whyOpen(*K.Stub, IsOwn(K), Options);
+  };
+  HostSimplifier Simplifier(**Copy, Kernels, ForHints,
+                            any_of(Kernels, NeedsArguments));
   Simplifier.run();
   LaunchSiteReader Reader(Simplifier, Kernels, Options);
   for (const HostKernel &K : Kernels) {
-    KernelUses Uses = Reader.read(K);
-    bool IsOwn = K.Stub->hasLocalLinkage() || Unnamed.contains(K.Stub);
-    Obstacle Cause = findObstacle(*K.Stub, IsOwn, Uses, GraphEdit, Options);
-    File.Kernels.push_back(judge(K, IsOwn, Uses, Cause, Suffix));
+    KernelUses Uses = Reader.read(K, NeedsArguments(K));
+    Obstacle Cause = findObstacle(*K.Stub, IsOwn(K), Uses, GraphEdit, Options);
+    File.Kernels.push_back(judge(K, IsOwn(K), Uses, Cause, Suffix));
     Copies.propose(K, Uses.Hints, Suffix, File.Kernels.back());
   }
   Copies.warnIfStale();

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "subarch/Analysis/Host/Stub.h"
+#include "StubValues.h"
 #include "subarch/Facts/FactsFile.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
@@ -52,6 +53,14 @@ Value *subarch::createContains(IRBuilder<> &B, Interval Allowed, Value *Size) {
                          B.getInt32(Allowed.Max - Allowed.Min));
 }
 
+Value *subarch::createContains(IRBuilder<> &B, ValueRange Allowed, Value *N) {
+  Constant *Min = ConstantInt::getSigned(N->getType(), Allowed.Min),
+           *Max = ConstantInt::getSigned(N->getType(), Allowed.Max);
+  if (Allowed.isExact())
+    return B.CreateICmpEQ(N, Min);
+  return B.CreateICmpULE(B.CreateSub(N, Min), B.CreateSub(Max, Min));
+}
+
 /// The stub's parameter that \p Slot holds, if it is an integer.
 static const Argument *integerIn(const AllocaInst &Slot) {
   if (!Slot.getAllocatedType()->isIntegerTy() ||
@@ -83,6 +92,7 @@ std::optional<StubBody> StubBody::read(const HostKernel &K) {
   const Value *Array =
       Body.Launch->getArgOperand(Body.Launch->arg_size() - FromEnd);
 
+  SmallVector<StubValue> Others;
   const DataLayout &Layout = K.Stub->getDataLayout();
   for (Instruction &I : instructions(*K.Stub)) {
     auto *Store = dyn_cast<StoreInst>(&I);
@@ -92,11 +102,18 @@ std::optional<StubBody> StubBody::read(const HostKernel &K) {
       continue;
     ++Body.ParameterCount;
     auto *Slot = dyn_cast<AllocaInst>(Store->getValueOperand());
-    if (const Argument *Parameter = Slot ? integerIn(*Slot) : nullptr)
-      Body.Integers.push_back(
-          {unsigned(Offset.getZExtValue() / Layout.getPointerSize()),
-           Parameter->getArgNo(), Slot});
+    unsigned Index = Offset.getZExtValue() / Layout.getPointerSize();
+    if (const Argument *Parameter = Slot ? integerIn(*Slot) : nullptr) {
+      Body.Integers.push_back({Index, Parameter->getArgNo(), Slot});
+      Body.Values.push_back(
+          {{LaunchValue::Integer, Index, 0, Body.Integers.back().bits()},
+           false,
+           Parameter});
+    } else {
+      addValuesIn(*Store->getValueOperand(), Index, Layout, Others);
+    }
   }
+  append_range(Body.Values, Others);
   return Body;
 }
 

@@ -53,6 +53,7 @@ private:
                TargetBuild::Redirections Redirects) const;
   std::vector<TargetBuild *> addMissedCopies() const;
   std::vector<TargetBuild *> refuseWhatOneLacks() const;
+  std::vector<TargetBuild *> agreeOnDivisors() const;
 
   Compilation &C;
   const DriverContext &Context;
@@ -130,6 +131,27 @@ std::vector<TargetBuild *> DeviceGroup::refuseWhatOneLacks() const {
   return Again;
 }
 
+/// The host passes the same arguments whichever target runs. Returns the builds
+/// that have to run again.
+std::vector<TargetBuild *> DeviceGroup::agreeOnDivisors() const {
+  StringMap<const KernelSummary *> First;
+  StringSet<> Disputed;
+  for (const std::unique_ptr<TargetBuild> &Build : Builds)
+    for (const KernelSummary &K : Build->Summaries)
+      if (First.try_emplace(K.Name, &K).first->second->Divisors != K.Divisors)
+        Disputed.insert(K.Name);
+  std::vector<TargetBuild *> Again;
+  for (const std::unique_ptr<TargetBuild> &Build : Builds) {
+    size_t Before = Build->PlainCopies.size();
+    for (const KernelSummary &K : Build->Summaries)
+      if (!K.Divisors.empty() && Disputed.contains(K.Name))
+        Build->PlainCopies.push_back(K.Name);
+    if (Build->PlainCopies.size() > Before)
+      Again.push_back(Build.get());
+  }
+  return Again;
+}
+
 int DeviceGroup::Execute(TargetBuild::Redirections Redirects, std::string *,
                          bool *ExecutionFailed) const {
   *ExecutionFailed = false;
@@ -140,7 +162,8 @@ int DeviceGroup::Execute(TargetBuild::Redirections Redirects, std::string *,
   runEach(Again, Redirects);
   if (!hasFailed())
     runEach(addMissedCopies(), Redirects);
-  while (!hasFailed() && !(Again = refuseWhatOneLacks()).empty())
+  while (!hasFailed() && (!(Again = refuseWhatOneLacks()).empty() ||
+                          !(Again = agreeOnDivisors()).empty()))
     runEach(Again, Redirects);
 
   for (const std::unique_ptr<TargetBuild> &Build : Builds) {

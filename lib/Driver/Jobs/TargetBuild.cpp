@@ -96,6 +96,7 @@ TargetBuild::Outcome TargetBuild::attempt(Forgone Names, bool IsStock) {
                                            [&](Request &R) {
                                              R.Forgone = Names;
                                              R.NeededCopies = NeededCopies;
+                                             R.PlainCopies = PlainCopies;
                                              discard(AnswerPath = R.AnswerPath);
                                            }),
                        *Job))
@@ -157,6 +158,12 @@ static Obstacle whyWorse(const Arch &A, const KernelSummary &K,
   if (New.SpillBytes > Old.SpillBytes &&
       !registersForbid(A, Old, K.Facts.Threads.Max))
     return {Obstacle::Spills, Against};
+  // Unrolling that ends a loop leaves less to execute. Other growth does not.
+  constexpr double Budget = 1.05, BudgetWithoutLoops = 3, LiteralBytes = 32;
+  if (IsCopy && !registersForbid(A, Old, K.Facts.Threads.Max) &&
+      double(New.CodeBytes) - LiteralBytes >
+          double(Old.CodeBytes) * (K.LosesLoops ? BudgetWithoutLoops : Budget))
+    return {Obstacle::Grows, Against};
   return Obstacle::None;
 }
 
@@ -244,7 +251,22 @@ TargetBuild::Outcome TargetBuild::avoidHarm(Outcome First) {
   }
   if (Names == Tried)
     return Second;
-  return Names.empty() && restore(FirstFiles) ? First : attempt(Names);
+  if (Names.empty() && restore(FirstFiles))
+    return First;
+  // A copy that one of those made needless may be back, and do harm in its
+  // turn.
+  for (;;) {
+    Outcome Last = attempt(Names);
+    size_t Before = Names.size();
+    for (const KernelSummary &K : Last.Summaries)
+      if (const Resources *New = Find(Last, K.Name),
+          *Old = Find(Last, K.Original);
+          New && Old)
+        if (Obstacle Cause = whyWorse(*Processor, K, *New, *Old))
+          Names[K.Name] = Cause;
+    if (Names.size() == Before)
+      return Last;
+  }
 }
 
 void TargetBuild::run(Redirections Redirects) {

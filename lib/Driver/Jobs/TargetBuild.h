@@ -39,6 +39,8 @@ public:
   Forgone Refused;
   /// The copies that some target needs, as its original cannot launch.
   std::vector<std::string> NeededCopies;
+  /// The copies for which the targets would pass different divisors.
+  std::vector<std::string> PlainCopies;
 
   /// What the jobs of the last run printed.
   std::string Log;

@@ -5,61 +5,123 @@
 //===----------------------------------------------------------------------===//
 
 #include "subarch/Facts/FactKinds.h"
+#include "subarch/Support/JSONReader.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace subarch;
 
 std::string subarch::formatArguments(ArrayRef<ArgumentValue> Arguments) {
-  return join(
-      map_range(
-          Arguments,
-          [](const ArgumentValue &A) {
-            return formatv("{0}:i{1}={2}", A.Index, A.Bits, A.Value).str();
-          }),
-      ",");
+  return formatRanges(ArgumentFacts{Arguments}.argumentRanges());
 }
 
 std::vector<ArgumentValue> subarch::parseArguments(StringRef Text) {
-  std::vector<ArgumentValue> Arguments;
-  for (StringRef Item : split(Text, ','))
-    if (ArgumentValue A;
-        !Item.consumeInteger(10, A.Index) && Item.consume_front(":i") &&
-        !Item.consumeInteger(10, A.Bits) && Item.consume_front("=") &&
-        to_integer(Item, A.Value, 10))
-      Arguments.push_back(A);
-  return Arguments;
+  ArgumentFacts Facts;
+  Facts.fromText({{"arguments", Text.str()}});
+  return Facts.Arguments;
 }
 
-/// A facts file cannot declare any.
-void ArgumentFacts::readJSON(const JSONNode &) {}
+static LaunchValue placeOf(const ArgumentValue &A) {
+  return {LaunchValue::Integer, A.Index, 0, A.Bits};
+}
+
+ValueRanges ArgumentFacts::argumentRanges() const {
+  ValueRanges All = OtherArguments;
+  for (const ArgumentValue &A : Arguments)
+    All[placeOf(A)] = ValueRange::exactly(A.Value);
+  return All;
+}
+
+ValueRange ArgumentFacts::rangeOf(const LaunchValue &Argument) const {
+  for (const ArgumentValue &A : Arguments)
+    if (placeOf(A) == Argument)
+      return ValueRange::exactly(A.Value);
+  auto Found = OtherArguments.find(Argument);
+  return Found == OtherArguments.end() ? Argument.fullRange() : Found->second;
+}
+
+void ArgumentFacts::narrow(const LaunchValue &Argument, ValueRange Range) {
+  Range.intersect(rangeOf(Argument));
+  erase_if(Arguments, [&](auto &A) { return placeOf(A) == Argument; });
+  OtherArguments.erase(Argument);
+  ArgumentValue Constant = {Argument.Index, Argument.Bits, Range.Min};
+  if (Range.isExact() && placeOf(Constant) == Argument)
+    Arguments.insert(lower_bound(Arguments, Constant), Constant);
+  else if (Range != Argument.fullRange())
+    OtherArguments[Argument] = Range;
+}
+
+static ValueRange readRange(const JSONNode &Node) {
+  auto Read = [](const JSONNode &N) { return N.integer(INT64_MIN, INT64_MAX); };
+  if (!Node.isObject())
+    return ValueRange::exactly(Read(Node));
+  Node.allowKeys({"min", "max"});
+  // IR does not say whether a parameter is signed, so neither end is implied.
+  ValueRange Range = {Read(Node.require("min")), Read(Node.require("max"))};
+  if (Range.isEmpty())
+    Node.fail("min is greater than max");
+  return Range;
+}
+
+/// An integer's width is left 0, for the kernel's IR to supply.
+void ArgumentFacts::readJSON(const JSONNode &Entry) {
+  std::optional<JSONNode> List = Entry.find("arguments");
+  if (!List)
+    return;
+  for (const JSONNode &Node : List->elements()) {
+    Node.allowKeys({"index", "offset", "value", "align"});
+    LaunchValue Argument;
+    Argument.Index = Node.require("index").integer(0, UINT16_MAX);
+    if (auto Offset = Node.find("offset"))
+      Argument.Offset = Offset->integer(0, UINT16_MAX);
+    std::optional<JSONNode> Value = Node.find("value"),
+                            Align = Node.find("align");
+    if (Value.has_value() == Align.has_value())
+      return Node.fail("give either 'value', for an integer, or 'align', for "
+                       "a pointer");
+    if (Align && Align->integer(1, INT32_MAX) % PointerAlignment)
+      return Align->fail("expected 16 or a multiple of it; less is of no use");
+    Argument.What = Value ? LaunchValue::Integer : LaunchValue::Misalignment;
+    narrow(Argument, Value ? readRange(*Value) : ValueRange::exactly(0));
+    if (rangeOf(Argument).isEmpty())
+      Node.fail("an earlier entry gives this argument another value");
+  }
+}
 
 void ArgumentFacts::toText(FactText &Text) const {
   if (!Arguments.empty())
     Text["arguments"] = formatArguments(Arguments);
+  if (!OtherArguments.empty())
+    Text["ranges"] = formatRanges(OtherArguments);
 }
 
 void ArgumentFacts::fromText(const FactText &Text) {
-  Arguments = parseArguments(Text.lookup("arguments"));
+  *this = {};
+  for (StringRef Key : {"arguments", "ranges"})
+    for (const auto &[Argument, Range] : parseRanges(Text.lookup(Key)))
+      narrow(Argument, Range);
 }
 
 void ArgumentFacts::intersect(const ArgumentFacts &Other) {
-  for (const ArgumentValue &A : Other.Arguments)
-    if (!is_contained(Arguments, A))
-      Arguments.push_back(A);
+  for (const auto &[Argument, Range] : Other.argumentRanges())
+    narrow(Argument, Range);
 }
 
 void ArgumentFacts::join(const ArgumentFacts &Other) {
-  erase_if(Arguments, [&](const ArgumentValue &A) {
-    return !is_contained(Other.Arguments, A);
-  });
+  ArgumentFacts Both;
+  for (auto [Argument, Range] : argumentRanges()) {
+    Range.join(Other.rangeOf(Argument));
+    Both.narrow(Argument, Range);
+  }
+  *this = std::move(Both);
 }
 
 void ArgumentFacts::fold(KnownValues &Known) const {
+  Known.Arguments = argumentRanges();
   Known.Parameters = Arguments;
 }
 
 std::string ArgumentFacts::describe() const {
-  return Arguments.empty() ? "" : "arguments " + formatArguments(Arguments);
+  ValueRanges All = argumentRanges();
+  return All.empty() ? "" : "arguments " + formatRanges(All);
 }

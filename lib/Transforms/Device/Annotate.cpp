@@ -15,6 +15,7 @@
 #include "KernelNames.h"
 #include "LaunchWarnings.h"
 #include "ProofPlanner.h"
+#include "subarch/Analysis/Device/ArgumentReads.h"
 #include "subarch/Analysis/Device/RecordedFacts.h"
 #include "subarch/Analysis/Diagnostics.h"
 
@@ -70,10 +71,16 @@ void Annotator::declare(KernelFacts &Facts, const EntryIndex::Entry &Entry,
   LaunchFacts Declared = Entry.Kernel.Declared;
   if (!Declared.Origins)
     return;
+  if (Error E = fitArguments(Facts.Kernel, Declared)
+                    .moveInto(static_cast<ArgumentFacts &>(Declared)))
+    return Facts.fail(toString(std::move(E)) + " (from " + Entry.Path + ")");
   // Nothing would stop such a launch, so that fact is not used.
-  for (const KernelEntry *Host : FromHost)
+  for (const KernelEntry *Host : FromHost) {
     if (warnOfBrokenFacts(M, *Host, Facts.Processor, Declared, Entry.Path))
       Declared.Grid = Shape();
+    if (warnOfBrokenArguments(M, *Host, Declared, Entry.Path))
+      Declared.forgetArguments();
+  }
   if (!Declared.saysSame({}))
     Facts.declare(Declared, Entry.Path);
 }

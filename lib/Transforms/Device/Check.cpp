@@ -8,6 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Check.h"
+#include "subarch/Analysis/Device/ArgumentReads.h"
 #include "subarch/Analysis/Host/Stub.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
@@ -49,15 +50,43 @@ static AxisSizes readAMDGPU(IRBuilder<> &B, unsigned Axis) {
   return {Block, B.CreateAdd(B.CreateUDiv(Last, Block), One)};
 }
 
+/// Null if the kernel has no such argument.
+static Value *readArgument(IRBuilder<> &B, Function &Kernel,
+                           const LaunchValue &V) {
+  Type *T = typeOfArgument(Kernel, V);
+  if (!T || (V.Bits ? !T->isIntegerTy(V.Bits) && !T->isIntegerTy(1)
+                    : !T->isPointerTy()))
+    return nullptr;
+  Value *Read = Kernel.getArg(V.Index);
+  if (Read->getType()->isAggregateType())
+    Read = B.CreateStore(Read, B.CreateAlloca(Read->getType()))
+               ->getPointerOperand();
+  if (isa<AllocaInst>(Read) ||
+      Kernel.getArg(V.Index)->getPointeeInMemoryValueType())
+    Read = B.CreateAlignedLoad(
+        T, B.CreateConstGEP1_32(B.getInt8Ty(), Read, V.Offset), Align(1));
+  return V.Bits ? B.CreateZExt(Read, B.getIntNTy(V.Bits))
+                : B.CreateAnd(B.CreatePtrToInt(Read, B.getInt32Ty()),
+                              PointerAlignment - 1);
+}
+
+static constexpr StringLiteral CheckedKey = "subarch.checked";
+
+bool subarch::hasLaunchCheck(const Function &Kernel) {
+  return Kernel.hasFnAttribute(CheckedKey);
+}
+
 void subarch::insertLaunchCheck(Function &Kernel, const Arch &A,
                                 const LaunchFacts &Facts) {
   LaunchFacts Table;
   Table.Uniform = Facts.Uniform;
   Table.limitTo(A);
-  constexpr StringLiteral CheckedKey = "subarch.checked";
-  std::string Checked = formatShape(Facts.Block) + ";" +
-                        formatShape(Facts.Grid) + ";" + Facts.Threads.str();
-  if (Facts.SizeFacts::key() == Table.SizeFacts::key() ||
+  ValueRanges Arguments = Facts.argumentRanges();
+  std::string Checked =
+      formatShape(Facts.Block) + ";" + formatShape(Facts.Grid) + ";" +
+      Facts.Threads.str() +
+      (Arguments.empty() ? "" : ";" + formatRanges(Arguments));
+  if ((Facts.SizeFacts::key() == Table.SizeFacts::key() && Arguments.empty()) ||
       Kernel.getFnAttribute(CheckedKey).getValueAsString() == Checked)
     return;
   Kernel.addFnAttr(CheckedKey, Checked);
@@ -80,6 +109,9 @@ void subarch::insertLaunchCheck(Function &Kernel, const Arch &A,
     Threads = B.CreateMul(Sizes.Block, Threads);
   }
   Require(Threads, Facts.Threads);
+  for (const auto &[Argument, Range] : Arguments)
+    if (Value *Read = readArgument(B, Kernel, Argument))
+      Broken = B.CreateOr(B.CreateNot(createContains(B, Range, Read)), Broken);
 
   // Later allocas must stay in the entry block to remain static.
   Instruction *Rest = &*B.GetInsertPoint();

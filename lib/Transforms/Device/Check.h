@@ -16,6 +16,8 @@ namespace subarch {
 void insertLaunchCheck(llvm::Function &Kernel, const Arch &A,
                        const LaunchFacts &Facts);
 
+bool hasLaunchCheck(const llvm::Function &Kernel);
+
 } // namespace subarch
 
 #endif // SUBARCH_LIB_TRANSFORMS_DEVICE_CHECK_H

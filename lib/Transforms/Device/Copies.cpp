@@ -12,15 +12,8 @@
 using namespace llvm;
 using namespace subarch;
 
-static bool isLargePrivateArray(const Instruction &I) {
-  constexpr uint64_t FewElements = 32;
-  auto *Slot = dyn_cast<AllocaInst>(&I);
-  return Slot && Slot->getAllocatedType()->isArrayTy() &&
-         Slot->getAllocatedType()->getArrayNumElements() > FewElements;
-}
-
-Obstacle subarch::factsForCopy(const KernelFacts &K, const KernelEntry &Entry,
-                               const KernelCopy &Copy, LaunchFacts &Facts) {
+Obstacle subarch::factsForCopy(const KernelFacts &K, const KernelCopy &Copy,
+                               LaunchFacts &Facts) {
   const Function &Kernel = K.Kernel;
   if (Kernel.getParent()->getNamedValue(Copy.Name))
     return Obstacle::NameTaken;
@@ -28,24 +21,40 @@ Obstacle subarch::factsForCopy(const KernelFacts &K, const KernelEntry &Entry,
   Facts = K.all();
   LaunchFacts Guarded = Copy.Facts;
   Guarded.Origins = FromGuard;
-  // The guard may test more than the copy assumes.
-  erase_if(Guarded.Arguments, [&](const ArgumentValue &A) {
-    if (Kernel.arg_size() != Entry.ParameterCount ||
-        A.Index >= Kernel.arg_size())
-      return true;
-    Type *T = Kernel.getArg(A.Index)->getType();
-    return !T->isIntegerTy(A.Bits) &&
-           !(T->isIntegerTy(1) && isUInt<1>(A.Value));
-  });
-  // For nested loops, that can be a hundred times the code.
-  if (K.Processor.traits().UnrollsPrivateArrays &&
-      K.reaches(isLargePrivateArray))
-    Guarded.Arguments.clear();
   Facts.intersect(Guarded);
   Facts.limitTo(K.Processor);
   if (Facts.isImpossible())
     return Obstacle::NoMatch;
-  return K.gainsFrom(Facts) ? Obstacle::None : Obstacle::NoGain;
+  return K.gainsFrom(Facts, K.all()) ? Obstacle::None : Obstacle::NoGain;
+}
+
+std::vector<KernelCopy> subarch::distinctCopies(const KernelFacts &K,
+                                                const KernelEntry &Entry) {
+  auto FactsOf = [&](const KernelCopy &Copy) {
+    LaunchFacts Facts;
+    factsForCopy(K, Copy, Facts);
+    return Facts;
+  };
+  std::vector<KernelCopy> Distinct;
+  for (KernelCopy Copy : Entry.Copies) {
+    ValueRanges Constants = Copy.Facts.argumentRanges();
+    Copy.Facts.forgetArguments();
+    if (!Constants.empty() && K.mayFixArguments(Entry))
+      for (const auto &[Argument, Range] : Constants)
+        if (K.reads(Argument))
+          Copy.Facts.narrow(Argument, Range);
+    auto Same = find_if(Distinct, [&](const KernelCopy &Earlier) {
+      return Earlier.Facts.Block == Copy.Facts.Block &&
+             !FactsOf(Earlier).isImpossible() &&
+             !FactsOf(Copy).isImpossible() &&
+             !K.gainsFrom(FactsOf(Earlier), FactsOf(Copy));
+    });
+    if (Same == Distinct.end())
+      Distinct.push_back(Copy);
+    else
+      Same->Facts = Copy.Facts;
+  }
+  return Distinct;
 }
 
 Function *subarch::copyKernel(Function &Kernel, StringRef Name,

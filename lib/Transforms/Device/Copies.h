@@ -14,8 +14,14 @@ namespace subarch {
 
 /// Sets \p Facts to those of \p Copy together with the kernel's own, unless no
 /// such copy is to be made.
-Obstacle factsForCopy(const KernelFacts &Kernel, const KernelEntry &Entry,
-                      const KernelCopy &Copy, LaunchFacts &Facts);
+Obstacle factsForCopy(const KernelFacts &Kernel, const KernelCopy &Copy,
+                      LaunchFacts &Facts);
+
+/// The host's proposals, without the arguments that the kernel is not to learn.
+/// One that differs from a later, more general one only in what the kernel
+/// never reads takes that one's facts and its place.
+std::vector<KernelCopy> distinctCopies(const KernelFacts &Kernel,
+                                       const KernelEntry &Entry);
 
 /// The copy shares the original's variables, which belong to the module.
 llvm::Function *copyKernel(llvm::Function &Kernel, llvm::StringRef Name,

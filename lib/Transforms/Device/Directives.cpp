@@ -36,6 +36,17 @@ static SmallVector<uint32_t, 3> withoutUnstated(const Dim3 &Numbers) {
 /// Marks an attribute that waits for LateDirectivesPass. An empty one is to go.
 static constexpr StringLiteral LatePrefix = "subarch-if-inlined-";
 
+/// Holds the block that LateDirectivesPass is to require.
+static constexpr StringLiteral LateBlock = "subarch-late-block";
+
+static void requireBlock(Function &Kernel, const Dim3 &Block) {
+  LLVMContext &Context = Kernel.getContext();
+  Kernel.setMetadata("reqd_work_group_size",
+                     MDNode::get(Context, {number(Context, Block[0]),
+                                           number(Context, Block[1]),
+                                           number(Context, Block[2])}));
+}
+
 namespace {
 
 class NVPTXWriter : public DirectiveWriter {
@@ -226,7 +237,12 @@ PreservedAnalyses LateDirectivesPass::run(Module &M, ModuleAnalysisManager &) {
            !(Callee->isIntrinsic() ||
              DeviceEffects::isService(Callee->getName()));
   };
-  for (Function &F : M)
+  for (Function &F : M) {
+    if (auto Block =
+            parseShape(F.getFnAttribute(LateBlock).getValueAsString())) {
+      requireBlock(F, corner(*Block, &Interval::Min));
+      F.removeFnAttr(LateBlock);
+    }
     for (Attribute Late : F.getAttributes().getFnAttrs()) {
       StringRef Name = Late.isStringAttribute() ? Late.getKindAsString() : "";
       if (!Name.consume_front(LatePrefix))
@@ -238,6 +254,7 @@ PreservedAnalyses LateDirectivesPass::run(Module &M, ModuleAnalysisManager &) {
       if (!Late.getValueAsString().empty())
         F.addFnAttr(Name, Late.getValueAsString());
     }
+  }
   return PreservedAnalyses::all();
 }
 
@@ -252,11 +269,13 @@ void AMDGPUWriter::write(const KernelFacts &K) {
     Attributes.addAttribute("amdgpu-flat-work-group-size",
                             commaList({Facts.Threads.Min, Facts.Threads.Max}));
   // The runtime would put this block in place of the one to be checked.
-  if (std::optional<Dim3> Block = asExact(Facts.Block); Block && !Options.Check)
-    Kernel.setMetadata("reqd_work_group_size",
-                       MDNode::get(Context, {number(Context, (*Block)[0]),
-                                             number(Context, (*Block)[1]),
-                                             number(Context, (*Block)[2])}));
+  if (std::optional<Dim3> Block = asExact(Facts.Block);
+      Block && !Options.Check) {
+    if (Options.MayDefer)
+      Attributes.addAttribute(LateBlock, formatShape(Facts.Block));
+    else
+      requireBlock(Kernel, *Block);
+  }
 
   LaunchFacts AnyGrid = Facts;
   AnyGrid.Grid = Shape();

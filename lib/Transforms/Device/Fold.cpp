@@ -7,10 +7,13 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "GlobalIndices.h"
+#include "Check.h"
+#include "Steps.h"
+#include "subarch/Analysis/Device/ArgumentReads.h"
 #include "subarch/Analysis/Device/DeviceModule.h"
 #include "subarch/Analysis/Device/RecordedFacts.h"
 #include "subarch/Transforms/Device/Bounds.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
@@ -20,34 +23,40 @@
 using namespace llvm;
 using namespace subarch;
 
-static ConstantRange knownRange(const Instruction &I) {
+static ConstantRange knownRange(const Value &V) {
   ConstantRange Range =
-      ConstantRange::getFull(I.getType()->getIntegerBitWidth());
-  if (const MDNode *Node = I.getMetadata(LLVMContext::MD_range))
+      ConstantRange::getFull(V.getType()->getIntegerBitWidth());
+  if (auto *Parameter = dyn_cast<Argument>(&V))
+    return Parameter->getRange().value_or(Range);
+  if (const MDNode *Node =
+          cast<Instruction>(V).getMetadata(LLVMContext::MD_range))
     Range = getConstantRangeFromMetadata(*Node);
-  if (auto *Call = dyn_cast<CallInst>(&I))
+  if (auto *Call = dyn_cast<CallInst>(&V))
     if (std::optional<ConstantRange> Attribute = Call->getRange())
       Range = Range.intersectWith(*Attribute);
   return Range;
 }
 
-/// Returns whether \p I changed or is gone.
-static bool narrow(Instruction &I, Interval Values) {
-  ConstantRange Known = knownRange(I);
-  unsigned Bits = Known.getBitWidth();
-  if (!isUIntN(Bits, Values.Max))
-    return false;
-  ConstantRange Range = Known.intersectWith(ConstantRange::getNonEmpty(
-      APInt(Bits, Values.Min), APInt(Bits, Values.Max) + 1));
+/// Returns whether \p V changed or is gone.
+static bool narrow(Value &V, int64_t Min, int64_t Max) {
+  ConstantRange Known = knownRange(V);
+  auto Number = [&](int64_t N) {
+    return APInt(64, N).sextOrTrunc(Known.getBitWidth());
+  };
+  ConstantRange Range = Known.intersectWith(
+      ConstantRange::getNonEmpty(Number(Min), Number(Max) + 1));
   if (const APInt *Only = Range.getSingleElement()) {
-    I.replaceAllUsesWith(ConstantInt::get(I.getType(), *Only));
-    I.eraseFromParent();
+    bool WasUsed = !V.use_empty();
+    V.replaceAllUsesWith(ConstantInt::get(V.getType(), *Only));
+    if (isa<Argument>(V))
+      return WasUsed;
+    cast<Instruction>(V).eraseFromParent();
     return true;
   }
   if (Range.isEmptySet() || Range.isFullSet() || !Known.contains(Range))
     return false;
 
-  if (auto *Call = dyn_cast<CallInst>(&I)) {
+  if (auto *Call = dyn_cast<CallInst>(&V)) {
     // Each read states its range, whatever this release's declaration says.
     Attribute Stated = Call->getAttributes().getRetAttr(Attribute::Range);
     if (Stated.isValid() && Stated.getRange() == Range)
@@ -55,28 +64,54 @@ static bool narrow(Instruction &I, Interval Values) {
     Call->addRangeRetAttr(Range);
     return true;
   }
-  if (Range == Known)
+  if (Range == Known || isa<ExtractValueInst>(V))
     return false;
-  I.setMetadata(LLVMContext::MD_range,
-                MDBuilder(I.getContext())
-                    .createRange(Range.getLower(), Range.getUpper()));
+  if (auto *Parameter = dyn_cast<Argument>(&V))
+    Parameter->addAttr(Attribute::get(V.getContext(), Attribute::Range, Range));
+  else
+    cast<LoadInst>(V).setMetadata(
+        LLVMContext::MD_range,
+        MDBuilder(V.getContext())
+            .createRange(Range.getLower(), Range.getUpper()));
   return true;
 }
 
-static bool foldArgument(Function &F, const ArgumentValue &Known) {
-  Argument *Parameter =
-      Known.Index < F.arg_size() ? F.getArg(Known.Index) : nullptr;
-  if (!Parameter || Parameter->use_empty() ||
-      !Parameter->getType()->isIntegerTy())
+/// Returns whether that is news.
+static bool markAligned(Value &Pointer) {
+  LLVMContext &Context = Pointer.getContext();
+  auto *Load = dyn_cast<LoadInst>(&Pointer);
+  auto *Parameter = dyn_cast<Argument>(&Pointer);
+  if (Load && !Load->hasMetadata(LLVMContext::MD_align))
+    Load->setMetadata(
+        LLVMContext::MD_align,
+        MDNode::get(Context,
+                    ConstantAsMetadata::get(ConstantInt::get(
+                        Type::getInt64Ty(Context), PointerAlignment))));
+  else if (Parameter &&
+           Parameter->getParamAlign().valueOrOne() < PointerAlignment)
+    Parameter->addAttr(
+        Attribute::getWithAlignment(Context, Align(PointerAlignment)));
+  else
     return false;
-  Parameter->replaceAllUsesWith(ConstantInt::get(
-      F.getContext(),
-      APInt(64, Known.Value)
-          .sextOrTrunc(Parameter->getType()->getIntegerBitWidth())));
   return true;
 }
 
-PreservedAnalyses FoldPass::run(Function &F, FunctionAnalysisManager &) {
+static bool foldArguments(Function &F, const ValueRanges &Known) {
+  bool Changed = false;
+  for (auto [Read, Argument] : findArgumentReads(F)) {
+    auto Found = Known.find(Argument);
+    if (Found == Known.end())
+      continue;
+    auto [Min, Max] = Found->second;
+    if (Argument.What == LaunchValue::Misalignment)
+      Changed |= !Max && markAligned(*Read);
+    else if (!Read->getType()->isIntegerTy(1) || (Min == Max && isUInt<1>(Min)))
+      Changed |= narrow(*Read, Min, Max);
+  }
+  return Changed;
+}
+
+PreservedAnalyses FoldPass::run(Function &F, FunctionAnalysisManager &AM) {
   std::optional<Vendor> V = deviceVendor(*F.getParent());
   const Arch *A = V ? archOf(F, *V) : nullptr;
   if (!A)
@@ -96,14 +131,19 @@ PreservedAnalyses FoldPass::run(Function &F, FunctionAnalysisManager &) {
   if (Facts.isImpossible())
     return PreservedAnalyses::all();
   KnownValues Known = Facts.fold(warpSizeOf(F, *A));
-  bool Changed = false;
-  for (const ArgumentValue &Parameter : Known.Parameters)
-    Changed |= foldArgument(F, Parameter);
+  // A check must see what the launch really passed.
+  bool Changed = !Known.Arguments.empty() && !hasLaunchCheck(F) &&
+                 foldArguments(F, Known.Arguments);
   if (A->MaxWorkItems)
     Changed |= narrowGlobalIndices(F, Reads, Facts);
+  SmallPtrSet<Instruction *, 4> Open;
+  if (!FoldsSteps && !F.hasOptNone() && Facts.Origins != FromTable)
+    Open = separateSteps(AM.getResult<LoopAnalysis>(F), Reads, Known);
+  Changed |= !Open.empty();
   for (auto [I, Read] : Reads)
-    if (std::optional<Interval> Values = Known[Read])
-      Changed |= narrow(*I, *Values);
+    if (std::optional<Interval> Values = Known[Read];
+        Values && isUIntN(I->getType()->getIntegerBitWidth(), Values->Max))
+      Changed |= narrow(*I, Open.contains(I) ? 1 : Values->Min, Values->Max);
   if (!Changed)
     return PreservedAnalyses::all();
   PreservedAnalyses Preserved;

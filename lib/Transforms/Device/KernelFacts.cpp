@@ -158,12 +158,46 @@ static bool isRead(const Argument &Parameter) {
   });
 }
 
-bool KernelFacts::gainsFrom(const LaunchFacts &Narrower) const {
-  KnownValues Before = all().fold(), After = Narrower.fold();
-  if (any_of(After.Parameters, [&](const ArgumentValue &A) {
-        return isRead(*Kernel.getArg(A.Index));
-      }))
-    return true;
+static bool isLargePrivateArray(const Instruction &I) {
+  constexpr uint64_t FewElements = 32;
+  auto *Slot = dyn_cast<AllocaInst>(&I);
+  return Slot && Slot->getAllocatedType()->isArrayTy() &&
+         Slot->getAllocatedType()->getArrayNumElements() > FewElements;
+}
+
+bool KernelFacts::mayFixArguments(const KernelEntry &Host) const {
+  // For nested loops over such an array, that can be a hundred times the code.
+  return Kernel.arg_size() == Host.ParameterCount &&
+         !(Processor.traits().UnrollsPrivateArrays &&
+           reaches(isLargePrivateArray));
+}
+
+bool KernelFacts::reads(const LaunchValue &Argument) const {
+  return Argument.Index < Kernel.arg_size() &&
+         isRead(*Kernel.getArg(Argument.Index));
+}
+
+bool KernelFacts::readsOpenInteger() const {
+  LaunchFacts Facts = all();
+  return any_of(Kernel.args(), [&](const Argument &Parameter) {
+    Type *T = Parameter.getType();
+    return isRead(Parameter) &&
+           (T->isIntegerTy() ? none_of(Facts.Arguments,
+                                       [&](auto &A) {
+                                         return A.Index == Parameter.getArgNo();
+                                       })
+                             : T->isAggregateType() ||
+                                   Parameter.getPointeeInMemoryValueType());
+  });
+}
+
+bool KernelFacts::gainsFrom(const LaunchFacts &Narrower,
+                            const LaunchFacts &Wider) const {
+  KnownValues Before = Wider.fold(), After = Narrower.fold();
+  for (const auto &[Argument, Range] : After.Arguments)
+    if (Argument.What == LaunchValue::Integer &&
+        Range != Wider.rangeOf(Argument) && reads(Argument))
+      return true;
   LaunchReadMatcher Matcher(*Kernel.getParent(), Processor.Maker);
   return reaches([&](const Instruction &I) {
     std::optional<LaunchRead> Read = Matcher.match(I);

@@ -7,7 +7,7 @@
 #ifndef SUBARCH_LIB_TRANSFORMS_DEVICE_KERNELFACTS_H
 #define SUBARCH_LIB_TRANSFORMS_DEVICE_KERNELFACTS_H
 
-#include "subarch/Facts/LaunchFacts.h"
+#include "subarch/Facts/FactsFile.h"
 #include "llvm/IR/Function.h"
 
 namespace subarch {
@@ -27,6 +27,8 @@ public:
 
   /// Whether this run has learnt anything that an earlier one did not report.
   bool isNews() const { return IsNews; }
+  /// Reports an error.
+  void fail(const llvm::Twine &Message);
   bool failed() const { return Failed; }
   /// The same facts, and \p Guarded, for a copy of the kernel.
   KernelFacts forCopy(llvm::Function &Copy, const LaunchFacts &Guarded) const;
@@ -38,14 +40,20 @@ public:
   bool hasThreadBound() const;
   /// Whether \p Test holds of an instruction in the kernel or in what it calls.
   bool reaches(llvm::function_ref<bool(const llvm::Instruction &)> Test) const;
-  /// Whether the kernel reads anything of which \p Narrower says more.
-  bool gainsFrom(const LaunchFacts &Narrower) const;
+  /// Whether the kernel reads a size or an integer of which \p Narrower says
+  /// more than \p Wider.
+  bool gainsFrom(const LaunchFacts &Narrower, const LaunchFacts &Wider) const;
+  /// Whether it uses the parameter that holds \p Argument.
+  bool reads(const LaunchValue &Argument) const;
+  /// Whether it reads an argument that is, or may hold, an unknown integer.
+  bool readsOpenInteger() const;
+  /// Whether it is to learn what \p Host says of its arguments.
+  bool mayFixArguments(const KernelEntry &Host) const;
 
   llvm::Function &Kernel;
   const Arch &Processor;
 
 private:
-  void fail(const llvm::Twine &Message);
   void warn(const llvm::Twine &Message);
 
   LaunchFacts Declared;

@@ -108,3 +108,27 @@ bool subarch::warnOfBrokenFacts(Module &M, const KernelEntry &Entry,
   });
   return BreaksGrid;
 }
+
+bool subarch::warnOfBrokenArguments(Module &M, const KernelEntry &Entry,
+                                    const ArgumentFacts &Declared,
+                                    StringRef Where) {
+  bool Breaks = false;
+  forEachPlace(Entry, [&](ArrayRef<LaunchSite> Sites) {
+    for (const LaunchSite &Site : Sites)
+      for (auto [Argument, Passed] : Site.Arguments.argumentRanges()) {
+        ValueRange Both = Declared.rangeOf(Argument);
+        Both.intersect(Passed);
+        if (!Both.isEmpty())
+          continue;
+        warnAt(M, Site.Place,
+               formatv("this launch of '{0}' has argument {1}, but {2} "
+                       "declares {3}; correct one of them",
+                       sourceName(Entry.Name),
+                       formatRanges({{Argument, Passed}}), Where,
+                       formatRanges({{Argument, Declared.rangeOf(Argument)}})));
+        Breaks = true;
+        return;
+      }
+  });
+  return Breaks;
+}

@@ -26,6 +26,12 @@ void warnOfIllegalLaunches(llvm::Module &M, const KernelEntry &Entry,
 bool warnOfBrokenFacts(llvm::Module &M, const KernelEntry &Entry, const Arch &A,
                        const LaunchFacts &Declared, llvm::StringRef Where);
 
+/// The same for a launch whose argument lies outside its declared range.
+/// Returns whether there is one.
+bool warnOfBrokenArguments(llvm::Module &M, const KernelEntry &Entry,
+                           const ArgumentFacts &Declared,
+                           llvm::StringRef Where);
+
 } // namespace subarch
 
 #endif // SUBARCH_LIB_TRANSFORMS_DEVICE_LAUNCHWARNINGS_H

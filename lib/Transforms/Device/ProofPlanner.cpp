@@ -123,26 +123,32 @@ void ProofPlanner::planCopies(const KernelFacts &Facts,
   IdentityEvidence Evidence = evidenceOf(Facts);
   Obstacle Refusal = whyNoSecondIdentity(Identity::Copy, Entry, Evidence);
   size_t Original = Decided.Built.size() - 1;
-  for (const KernelCopy &Copy : Entry.Copies) {
+  for (const KernelCopy &Copy : distinctCopies(Facts, Entry)) {
     KernelSummary Summary{
-        Copy.Name, {}, "a copy, for " + Copy.Reason, 0, Entry.Name};
+        Copy.Name, {}, CopyDetail.str() + Copy.Reason, 0, Entry.Name};
+    Summary.NeedsResidency = NeedsResidency;
+    Summary.Guard = Copy.Facts;
+    Summary.MaxShared = Evidence.DefaultShared;
+    if (Facts.Kernel.arg_size() == Entry.ParameterCount)
+      Summary.Samples = Copy.Samples;
     Obstacle Cause = Refusal ? Refusal : forgone(Copy.Name);
     if (!Cause && Copy.LeastShared > Evidence.DefaultShared)
       Cause = Obstacle::LargeShared;
     if (!Cause)
-      Cause = factsForCopy(Facts, Entry, Copy, Summary.Facts);
+      Cause = factsForCopy(Facts, Copy, Summary.Facts);
     // Only machine code shows whether the original could launch at all.
     if (Cause.Kind == Obstacle::NoGain &&
-        is_contained(Job.NeededCopies, Copy.Name))
+        (is_contained(Job.NeededCopies, Copy.Name) ||
+         (Summary.IsOnTrial =
+              !Summary.Samples.empty() && Facts.readsOpenInteger())))
       Cause = Obstacle::None;
     else if (Cause.Kind == Obstacle::NoGain)
       Decided.Built[Original].Gainless.push_back(
           {Copy.Name, Summary.Facts.Threads.Max});
-    remarkOnCopy(Facts, Copy, Cause);
-    Summary.NeedsResidency = NeedsResidency;
-    Summary.Guard = Copy.Facts;
-    Summary.MaxShared = Evidence.DefaultShared;
-    if (!Cause)
+    // The last pass remarks on the others, when their conditions are known.
+    if (Cause)
+      remarkOnCopy(Facts.Kernel, Facts.Processor, Summary, Cause);
+    else
       Decided.Built.push_back(std::move(Summary));
   }
 }

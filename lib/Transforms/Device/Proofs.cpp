@@ -34,6 +34,8 @@ static std::optional<LaunchFacts> asLaunched(LaunchSite Site, const Arch &A,
     return std::nullopt;
   LaunchFacts Facts = Site.facts();
   Facts.Uniform = !IsAltered;
+  if (IsAltered)
+    Facts.Conditions.clear();
   return Facts;
 }
 
@@ -65,6 +67,8 @@ Obstacle subarch::checkProof(const KernelEntry &Entry,
   }
   if (!Joined)
     return {Obstacle::NoLegalLaunch, A.Name};
+  if (!Kernel.mayFixArguments(Entry))
+    Joined->forgetArguments();
 
   LaunchFacts Both = Declared;
   Both.intersect(Proved = *Joined);
@@ -73,7 +77,7 @@ Obstacle subarch::checkProof(const KernelEntry &Entry,
     return Obstacle::Contradiction;
   // A private stub has its price, so the facts must be of some use.
   if (Entry.NeedsPrivateStub && Both.Threads == Declared.Threads &&
-      !Kernel.gainsFrom(Both))
+      !Kernel.gainsFrom(Both, Declared))
     return Entry.Cause ? Entry.Cause : Obstacle::NothingNew;
   if (std::min(Entry.Handle.QueriedThreads, Declared.Threads.Max) >
       Both.Threads.Max)

@@ -8,7 +8,7 @@
 #define SUBARCH_LIB_TRANSFORMS_DEVICE_REMARKS_H
 
 #include "KernelFacts.h"
-#include "subarch/Facts/FactsFile.h"
+#include "subarch/Exchange/Exchange.h"
 
 namespace subarch {
 
@@ -24,8 +24,11 @@ void remarkOnAbsentKernel(const llvm::Function &Any, llvm::StringRef Path,
                           llvm::StringRef Name);
 
 /// \p Cause is why the copy was not made, if it was not.
-void remarkOnCopy(const KernelFacts &Kernel, const KernelCopy &Copy,
-                  const Obstacle &Cause);
+void remarkOnCopy(const llvm::Function &Original, const Arch &Processor,
+                  const KernelSummary &Copy, const Obstacle &Cause);
+
+/// A copy's KernelSummary::Detail is this and what suggested the copy.
+inline constexpr llvm::StringLiteral CopyDetail = "a copy, for ";
 
 } // namespace subarch
 

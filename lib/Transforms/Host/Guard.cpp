@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "KernelHooks.h"
+#include "LaunchTest.h"
 #include "Registration.h"
 #include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Exchange/Exchange.h"
@@ -20,43 +21,20 @@
 using namespace llvm;
 using namespace subarch;
 
+/// The last is the scratch memory for createLongerArguments().
+static SmallVector<Type *> chooserParameters(LLVMContext &Context) {
+  SmallVector<Type *> Parameters = launchHookParameters(Context);
+  Parameters.push_back(PointerType::get(Context, 0));
+  return Parameters;
+}
+
 namespace {
-
-/// Emits the test that a launch meets a copy's facts. It needs a case for each
-/// kind of fact, since a copy that assumed an untested one would be wrong.
-struct LaunchTest {
-  void operator()(const SizeFacts &Facts) {
-    for (unsigned Axis = 0; Axis < 3; ++Axis) {
-      require(createContains(B, Facts.Block[Axis], Sizes[BlockSizes + Axis]));
-      require(createContains(B, Facts.Grid[Axis], Sizes[GridSizes + Axis]));
-    }
-  }
-  void operator()(const ArgumentFacts &Facts) {
-    for (const ArgumentValue &A : Facts.Arguments) {
-      const auto *P = find_if(Stub.Integers, [&](const IntegerParameter &P) {
-        return P.Index == A.Index && P.bits() == A.Bits;
-      });
-      if (P == Stub.Integers.end())
-        return require(B.getFalse());
-      require(B.CreateICmpEQ(createArgumentLoad(B, *P), B.getInt64(A.Value)));
-    }
-  }
-  /// A kernel with clusters gets no copy, and hints are true of any launch.
-  void operator()(const ClusterFacts &) {}
-  void operator()(const ResidencyFacts &) {}
-  void require(Value *Condition) { All = B.CreateAnd(All, Condition); }
-
-  IRBuilder<> &B;
-  const StubBody &Stub;
-  ArrayRef<Value *> Sizes;
-  Value *All;
-};
 
 class GuardWriter {
 public:
   GuardWriter(Module &M, ArrayRef<HostKernel> Kernels)
       : M(M), Choosers(M, Kernels, "__subarch_choose_v1",
-                       launchHookParameters(M.getContext())),
+                       chooserParameters(M.getContext())),
         Limiters(M, Kernels, "__subarch_limit_v1",
                  Type::getInt64Ty(M.getContext())) {}
 
@@ -71,6 +49,7 @@ private:
 
   Module &M;
   KernelHooks Choosers, Limiters;
+  DenseMap<Function *, Value *> Scratches;
 };
 
 } // namespace
@@ -141,26 +120,31 @@ void GuardWriter::addCopies(const HostKernel &K,
   IRBuilder<> B(Choosers.add(K));
   SmallVector<Value *> Sizes(
       make_pointer_range(B.GetInsertBlock()->getParent()->args()));
-  Value *Arguments = Sizes.pop_back_val();
+  Value *Scratch = Sizes.pop_back_val(), *Arguments = Sizes.pop_back_val();
 
   LoadInst *Bytes = B.CreateLoad(B.getInt64Ty(), Limit);
   Bytes->setAtomic(AtomicOrdering::Monotonic);
   Value *MayRun = B.CreateAnd(B.CreateIsNotNeg(Bytes),
                               B.CreateICmpULE(Sizes[SharedSize], Bytes));
-  if (!Stub->Integers.empty())
+  if (!Stub->Values.empty())
     MayRun = B.CreateAnd(MayRun, B.CreateIsNotNull(Arguments));
   // Every definition of a template means the same.
   if (K.Handle->hasExternalLinkage() && K.isShared())
     MayRun = B.CreateAnd(MayRun, isOwnHandle(B, K));
   createReturnUnless(B, MayRun);
 
-  Value *Choice = Constant::getNullValue(B.getPtrTy());
-  for (const KernelSummary &Copy : reverse(Copies)) {
-    LaunchTest Test{B, *Stub, Sizes, B.getTrue()};
-    LaunchFacts::forEachKind(std::ref(Test), Copy.Guard);
-    Choice = B.CreateSelect(Test.All, registerCopy(K, Copy.Name), Choice);
+  Function *Hook = B.GetInsertBlock()->getParent();
+  for (const KernelSummary &Copy : Copies) {
+    BasicBlock *Fits = BasicBlock::Create(M.getContext(), "", Hook),
+               *Next = BasicBlock::Create(M.getContext(), "", Hook);
+    B.CreateCondBr(createLaunchTest(B, *Stub, Copy.Guard), Fits, Next);
+    B.SetInsertPoint(Fits);
+    if (!Copy.Divisors.empty())
+      createLongerArguments(B, *Stub, Copy.Divisors, Scratch);
+    B.CreateRet(registerCopy(K, Copy.Name));
+    B.SetInsertPoint(Next);
   }
-  B.CreateRet(Choice);
+  B.CreateRet(Constant::getNullValue(B.getPtrTy()));
 }
 
 void GuardWriter::guardLaunch(CallBase &Call) {
@@ -169,8 +153,18 @@ void GuardWriter::guardLaunch(CallBase &Call) {
   if (!L)
     return;
   IRBuilder<> B(&Call);
-  L->Sizes.push_back(L->Arguments);
+  Value *&Scratch = Scratches[Call.getFunction()];
+  if (BasicBlock &Entry = Call.getFunction()->getEntryBlock(); !Scratch)
+    Scratch =
+        IRBuilder<>(&Entry, Entry.begin())
+            .CreateAlloca(ArrayType::get(B.getInt64Ty(), LaunchScratchWords));
+  B.CreateStore(L->Arguments, Scratch);
+  L->Sizes.append({L->Arguments, Scratch});
   Value *Copy = Choosers.run(B, Original, L->Sizes);
+  Call.setArgOperand(L->ArgumentsOperand, B.CreateLoad(B.getPtrTy(), Scratch));
+  // It now reads this frame.
+  if (auto *Plain = dyn_cast<CallInst>(&Call))
+    Plain->setTailCall(false);
   Value *Fits =
       B.CreateAnd(B.CreateIsNotNull(Copy), B.CreateNot(L->HasAttributes));
   L->Kernel->set(unlessCapturing(Call, L->Stream, Copy, Fits, Original));
@@ -197,19 +191,21 @@ void GuardWriter::guardCalls() {
 }
 
 PreservedAnalyses GuardsPass::run(Module &M, ModuleAnalysisManager &) {
-  // For each copy, the targets that have it, and the least memory they allow.
-  StringMap<std::pair<size_t, uint32_t>> Seen;
+  // For each copy, the targets that have it, and all that they ask of a launch.
+  StringMap<std::pair<size_t, KernelSummary>> Seen;
   StringMap<std::vector<KernelSummary>> Copies;
   for (const std::string &Path : Answers) {
     JobAnswer Device;
     if (Error E = JobAnswer::read(Path).moveInto(Device))
       diagnose(M.getContext(), std::move(E));
-    for (KernelSummary &K : Device.Built) {
-      auto &[Targets, Shared] = Seen[K.Name];
-      K.MaxShared = Shared =
-          Targets ? std::min(Shared, K.MaxShared) : K.MaxShared;
-      if (++Targets == Answers.size() && !K.Original.empty())
-        Copies[withoutFileHash(K.Original)].push_back(std::move(K));
+    for (const KernelSummary &K : Device.Built) {
+      auto &[Targets, All] = Seen.try_emplace(K.Name, 0, K).first->second;
+      All.MaxShared = std::min(All.MaxShared, K.MaxShared);
+      All.Guard.intersect(K.Guard);
+      Targets += K.Divisors == All.Divisors;
+      if (Targets == Answers.size() && !K.Original.empty() &&
+          !All.Guard.isImpossible())
+        Copies[withoutFileHash(K.Original)].push_back(All);
     }
   }
   if (Copies.empty() && !GuardsAll)

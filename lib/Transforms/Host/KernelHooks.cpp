@@ -192,17 +192,26 @@ SmallVector<Type *> subarch::launchHookParameters(LLVMContext &Context) {
   return Parameters;
 }
 
-Value *subarch::createArgumentLoad(IRBuilder<> &B,
-                                   const IntegerParameter &Parameter) {
-  Value *Array = B.GetInsertBlock()->getParent()->getArg(SharedSize + 1);
+Value *subarch::createLaunchValue(IRBuilder<> &B, const LaunchValue &V) {
+  Function &Hook = *B.GetInsertBlock()->getParent();
+  if (!V.isArgument())
+    return B.CreateZExt(
+        Hook.getArg((V.What == LaunchValue::Block ? BlockSizes : GridSizes) +
+                    V.Index),
+        B.getInt64Ty());
+  Value *Array = Hook.getArg(SharedSize + 1);
   Value *Address = B.CreateLoad(
-      B.getPtrTy(), B.CreateConstGEP1_32(B.getPtrTy(), Array, Parameter.Index));
+      B.getPtrTy(), B.CreateConstGEP1_32(B.getPtrTy(), Array, V.Index));
   // The runtime may refuse a launch before it reads the arguments.
-  Address = B.CreateSelect(B.CreateIsNull(Address), Array, Address);
+  Address =
+      B.CreateSelect(B.CreateIsNull(Address), Array,
+                     B.CreateConstGEP1_32(B.getInt8Ty(), Address, V.Offset));
   // The program may have packed its arguments.
-  return B.CreateSExt(
-      B.CreateAlignedLoad(B.getIntNTy(Parameter.bits()), Address, Align(1)),
-      B.getInt64Ty());
+  Value *Read =
+      B.CreateAlignedLoad(B.getIntNTy(V.Bits ? V.Bits : 8), Address, Align(1));
+  if (V.What == LaunchValue::Misalignment)
+    Read = B.CreateAnd(Read, PointerAlignment - 1);
+  return B.CreateSExt(Read, B.getInt64Ty());
 }
 
 void subarch::createReturnUnless(IRBuilder<> &B, Value *Condition) {

@@ -59,12 +59,12 @@ private:
 };
 
 /// The parameters of a hook for launches: the sizes, and the arguments' array.
+/// The guards' hooks have one more.
 llvm::SmallVector<llvm::Type *>
 launchHookParameters(llvm::LLVMContext &Context);
 
-/// In such a hook, emits a load of \p Parameter as an i64.
-llvm::Value *createArgumentLoad(llvm::IRBuilder<> &B,
-                                const IntegerParameter &Parameter);
+/// In such a hook, emits a read of \p V as an i64.
+llvm::Value *createLaunchValue(llvm::IRBuilder<> &B, const LaunchValue &V);
 
 /// In such a hook, emits a return of null unless \p Condition holds.
 void createReturnUnless(llvm::IRBuilder<> &B, llvm::Value *Condition);

@@ -4,7 +4,7 @@
 //
 //   opt -passes=subarch-record host.bc
 //
-// Each launch hands its block, grid and integer arguments to lib/Runtime, which
+// Each launch hands its block, grid and arguments to lib/Runtime, which
 // writes the profile.
 //
 //===----------------------------------------------------------------------===//
@@ -45,15 +45,15 @@ static GlobalVariable *addHook(Module &M, const HostKernel &K,
   IRBuilder<> B(Hooks.add(K));
   Function &Hook = *B.GetInsertBlock()->getParent();
   Value *Array = B.CreateAlloca(
-      ArrayType::get(B.getInt64Ty(), SharedSize + Stub->Integers.size()));
-  if (!Stub->Integers.empty())
+      ArrayType::get(B.getInt64Ty(), SharedSize + Stub->Values.size()));
+  if (!Stub->Values.empty())
     createReturnUnless(B, B.CreateIsNotNull(Hook.getArg(SharedSize + 1)));
   SmallVector<Value *> Fields;
-  for (unsigned First : {BlockSizes, GridSizes})
+  for (LaunchValue::Kind What : {LaunchValue::Block, LaunchValue::Grid})
     for (unsigned Axis = 0; Axis < 3; ++Axis)
-      Fields.push_back(B.CreateZExt(Hook.getArg(First + Axis), B.getInt64Ty()));
-  for (const IntegerParameter &P : Stub->Integers)
-    Fields.push_back(createArgumentLoad(B, P));
+      Fields.push_back(createLaunchValue(B, {What, Axis}));
+  for (const StubValue &V : Stub->Values)
+    Fields.push_back(createLaunchValue(B, V.Value));
 
   for (auto [Index, Field] : enumerate(Fields))
     B.CreateStore(Field, B.CreateConstGEP1_32(B.getInt64Ty(), Array, Index));

@@ -7,10 +7,11 @@
 ; CHECK: @_Z4fillIiEvi.limit = internal global i64 1000
 ; CHECK: @__subarch_choose_v1 = weak_odr hidden global
 ; CHECK-LABEL: define {{.*}} @_Z19__device_stub__fillIiEvi(
-; CHECK: call ptr @__subarch_choose_v1.find({{.*}}, i64 %bytes, ptr %arguments, ptr @_Z19__device_stub__fillIiEvi)
+; CHECK: call ptr @__subarch_choose_v1.find({{.*}}, i64 %bytes, ptr %arguments, ptr [[SCRATCH:%.*]], ptr @_Z19__device_stub__fillIiEvi)
+; CHECK: [[ARRAY:%.*]] = load ptr, ptr [[SCRATCH]]
 ; CHECK: call i32 @cudaStreamIsCapturing(ptr %queue,
 ; CHECK: [[HANDLE:%.*]] = phi ptr
-; CHECK: call i32 @cudaLaunchKernel(ptr [[HANDLE]],
+; CHECK: call i32 @cudaLaunchKernel(ptr [[HANDLE]], {{.*}}, ptr [[ARRAY]],
 ; CHECK: call i32 @__cudaRegisterFunction(ptr %module, ptr @copy.handle,
 ; CHECK: call void @__subarch_choose_v1.insert(
 ; CHECK-LABEL: define {{.*}} @__subarch_choose_v1._Z4fillIiEvi(
@@ -18,7 +19,9 @@
 ; CHECK: icmp ule i64 %6, [[LIMIT]]
 ; CHECK: sub i32 %{{.*}}, 128
 ; CHECK: icmp eq i64 %{{.*}}, 7
-; CHECK: select i1 %{{.*}}, ptr @copy.handle, ptr null
+; CHECK: br i1 %{{.*}}, label %[[FITS:.*]], label
+; CHECK: [[FITS]]:
+; CHECK-NEXT: ret ptr @copy.handle
 
 ; A copy that one target lacks is never launched.
 ; RUN: %{run}='subarch-guards<answer=copy.json;answer=none.json>' | not grep copy.handle

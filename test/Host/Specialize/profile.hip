@@ -9,11 +9,13 @@
 // RUN: %{cxx} --subarch-profile-use=a/b -Rpass=subarch -MD 2>&1 | %strict %s
 // RUN: grep -q a/b/launches k.d
 // CHECK: remark: kernel 'step' on gfx90a: copy 'specialized1_step' for block 96,1,1, grid 7,1,1, arguments 1:i64=-5000000000; from the block of 1600002 of 1600002 recorded launches
+// CHECK: remark: kernel 'step' on gfx90a: copy 'specialized2_step' for block 96,1,1, {{.*}}; from other launches with that block
 
 // RUN: echo '{"version":1,"prof' > a/b/cut.json
 // RUN: %{cxx} --subarch-profile-use=a/b -Rpass=subarch 2>&1 | %strict %s --check-prefix=CORRUPT
 // CORRUPT: warning: subarch: ignoring a corrupt profile: a/b/cut.json: not JSON
 // CORRUPT: remark: {{.*}} 1600002 recorded launches
+// CORRUPT: remark: {{.*}} other launches with that block
 // RUN: rm a/b/cut.json && %{cxx} --subarch-profile-use=a/b -DSIZE=int 2>&1 | %strict %s --check-prefix=STALE
 // RUN: %{cxx} --subarch-profile-use=a/b -DSIZE=int -save-temps 2>&1 | %strict %s --check-prefix=STALE
 // STALE: warning: subarch: the profile 'a/b' is stale or another program's: it lacks 1 of this file's kernels, such as 'step'

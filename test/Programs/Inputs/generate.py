@@ -37,6 +37,14 @@ BODIES = {
       V += Part[0];""",
     "shuffle": "if (Size % 2 == 0) V += fromNeighbour(V + T * 3);",
     "call": "V += apart(N);",
+    # A launch may meet the conditions that these propose, or miss them by little.
+    "covered": """for (int I = blockIdx.x * blockDim.x + threadIdx.x; I < N; I += blockDim.x * gridDim.x)
+        V += I * 5 + 1;""",
+    "checked": "if (long I = blockIdx.x * long(blockDim.x) + threadIdx.x; I < N) V += I + 3;",
+    "ordered": "if (N > M) V += In[T]; else V ^= 77; if (N / 4 > int(blockIdx.x)) V *= 3;",
+    "divided": """if (M) V += int(V * 0x9e3779b9U + T | 1) / M + (T * 0xfffffff1U) % unsigned(M) + int(T) / M
+        + (long(T) - 9 << 40) % M + (T * 0xf1357aea2e62a9c5UL) / (unsigned long)M;""",
+    "offset": "V += In[int(blockIdx.x * blockDim.x + threadIdx.x) * (M & 7) + N % 5 + 4] + In[T * 2] + In[T * 2 + 1];",
 }
 
 
@@ -137,10 +145,15 @@ class Kernel:
                                 file.value(code, rng.randrange(3))])
             grid = rng.choice([2, 2, 4, f"(({file.value(code, 1)}) & 2) + 2"])
             n, m = rng.choice([500, "A"]), rng.choice([3, 6, "B"])
+            if rng.random() < 0.4:
+                block, n = self.block, rng.choice(["(A & 511) + 256", "(A & 768) + 256", 512])
+                grid = rng.choice([f"({n} + {block - 1}) / {block}", f"({n} - 1) / {block} + 1",
+                                   f"({n}) / {block}", f"({n} + {block - 2}U) / {block}"])
+            zeros = rng.choice(["Zeros", "Zeros", "Zeros + (B & 5)"])
             kernel = self.route(file, code) if rng.random() < 0.4 else self.use
             form = rng.random()
             if form < 0.7:
-                code.append(f"{kernel}<<<{grid}, {block}, {shared}>>>(Out, Zeros, {n}, {m});")
+                code.append(f"{kernel}<<<{grid}, {block}, {shared}>>>(Out, {zeros}, {n}, {m});")
                 return " ".join(code)
             code.append(f"int N = {n}, M = {m}; void *All[] = {{&Out, &Zeros, &N, &M}};")
             if form < 0.85:

@@ -61,7 +61,8 @@ enum class RuntimeCall {
   Setting,
   /// Can read or change the kernel or the sizes of a graph's node.
   GraphEdit,
-  /// Stores a new pointer through its first argument, and keeps neither.
+  /// Stores a new, aligned pointer through its first argument, and keeps
+  /// neither.
   Allocate,
 };
 

@@ -19,6 +19,7 @@ struct LaunchCall {
   llvm::SmallVector<llvm::Value *> Sizes;
   /// The array of pointers to the kernel's arguments.
   llvm::Value *Arguments = nullptr;
+  unsigned ArgumentsOperand = 0;
   llvm::Value *Stream = nullptr;
   /// An i1. It is true if the launch may be cooperative, in clusters, or tied
   /// in another way to the very kernel that it names.

@@ -30,6 +30,10 @@ bool unpackSizes(llvm::IRBuilder<> &B, llvm::CallBase &Call, unsigned First,
 llvm::Value *createContains(llvm::IRBuilder<> &B, Interval Allowed,
                             llvm::Value *Size);
 
+/// The same for a signed number of any width. \p Allowed must fit its type.
+llvm::Value *createContains(llvm::IRBuilder<> &B, ValueRange Allowed,
+                            llvm::Value *N);
+
 struct IntegerParameter {
   /// Among the kernel's parameters.
   unsigned Index;
@@ -43,12 +47,24 @@ struct IntegerParameter {
   }
 };
 
+/// An integer or a pointer that the kernel gets, as a parameter or a field.
+struct StubValue {
+  LaunchValue Value;
+  bool IsField = false;
+  /// The stub's parameter that brings it, if that is known.
+  const llvm::Argument *Source = nullptr;
+  /// Its place in bytes within that parameter, or in what a byval one holds.
+  unsigned OffsetInSource = 0;
+};
+
 /// A stub as Clang's front end writes it.
 struct StubBody {
   /// The call of cudaLaunchKernel or hipLaunchKernel.
   llvm::CallBase *Launch = nullptr;
   unsigned ParameterCount = 0;
   llvm::SmallVector<IntegerParameter> Integers;
+  /// Those of Integers come first, as in a profile.
+  llvm::SmallVector<StubValue> Values;
 
   /// Nothing for a stub of any other form.
   static std::optional<StubBody> read(const HostKernel &K);

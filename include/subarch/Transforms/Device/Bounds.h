@@ -31,6 +31,9 @@ struct BoundsOptions {
   /// that it lacks will be compiled apart.
   bool IsWholeUnit = false;
 
+  /// LateDirectivesPass is sure to follow.
+  bool MayDefer = false;
+
   /// The facts files also serve other sources, and may name their kernels.
   bool FactsAreShared = false;
 
@@ -50,17 +53,42 @@ private:
   BoundsOptions Options;
 };
 
-/// Turns each read of the launch's geometry into a constant or gives it a
-/// range, from the facts recorded on its own function.
+/// Turns each read of the launch's geometry and arguments into a constant or
+/// gives it a range, from the facts recorded on its own function.
 class FoldPass : public llvm::PassInfoMixin<FoldPass> {
 public:
+  /// Without \p FoldsSteps, the step of a long stride loop stays a read.
+  FoldPass(bool FoldsSteps = false) : FoldsSteps(FoldsSteps) {}
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &);
   static bool isRequired() { return true; }
+
+private:
+  bool FoldsSteps;
+};
+
+/// Decides the comparisons and loops that a kernel's launch conditions decide.
+/// In a copy it chooses those conditions, and replaces divisions too.
+struct ConditionsPass : llvm::PassInfoMixin<ConditionsPass> {
+  explicit ConditionsPass(Request Job = {}) : Job(std::move(Job)) {}
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+
+  Request Job;
+};
+
+/// Makes addresses cheaper, and drops the copies that have gained nothing.
+struct FinishPass : llvm::PassInfoMixin<FinishPass> {
+  explicit FinishPass(Request Job = {}) : Job(std::move(Job)) {}
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+
+  Request Job;
 };
 
 /// With -fgpu-rdc, a bound also caps the registers of what a kernel calls, and
-/// could break the link. This states such a bound once no call is left.
+/// could break the link. This states such a bound once no call is left. It also
+/// states AMD's required block, by which AMDGPU would have folded every step.
 struct LateDirectivesPass : llvm::PassInfoMixin<LateDirectivesPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }

@@ -1,0 +1,129 @@
+//===- Finish.cpp - Settles addresses and copies --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// It runs last. Addresses are rewritten here because other passes would undo
+// that, and only here does it show whether a copy is any better.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Addresses.h"
+#include "CopyAnswer.h"
+#include "Remarks.h"
+#include "subarch/Analysis/Device/DeviceModule.h"
+#include "subarch/Transforms/Device/Bounds.h"
+#include "llvm/Analysis/CFG.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+using namespace subarch;
+
+namespace {
+
+/// A rough measure of a function's code, to compare versions of one kernel.
+struct Cost {
+  explicit Cost(const Function &F);
+  bool beats(const Cost &O) const { return Size < O.Size || Loops < O.Loops; }
+
+  size_t Size = 0, Loops = 0;
+};
+
+} // namespace
+
+Cost::Cost(const Function &F) {
+  // Neither vendor's GPUs have an instruction that divides.
+  constexpr size_t Division = 20;
+  for (const Instruction &I : instructions(F))
+    Size += I.isIntDivRem() && !isa<Constant>(I.getOperand(1)) ? Division
+            : isa<ZExtInst, TruncInst, FreezeInst>(I)          ? 0
+                                                               : 1;
+  Size += count_if(F.args(), [](const Argument &A) { return !A.use_empty(); });
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> Edges;
+  FindFunctionBackedges(F, Edges);
+  Loops = Edges.size();
+}
+
+/// \p Later are the copies of the same kernel that the guard tries after it.
+static Obstacle whyDrop(Module &M, const KernelSummary &Copy,
+                        const Cost &Original, ArrayRef<KernelSummary> Later) {
+  Function &F = *M.getFunction(Copy.Name);
+  if (Copy.IsOnTrial && !Cost(F).beats(Original))
+    return Obstacle::NoGain;
+  for (const KernelSummary &Next : Later)
+    if (Next.Guard.Block == Copy.Guard.Block && !F.hasOptNone() &&
+        !Cost(F).beats(Cost(*M.getFunction(Next.Name))))
+      return Obstacle::Redundant;
+  return Obstacle::None;
+}
+
+/// Returns the summaries of \p Kernel and of those \p Copies that are to stay.
+static std::vector<KernelSummary> settleCopies(Module &M, Vendor V,
+                                               const KernelSummary &Kernel,
+                                               ArrayRef<KernelSummary> Copies) {
+  std::vector<KernelSummary> Kept = {Kernel};
+  if (Copies.empty())
+    return Kept;
+  Function &Original = *M.getFunction(
+      Kernel.PrivateSymbol.empty() ? Kernel.Name : Kernel.PrivateSymbol);
+  Cost Before(Original);
+  for (auto [Index, Copy] : enumerate(Copies)) {
+    Obstacle Cause = whyDrop(M, Copy, Before, Copies.drop_front(Index + 1));
+    remarkOnCopy(Original, *archOf(Original, V), Copy, Cause);
+    Function &F = *M.getFunction(Copy.Name);
+    if (!Cause) {
+      Kept.push_back(Copy);
+      Kept.back().Samples.clear();
+      Kept.back().LosesLoops = Cost(F).Loops < Before.Loops;
+      continue;
+    }
+    if (Cause.Kind == Obstacle::NoGain)
+      Kept.front().Gainless.push_back({Copy.Name, Copy.Facts.Threads.Max});
+    F.eraseFromParent();
+  }
+  return Kept;
+}
+
+PreservedAnalyses FinishPass::run(Module &M, ModuleAnalysisManager &MAM) {
+  std::optional<Vendor> V = deviceVendor(M);
+  if (!V)
+    return PreservedAnalyses::all();
+  auto &AM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  // Unless ptxas follows, nothing is left that would unroll a stride loop.
+  if (!traitsOf(*V).HasPTX)
+    for (Function &F : M)
+      if (!F.isDeclaration() && factsToUse(F, *V))
+        FoldPass(/*FoldsSteps=*/true).run(F, AM);
+  CopyAnswer Copies(M, Job);
+  DeviceModule Device(M, *V);
+  for (Function *Kernel : Device.kernels()) {
+    std::optional<LaunchFacts> Facts = factsToUse(*Kernel, *V);
+    if (!Facts)
+      continue;
+    KernelSummary *Copy = Copies.summaryOf(*Kernel);
+    Formulas Launch(*Kernel, *V, *Facts,
+                    Copy ? ArrayRef(Copy->Samples) : ArrayRef<LaunchSample>());
+    if (traitsOf(*V).MergesOnlyAligned)
+      assumeAlignment(*Kernel, Launch);
+    if (traitsOf(*V).PrefersNarrowOffsets)
+      narrowOffsets(*Kernel, Launch);
+    else
+      signExtendIndices(*Kernel);
+    keepIndicesWhole(*Kernel, *V);
+    if (Copy)
+      Copies.assume(*Kernel, Launch.assumed());
+  }
+
+  std::vector<KernelSummary> Built;
+  for (ArrayRef<KernelSummary> Rest = Copies.Answer.Built; !Rest.empty();) {
+    ArrayRef<KernelSummary> Own = Rest.drop_front().take_until(
+        [](const KernelSummary &K) { return K.Original.empty(); });
+    append_range(Built, settleCopies(M, *V, Rest.front(), Own));
+    Rest = Rest.drop_front(1 + Own.size());
+  }
+  Copies.Answer.Built = std::move(Built);
+  Copies.write();
+  return PreservedAnalyses::none();
+}
