@@ -61,6 +61,48 @@ Polynomial Formulas::ofQuotient(Value *Dividend, int64_t Divisor,
                                                : Polynomial::unknown();
 }
 
+/// A counter that rises to a limit of the launch's is at most that limit, or
+/// else is at its start.
+Polynomial Formulas::ofCounter(PHINode &Counter) {
+  BinaryOperator *Next;
+  Value *First, *Step;
+  if (!matchSimpleRecurrence(&Counter, Next, First, Step) ||
+      Next->getOpcode() != Instruction::Add)
+    return Polynomial::unknown();
+  BasicBlock *Latch =
+      Counter.getIncomingBlock(Counter.getIncomingValue(1) == Next);
+  auto *Exit = dyn_cast<BranchInst>(Latch->getTerminator());
+  auto *Test = Exit && Exit->isConditional()
+                   ? dyn_cast<ICmpInst>(Exit->getCondition())
+                   : nullptr;
+  if (!Test || Test->getOperand(0) != Next ||
+      Exit->getSuccessor(0) == Exit->getSuccessor(1))
+    return Polynomial::unknown();
+  ICmpInst::Predicate Goes = Exit->getSuccessor(0) == Counter.getParent()
+                                 ? Test->getPredicate()
+                                 : Test->getInversePredicate();
+
+  Polynomial Start, Stride, Limit;
+  auto IsOfLaunch = [&](Polynomial &P, Value *V) {
+    P = wrapped(V);
+    return !P.last(LaunchValue::Local) && holds(P, Odds::Mostly);
+  };
+  // The last condition also makes the three equal to their values.
+  bool IsBounded = attempt([&] {
+    return IsOfLaunch(Stride, Step) && IsOfLaunch(Limit, Test->getOperand(1)) &&
+           holds(Start = wrapped(First), Odds::Mostly) &&
+           (ICmpInst::isLT(Goes) || ICmpInst::isLE(Goes) ||
+            (Goes == ICmpInst::ICMP_NE && Stride == 1 &&
+             holds(Limit - Start - 1, Odds::Mostly))) &&
+           holds(
+               maxIntN(std::min(Counter.getType()->getIntegerBitWidth(), 62U)) -
+                   Start - Stride - Limit,
+               Odds::Sometimes);
+  });
+  return IsBounded ? local({0, Start + Limit, 1, &Counter})
+                   : Polynomial::unknown();
+}
+
 /// A sum, a difference or a product, given a way to read its operands.
 static Polynomial combine(Instruction &I,
                           function_ref<Polynomial(Value *)> Read) {
@@ -87,6 +129,8 @@ Polynomial Formulas::ofInstruction(Instruction &I) {
   if (FirstRound && isa<PHINode>(I) && I.getParent() == FirstRound->getHeader())
     return wrapped(cast<PHINode>(I).getIncomingValueForBlock(
         FirstRound->getLoopPredecessor()));
+  if (auto *Counter = dyn_cast<PHINode>(&I); Counter && FollowsCounters)
+    return ofCounter(*Counter);
   if (match(&I, m_Trunc(m_Value(X))))
     return wrapped(X);
   if (match(&I, m_ZExtOrSExt(m_Value(X))))

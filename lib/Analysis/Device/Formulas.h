@@ -21,6 +21,7 @@
 namespace llvm {
 class ICmpInst;
 class Loop;
+class PHINode;
 } // namespace llvm
 
 namespace subarch {
@@ -44,6 +45,9 @@ public:
                 const llvm::Loop *First = nullptr);
 
   const ArgumentReadMap Arguments;
+  /// The bounds of a loop's counter serve for an offset, but are too loose to
+  /// decide a comparison.
+  bool FollowsCounters = false;
 
 private:
   /// A thread's own value, between two polynomials of the earlier ones. With a
@@ -58,6 +62,7 @@ private:
   Polynomial local(const Local &L);
   Polynomial ofRead(LaunchRead Read);
   Polynomial ofInstruction(llvm::Instruction &I);
+  Polynomial ofCounter(llvm::PHINode &Counter);
   Polynomial ofQuotient(llvm::Value *Dividend, int64_t Divisor, bool IsSigned);
   bool spend() { return Budget && Budget--; }
 

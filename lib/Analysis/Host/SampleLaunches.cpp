@@ -8,9 +8,11 @@
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 #include <random>
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 using namespace subarch;
 
 namespace {
@@ -84,6 +86,9 @@ Constant *Evaluator::compute(Instruction &I, unsigned Depth) {
   if (isa<FreezeInst>(I))
     return valueOf(I.getOperand(0), Depth);
   if (!isa<BinaryOperator, CastInst, ICmpInst, SelectInst, MinMaxIntrinsic>(I))
+    return nullptr;
+  // The upper half of a packed structure is an input of its own.
+  if (match(&I, m_LShr(m_Value(), m_SpecificInt(32))))
     return nullptr;
   SmallVector<Constant *> Operands;
   for (Value *Operand : I.operands())

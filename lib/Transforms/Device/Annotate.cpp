@@ -126,6 +126,7 @@ void Annotator::makeCopies() {
     Function *Copy =
         copyKernel(Original.Kernel, K.Name, Device.annotations(Original.Kernel),
                    Options.Job.IsRelocatable);
+    separateSoleCallees(*Copy);
     eraseRecordedFacts(*Copy);
     Gathered.push_back(Original.forCopy(*Copy, K.Facts));
   }
