@@ -59,12 +59,22 @@ __global__ void clear(float *P) {
 // COPY: 'same' on sm_90: copy 'specialized2_same'
 __global__ void same(float *P) { P[blockIdx.x * blockDim.x + threadIdx.x] = 1; }
 
-// A known count would have ptxas unroll this, and the loop would still be there.
+// With a step of 1 this is unrolled, and the loop is still there.
 // RUN: %{nvidia} --subarch-bounds=specialized -Rpass-missed=subarch 2>&1 | grep "'grows' on sm_90: no copy .*: it would be longer than the original"
 __global__ void grows(float *P, int N) {
   for (int I = 0; I < N; I += blockDim.x)
     P[I] = P[I] * P[I] + 1;
 }
+
+// A copy must not cost a function the inlining that its one caller earns it.
+// RUN: %{cxx} --target-subarchs=gfx90a --subarch-bounds=specialized -Rpass=subarch 2>&1 | grep -q specialized1_calls
+// RUN: not grep s_swappc harm-hip-amdgcn-amd-amdhsa-gfx90a.s
+#define TEN(X) X X X X X X X X X X
+static __device__ float large(float X, const float *In) {
+  TEN(TEN(TEN(X = X * X + *In++;)))
+  return X;
+}
+__global__ void calls(float *P) { P[threadIdx.x] = large(blockDim.x, P + 64); }
 
 void launch(float *Out, const float *In, int W, int H) {
   rows<<<H, 256>>>(Out, In, W);
@@ -72,5 +82,6 @@ void launch(float *Out, const float *In, int W, int H) {
   smooth<<<dim3((W + 13) / 16, (H + 13) / 16), dim3(16, 16)>>>(Out, In, W, H);
   clear<<<W / 64, 64>>>(Out);
   same<<<5, 64>>>(Out);
+  calls<<<1, 64>>>(Out);
   grows<<<1, 1>>>(Out, W);
 }
