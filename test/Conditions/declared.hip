@@ -27,13 +27,15 @@
 // REDEFINE: %{list} = {"index":4,"value":1}
 // RUN: %{fails} "kernel 'k': it has no argument 4; its 4 arguments are counted from 0 (from f.json)"
 // REDEFINE: %{list} = {"index":2,"offset":2,"value":1}
-// RUN: %{fails} "it has no argument 2 at offset 2"
+// RUN: %{fails} "no field of its argument 2 starts at offset 2"
 // REDEFINE: %{list} = {"index":0,"value":1}
 // RUN: %{fails} "its argument 0 is no integer"
 // REDEFINE: %{list} = {"index":1,"align":16}
 // RUN: %{fails} "its argument 1 is no pointer"
 // REDEFINE: %{list} = {"index":1,"value":4294967296}
 // RUN: %{fails} "its argument 1 has 32 bits, which cannot hold that 'value'"
+// REDEFINE: %{list} = {"index":1,"value":{"min":-5,"max":4000000000}}
+// RUN: %{fails} "cannot hold that 'value'"
 // REDEFINE: %{list} = {"index":0,"align":8}
 // RUN: %{fails} "expected 16 or a multiple of it"
 // REDEFINE: %{list} = {"index":1}

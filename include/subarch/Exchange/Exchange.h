@@ -126,13 +126,13 @@ struct KernelSummary {
   LaunchFacts Guard;
   uint32_t MaxShared = 0;
   std::vector<Divisor> Divisors;
-  /// Whether the copy has fewer loops than its original.
-  bool LosesLoops = false;
+  /// How long its machine code may be, as a percentage of its original's.
+  uint32_t MaxPercent = 100;
 
   // These pass from a device job's first pass to its later ones.
 
   std::vector<LaunchSample> Samples;
-  /// Whether the copy gains only if it turns out to need a condition.
+  /// Whether the copy stays only if its IR turns out clearly cheaper.
   bool IsOnTrial = false;
 };
 

@@ -111,10 +111,14 @@ Expected<ArgumentFacts> subarch::fitArguments(const Function &Kernel,
         (Place.Offset ? " at offset " + utostr(Place.Offset) : "");
     Type *T = typeOfArgument(Kernel, Place);
     std::optional<LaunchValue> V = T ? holding(T, Place) : std::nullopt;
-    if (!T)
+    if (Place.Index >= Kernel.arg_size())
       return createStringError("it has no " + Name + "; its " +
                                Twine(Kernel.arg_size()) +
                                " arguments are counted from 0");
+    if (!T)
+      return createStringError("no field of its argument " +
+                               Twine(Place.Index) + " starts at offset " +
+                               Twine(Place.Offset));
     if (!V || V->What != Place.What)
       return createStringError(
           "its " + Name +
@@ -122,9 +126,10 @@ Expected<ArgumentFacts> subarch::fitArguments(const Function &Kernel,
                ? " is no integer, so it cannot have a 'value'"
                : " is no pointer, so it cannot have an 'align'"));
     ValueRange Signed = V->fullRange();
-    if (Range.Min < Signed.Min ||
-        (V->Bits && Range.Max > 0 &&
-         !isUIntN(T->getIntegerBitWidth(), Range.Max)))
+    if (V->Bits &&
+        (Range.Min < 0 ? T->isIntegerTy(1) || Range.Min < Signed.Min ||
+                             Range.Max > Signed.Max
+                       : !isUIntN(T->getIntegerBitWidth(), Range.Max)))
       return createStringError("its " + Name + " has " +
                                Twine(T->getIntegerBitWidth()) +
                                " bits, which cannot hold that 'value'");

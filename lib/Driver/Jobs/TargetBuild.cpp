@@ -158,11 +158,11 @@ static Obstacle whyWorse(const Arch &A, const KernelSummary &K,
   if (New.SpillBytes > Old.SpillBytes &&
       !registersForbid(A, Old, K.Facts.Threads.Max))
     return {Obstacle::Spills, Against};
-  // Unrolling that ends a loop leaves less to execute. Other growth does not.
-  constexpr double Budget = 1.05, BudgetWithoutLoops = 3, LiteralBytes = 32;
-  if (IsCopy && !registersForbid(A, Old, K.Facts.Threads.Max) &&
-      double(New.CodeBytes) - LiteralBytes >
-          double(Old.CodeBytes) * (K.LosesLoops ? BudgetWithoutLoops : Budget))
+  // A constant may take more bytes than the read that it replaces.
+  constexpr uint64_t LiteralBytes = 32;
+  if (IsCopy && New.SpillBytes == Old.SpillBytes &&
+      !registersForbid(A, Old, K.Facts.Threads.Max) &&
+      New.CodeBytes > Old.CodeBytes * K.MaxPercent / 100 + LiteralBytes)
     return {Obstacle::Grows, Against};
   return Obstacle::None;
 }

@@ -169,8 +169,12 @@ void Annotator::apply() {
   for (const KernelFacts &K : Gathered) {
     const LaunchFacts &Facts = Kernels[&K.Kernel] = K.all();
     Writer->write(K);
-    if (Options.Check)
-      insertLaunchCheck(K.Kernel, K.Processor, Facts);
+    if (!Options.Check)
+      continue;
+    // What is proved of a field that was never set holds only where it is used.
+    LaunchFacts Checked = Facts;
+    static_cast<ArgumentFacts &>(Checked) = K.declared();
+    insertLaunchCheck(K.Kernel, K.Processor, Checked);
   }
   Writer->finish();
   recordFacts(M, Device.vendor(), Kernels);

@@ -26,7 +26,9 @@ namespace {
 /// A rough measure of a function's code, to compare versions of one kernel.
 struct Cost {
   explicit Cost(const Function &F);
-  bool beats(const Cost &O) const { return Size < O.Size || Loops < O.Loops; }
+  bool beats(const Cost &O, size_t Percent = 0) const {
+    return Size * 100 < O.Size * (100 - Percent) || Loops < O.Loops;
+  }
 
   size_t Size = 0, Loops = 0;
 };
@@ -50,13 +52,20 @@ Cost::Cost(const Function &F) {
 static Obstacle whyDrop(Module &M, const KernelSummary &Copy,
                         const Cost &Original, ArrayRef<KernelSummary> Later) {
   Function &F = *M.getFunction(Copy.Name);
-  if (Copy.IsOnTrial && !Cost(F).beats(Original))
+  constexpr size_t WorthItsSize = 2;
+  if (Copy.IsOnTrial && !Cost(F).beats(Original, WorthItsSize))
     return Obstacle::NoGain;
   for (const KernelSummary &Next : Later)
     if (Next.Guard.Block == Copy.Guard.Block && !F.hasOptNone() &&
         !Cost(F).beats(Cost(*M.getFunction(Next.Name))))
       return Obstacle::Redundant;
   return Obstacle::None;
+}
+
+/// Code without loops executes all that it grows by. A loop that is unrolled in
+/// part executes about as much as before, and one that is gone executes less.
+static uint32_t allowedLength(const Cost &Copy, const Cost &Original) {
+  return Copy.Loops < Original.Loops ? 300 : Copy.Loops ? 125 : 105;
 }
 
 /// Returns the summaries of \p Kernel and of those \p Copies that are to stay.
@@ -76,7 +85,7 @@ static std::vector<KernelSummary> settleCopies(Module &M, Vendor V,
     if (!Cause) {
       Kept.push_back(Copy);
       Kept.back().Samples.clear();
-      Kept.back().LosesLoops = Cost(F).Loops < Before.Loops;
+      Kept.back().MaxPercent = allowedLength(Cost(F), Before);
       continue;
     }
     if (Cause.Kind == Obstacle::NoGain)

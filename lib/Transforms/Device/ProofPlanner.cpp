@@ -137,12 +137,17 @@ void ProofPlanner::planCopies(const KernelFacts &Facts,
     if (!Cause)
       Cause = factsForCopy(Facts, Copy, Summary.Facts);
     // Only machine code shows whether the original could launch at all.
-    if (Cause.Kind == Obstacle::NoGain &&
-        (is_contained(Job.NeededCopies, Copy.Name) ||
-         (Summary.IsOnTrial =
-              !Summary.Samples.empty() && Facts.readsOpenInteger())))
+    bool IsNeeded = is_contained(Job.NeededCopies, Copy.Name),
+         FoldsNothing = Cause.Kind == Obstacle::NoGain;
+    // A tighter bound may save registers, which no IR shows.
+    Summary.IsOnTrial =
+        !IsNeeded && !Facts.Kernel.hasOptNone() &&
+        (FoldsNothing || Summary.Facts.Threads == Facts.all().Threads);
+    if (FoldsNothing &&
+        (IsNeeded || (Summary.IsOnTrial && !Summary.Samples.empty() &&
+                      Facts.readsOpenInteger())))
       Cause = Obstacle::None;
-    else if (Cause.Kind == Obstacle::NoGain)
+    else if (FoldsNothing)
       Decided.Built[Original].Gainless.push_back(
           {Copy.Name, Summary.Facts.Threads.Max});
     // The last pass remarks on the others, when their conditions are known.

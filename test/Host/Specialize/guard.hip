@@ -39,6 +39,13 @@ static __global__ void proved(int *X) { X[threadIdx.x] = 1; }
 // Launches through this pointer are out of sight, as another file's are.
 void (*volatile Far)(int *, Pair, int, bool) = scale;
 
+// An optimized copy also needs its offsets to fit 32 bits.
+#ifdef __OPTIMIZE__
+constexpr unsigned Most = 8388608;
+#else
+constexpr unsigned Most = 16777215;
+#endif
+
 int main() {
   // RAN: "specialized1_scale(int*, Pair, int, bool)"
   scale<<<4, 128>>>(nullptr, {}, -1000, true);
@@ -48,9 +55,9 @@ int main() {
   Far<<<5, 128>>>(nullptr, {}, -1000, true);
   Far<<<4, 128>>>(nullptr, {}, -999, true);
   Far<<<4, 128>>>(nullptr, {}, -1000, false);
-  Far<<<8388608, 128>>>(nullptr, {}, -1000, true);
+  Far<<<Most, 128>>>(nullptr, {}, -1000, true);
   // RAN-COUNT-3: "scale(
-  Far<<<8388609, 128>>>(nullptr, {}, -1000, true);
+  Far<<<Most + 1, 128>>>(nullptr, {}, -1000, true);
   Far<<<4, 127>>>(nullptr, {}, -1000, true);
   Far<<<4, dim3(128, 2)>>>(nullptr, {}, -1000, true);
 
