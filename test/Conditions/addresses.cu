@@ -7,7 +7,7 @@
 // RUN: FileCheck %s --check-prefix=AMD-RUNS < specialized.jsonl
 // RUN: %{run} --target-subarchs=sm_90 --cuda-path=%cuda13 | FileCheck %s
 // RUN: FileCheck %s --check-prefix=PTX-RUNS < specialized.jsonl
-// CHECK: 2 2 2
+// CHECK: 2 2 2 3 3 4 4
 // CHECK: all levels agree
 
 // DEFINE: %{build} = subarch-clang++ %with-runtime -I%S/Inputs -O2 -c %s --subarch-bounds=specialized -save-temps
@@ -27,6 +27,22 @@ __global__ void column(int *Out, int Pitch) {
   Out[int(threadIdx.x) * Pitch] = blockDim.x;
 }
 
+// AMD-LABEL: _Z19specialized1_beforePii:
+// AMD-NOT: v_addc
+// AMD: global_store_dword v{{[0-9]+}}, v{{[0-9]+}}, s[
+__global__ void before(int *Out, int Pitch) {
+  Out[(int(threadIdx.x) - 1) * Pitch] = blockDim.x + 1;
+}
+
+// AMD-LABEL: _Z17specialized1_walkPiii:
+// AMD-NOT: v_addc
+// AMD: global_store_dword v{{[0-9]+}}, v{{[0-9]+}}, s[
+__global__ void walk(int *Out, int Rows, int Pitch) {
+#pragma clang loop unroll(disable) vectorize(disable)
+  for (int Row = 0; Row < Rows; ++Row)
+    Out[Row * Pitch + int(threadIdx.x)] = blockDim.x + 2;
+}
+
 // PTX-LABEL: .entry _Z17specialized1_four
 // PTX: ld.global.v4
 __global__ void four(int *Out, const int *In) {
@@ -34,8 +50,10 @@ __global__ void four(int *Out, const int *In) {
   Out[threadIdx.x] = Mine[0] * Mine[1] + Mine[2] * Mine[3] + blockDim.x;
 }
 
-void hints(int *Out, const int *In, int Pitch) {
+void hints(int *Out, const int *In, int Rows, int Pitch) {
   column<<<1, 2>>>(Out, Pitch);
+  before<<<1, 2>>>(Out, Pitch);
+  walk<<<1, 2>>>(Out, Rows, Pitch);
   four<<<1, 2>>>(Out, In);
 }
 
@@ -49,6 +67,18 @@ int main() {
   for (int Pitch : (int[]){(1 << 30) - 1, 1 << 30, -1}) {
     launchFar(column, 1, 2, Middle, Pitch);
     printf("%d ", Middle[Pitch]);
+  }
+  // AMD-RUNS-NEXT: specialized1_before
+  // AMD-RUNS-NEXT: _Z6before
+  for (int Pitch : (int[]){1 << 28, (1 << 28) + 1}) {
+    launchFar(before, 1, 2, Middle, Pitch);
+    printf("%d ", Middle[-Pitch]);
+  }
+  // AMD-RUNS-NEXT: specialized1_walk
+  // AMD-RUNS-NEXT: _Z4walk
+  for (int Pitch : (int[]){(1 << 29) - 1, 1 << 29}) {
+    launchFar(walk, 1, 2, Middle, 2, Pitch);
+    printf("%d ", Middle[Pitch + 1]);
   }
   printf("\n");
 
