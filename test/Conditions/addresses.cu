@@ -27,9 +27,9 @@ __global__ void column(int *Out, int Pitch) {
   Out[int(threadIdx.x) * Pitch] = blockDim.x;
 }
 
+// This offset is negative in one thread, so its address keeps 64 bits.
 // AMD-LABEL: _Z19specialized1_beforePii:
-// AMD-NOT: v_addc
-// AMD: global_store_dword v{{[0-9]+}}, v{{[0-9]+}}, s[
+// AMD: global_store_dword v[{{.*}}, off
 __global__ void before(int *Out, int Pitch) {
   Out[(int(threadIdx.x) - 1) * Pitch] = blockDim.x + 1;
 }
@@ -69,8 +69,8 @@ int main() {
     printf("%d ", Middle[Pitch]);
   }
   // AMD-RUNS-NEXT: specialized1_before
-  // AMD-RUNS-NEXT: _Z6before
-  for (int Pitch : (int[]){1 << 28, (1 << 28) + 1}) {
+  // AMD-RUNS-NEXT: specialized1_before
+  for (int Pitch : (int[]){1, 1 << 28}) {
     launchFar(before, 1, 2, Middle, Pitch);
     printf("%d ", Middle[-Pitch]);
   }

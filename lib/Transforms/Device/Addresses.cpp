@@ -84,44 +84,33 @@ static Use *addressOf(Instruction &I) {
                              : nullptr;
 }
 
-/// What must be added to the indices' sum for it to fit 32 unsigned bits.
-static std::optional<uint32_t> findBias(const SplitAddress &Address,
-                                        Formulas &Launch) {
+static bool fits32Bits(const SplitAddress &Address, Formulas &Launch) {
   Polynomial Offset;
   for (const auto &[Index, Scale] : Address.Indices)
     if (Offset.isKnown())
       Offset = Offset + Launch.exact(Index, true) * Scale.getSExtValue();
   // Where all threads agree, the address is computed once for the wave.
-  if (!Offset.last(LaunchValue::Local))
-    return std::nullopt;
-  // A stencil's offset is negative in the threads that never get to use it.
-  for (int64_t Bias : {0U, 1U << 30})
-    if (Launch.attempt([&] {
-          return Launch.holds(Offset + Bias, Odds::Mostly) &&
-                 Launch.holds(UINT32_MAX - Bias - Offset, Odds::Sometimes);
-        }))
-      return Bias;
-  return std::nullopt;
+  return Offset.last(LaunchValue::Local) &&
+         Launch.holds(Offset, Odds::Mostly) &&
+         Launch.holds(UINT32_MAX - Offset, Odds::Sometimes);
 }
 
 void subarch::narrowOffsets(Function &Kernel, Formulas &Launch) {
   constexpr unsigned GlobalMemory = 1;
-  SmallVector<std::tuple<Use *, SplitAddress, uint32_t>, 0> Accesses;
+  SmallVector<std::pair<Use *, SplitAddress>, 0> Accesses;
   Launch.FollowsCounters = true;
   for (Instruction &I : instructions(Kernel)) {
     Use *U = addressOf(I);
     if (!U || U->get()->getType()->getPointerAddressSpace() != GlobalMemory)
       continue;
     SplitAddress Address(*U, Kernel.getDataLayout());
-    std::optional<uint32_t> Bias;
-    if (Launch.Arguments.count(Address.Base) && Launch.attempt([&] {
-          return (Bias = findBias(Address, Launch)).has_value();
-        }))
-      Accesses.emplace_back(U, std::move(Address), *Bias);
+    if (Launch.Arguments.count(Address.Base) &&
+        Launch.attempt([&] { return fits32Bits(Address, Launch); }))
+      Accesses.emplace_back(U, std::move(Address));
   }
   SmallVector<WeakTrackingVH> Old;
   // The back end must find the parts in the access's own block.
-  for (auto &[U, Address, Bias] : Accesses) {
+  for (auto &[U, Address] : Accesses) {
     IRBuilder<> B(cast<Instruction>(U->getUser()));
     Value *Offset = nullptr;
     for (auto [Index, Scale] : Address.Indices) {
@@ -133,11 +122,6 @@ void subarch::narrowOffsets(Function &Kernel, Formulas &Launch) {
       Offset = Offset ? B.CreateAdd(Offset, Part) : Part;
     }
     Value *Base = B.CreateAddrSpaceCast(Address.Base, U->get()->getType());
-    if (Bias) {
-      // The back end would move a constant step past the offset.
-      Base = B.CreateFreeze(B.CreatePtrAdd(Base, B.getInt64(-int64_t(Bias))));
-      Offset = B.CreateAdd(Offset, B.getInt32(Bias));
-    }
     Value *Start = B.CreatePtrAdd(Base, B.CreateZExt(Offset, B.getInt64Ty()));
     Old.emplace_back(U->get());
     U->set(Address.Fixed.isZero()
