@@ -158,8 +158,7 @@ drawLaunches(const BlockProfile &P, const Dim3 &Block, const StubBody &Stub) {
          zip(Stub.Values, drop_begin(Launch.Fields, Block.size())))
       Sample.Values[V.Value] = ValueRange::exactly(N);
     Due += Launch.Weight / double(P.Launches) * Count;
-    for (; Due >= 1; --Due)
-      Drawn.push_back(Sample);
+    Drawn.resize(size_t(Due), Sample);
   }
   return Drawn;
 }

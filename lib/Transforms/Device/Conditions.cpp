@@ -71,7 +71,8 @@ PreservedAnalyses ConditionsPass::run(Module &M, ModuleAnalysisManager &MAM) {
     bool Changed = decideBranches(*Kernel, Loops, Launch);
     if (Copy)
       Copies.assume(*Kernel, Launch.assumed());
-    if ((Changed |= foldAgain(*Kernel, AM)))
+    Changed |= foldAgain(*Kernel, AM);
+    if (Changed)
       simplify(*Kernel, AM);
     AnyChanged |= Changed || Copy;
     if (!Copy || is_contained(Job.PlainCopies, Copy->Name))
