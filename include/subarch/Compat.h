@@ -21,6 +21,15 @@
 #define SUBARCH_PASS_PLUGIN_H "llvm/Passes/PassPlugin.h"
 #endif
 
+// For a file that instantiates MemoryDependenceAnalysis. It needs a vtable that
+// LLVM 20 renamed, and a missing one would keep the plugin from loading far
+// enough to say that it is in the wrong release.
+#if LLVM_VERSION_MAJOR >= 20
+#define SUBARCH_WEAK_ESCAPE_VTABLE ".weak _ZTVN4llvm22EarliestEscapeAnalysisE"
+#else
+#define SUBARCH_WEAK_ESCAPE_VTABLE ".weak _ZTVN4llvm18EarliestEscapeInfoE"
+#endif
+
 namespace llvm {
 class Value;
 } // namespace llvm

@@ -7,6 +7,7 @@
 #include "HostSimplifier.h"
 #include "ExactValues.h"
 #include "LaunchSlice.h"
+#include "subarch/Compat.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/AliasAnalysis.h"
@@ -28,6 +29,8 @@
 
 using namespace llvm;
 using namespace subarch;
+
+asm(SUBARCH_WEAK_ESCAPE_VTABLE);
 
 struct HostSimplifier::Passes {
   Passes() {
