@@ -3,15 +3,17 @@
 // REQUIRES: stand-in, cuda13
 // RUN: rm -rf %t && mkdir %t && cd %t
 // DEFINE: %{run} = %levels --levels=specialized %with-runtime -I%S/Inputs %s
-// RUN: %{run} --target-subarchs=sm_90 --cuda-path=%cuda13 | FileCheck %s
+// RUN: %if llvm-21+ %{ %{run} --target-subarchs=sm_90 --cuda-path=%cuda13 | FileCheck %s %}
 // RUN: %{run} --target-subarchs=gfx90a | FileCheck %s
 // RUN: %{run} --target-subarchs=gfx90a -Xarch_host -O0 | FileCheck %s
+// Before LLVM 21, NVIDIA's copies still divide.
+// RUN: %if !llvm-21+ %{ %{run} --target-subarchs=sm_90 --cuda-path=%cuda13 | grep 'all levels agree' %}
 // CHECK: specialized: 58 launches, 47 of copies
 // CHECK: all levels agree
 
 // DEFINE: %{build} = subarch-clang++ %with-runtime -I%S/Inputs -O2 -c %s --subarch-bounds=specialized -save-temps
 // RUN: %{build} --target-subarchs=sm_90 --cuda-path=%cuda13
-// RUN: sed -n '/entry.*specialized/,/^}/p' divisions-cuda-nvptx64-nvidia-cuda-sm_90.s | FileCheck %s --check-prefix=PTX --implicit-check-not=div. --implicit-check-not=rem.
+// RUN: %if llvm-21+ %{ sed -n '/entry.*specialized/,/^}/p' divisions-cuda-nvptx64-nvidia-cuda-sm_90.s | FileCheck %s --check-prefix=PTX --implicit-check-not=div. --implicit-check-not=rem. %}
 // PTX-DAG: mul.hi.u64
 // PTX-DAG: mul.hi.s64
 // RUN: %{build} --target-subarchs=gfx90a

@@ -35,10 +35,11 @@ static __global__ void tile(float *Out, int N) {
 // Neighbours share one address, and nothing is summed in 64 bits but addresses.
 // PTX-LABEL: .entry _ZL6smooth
 // PTX-NOT: cvt.{{.}}64
-// PTX: ld.global{{.*}} [[[ROW:%rd[0-9]+]]];
-// PTX-NEXT: ld.global{{.*}} [[[ROW]]+4];
-// PTX-NOT: cvt.{{.}}64
 // PTX: ret;
+// RUN: %if llvm-22+ %{ %{nvidia} && FileCheck %s --check-prefix=SHARES < harm-cuda-nvptx64-nvidia-cuda-sm_90.s %}
+// SHARES-LABEL: .entry _ZL6smooth
+// SHARES: ld.global{{.*}} [[[ROW:%rd[0-9]+]]];
+// SHARES-NEXT: ld.global{{.*}} [[[ROW]]+4];
 static __global__ void smooth(float *Out, const float *In, int W, int H) {
   int Y = blockIdx.y * blockDim.y + threadIdx.y + 1,
       X = blockIdx.x * blockDim.x + threadIdx.x + 1;

@@ -1,6 +1,6 @@
 // The real runtime passes a copy its reciprocals, and runs the original for a
 // launch that misses a condition or is captured.
-// REQUIRES: gpu, cuda13
+// REQUIRES: gpu, cuda13, llvm-21+
 // DEFINE: %{nvcc} = subarch-nvcc --cuda-path=%cuda13 -arch=native -O2 --subarch-bounds=specialized \
 // DEFINE:   -Xlinker --wrap=cudaLaunchKernel %s -o %t
 // RUN: %{nvcc} && %t | FileCheck %s

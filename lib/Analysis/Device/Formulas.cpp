@@ -143,6 +143,20 @@ Polynomial Formulas::ofInstruction(Instruction &I) {
   if (match(&I, m_IDiv(m_Value(X), m_ConstantInt(N))) && isUInt<15>(N) &&
       I.getType()->getIntegerBitWidth() >= 16)
     return ofQuotient(X, int64_t(N), I.getOpcode() == Instruction::SDiv);
+  // Such a mask is what is left of work-items / block * block.
+  if (match(&I, m_And(m_Value(X), m_ConstantInt(N))) && isShiftedMask_64(N) &&
+      N % 2 == 0 && isUInt<62>(N)) {
+    Polynomial P = wrapped(X);
+    bool ClearsNothing =
+        all_of(make_second_range(P.terms()),
+               [&](uint64_t Times) {
+                 return countr_zero(Times) >= countr_zero(N);
+               }) &&
+        attempt([&] {
+          return holds(P, Odds::Mostly) && holds(int64_t(N) - P, Odds::Always);
+        });
+    return ClearsNothing ? P : Polynomial::unknown();
+  }
   return combine(I, [&](Value *V) { return wrapped(V); });
 }
 

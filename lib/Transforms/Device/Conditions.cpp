@@ -15,6 +15,7 @@
 #include "CopyAnswer.h"
 #include "Divisions.h"
 #include "subarch/Analysis/Device/DeviceModule.h"
+#include "subarch/Compat.h"
 #include "subarch/Transforms/Device/Bounds.h"
 #include "llvm/Analysis/LazyValueInfo.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -54,7 +55,6 @@ PreservedAnalyses ConditionsPass::run(Module &M, ModuleAnalysisManager &MAM) {
   auto &AM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   CopyAnswer Copies(M, Job);
   DeviceModule Device(M, *V);
-  SmallVector<Function *> Replaced;
   bool AnyChanged = false;
   for (Function *Kernel : Device.kernels()) {
     std::optional<LaunchFacts> Facts = factsToUse(*Kernel, *V);
@@ -75,7 +75,10 @@ PreservedAnalyses ConditionsPass::run(Module &M, ModuleAnalysisManager &MAM) {
     if (Changed)
       simplify(*Kernel, AM);
     AnyChanged |= Changed || Copy;
-    if (!Copy || is_contained(Job.PlainCopies, Copy->Name))
+    // Up to LLVM 20, NVPTX remembers annotations by a function's address. A new
+    // function could get those of an erased one, and so be no kernel.
+    if (!Copy || is_contained(Job.PlainCopies, Copy->Name) ||
+        !byVendor(*V, compat::NVVMUsesAttributes, true))
       continue;
 
     Formulas Later(*Kernel, *V, Copy->Facts, Samples);
@@ -86,12 +89,8 @@ PreservedAnalyses ConditionsPass::run(Module &M, ModuleAnalysisManager &MAM) {
     Copy->Divisors = Found.Divisors;
     AM.clear(*Kernel, Kernel->getName());
     simplify(Found.rewrite(), AM);
-    Replaced.push_back(Kernel);
+    Kernel->eraseFromParent();
   }
-  // Up to LLVM 20, NVPTX remembers annotations by the function's address, which
-  // a new function must therefore not inherit.
-  for (Function *Old : Replaced)
-    Old->eraseFromParent();
   Copies.write();
   return AnyChanged ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
