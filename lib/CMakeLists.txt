@@ -46,10 +46,12 @@ set_source_files_properties(Arch/Installation.cpp PROPERTIES
 subarch_add_layer(Facts
   Facts/FactsFile.cpp
   Facts/LaunchFacts.cpp
+  Facts/LaunchFailure.cpp
   Facts/LaunchValue.cpp
   Facts/Obstacle.cpp
   Facts/Polynomial.cpp
   Facts/Profile.cpp
+  Facts/Silence.cpp
   Facts/Sizes.cpp
   Facts/SourceNames.cpp
   Facts/Kinds/ArgumentFacts.cpp
@@ -135,17 +137,26 @@ subarch_add_layer(Binary
   Binary/Resources.cpp
   USES Facts)
 
+subarch_add_layer(Project
+  Project/Advice.cpp
+  Project/Findings.cpp
+  Project/Project.cpp
+  Project/Report.cpp
+  Project/ReportFolder.cpp
+  USES Exchange)
+
 subarch_add_layer(Driver
   Driver/Driver.cpp
   Driver/Jobs/ClangSession.cpp
   Driver/Jobs/DeviceJobs.cpp
+  Driver/Jobs/HostArguments.cpp
   Driver/Jobs/HostJob.cpp
   Driver/Jobs/JobEdits.cpp
   Driver/Jobs/JobRequests.cpp
+  Driver/Jobs/LaunchChecks.cpp
   Driver/Jobs/LaunchHandoff.cpp
   Driver/Jobs/PluginCheck.cpp
   Driver/Jobs/RegisterFlags.cpp
-  Driver/Jobs/Report.cpp
   Driver/Jobs/ScratchFolder.cpp
   Driver/Jobs/TargetBuild.cpp
   Driver/NVCC/Arguments.cpp
@@ -171,8 +182,23 @@ subarch_add_layer(Driver
   Driver/Workarounds/CacheKey.cpp
   Driver/Workarounds/Macros.cpp
   Driver/Workarounds/OptimizationRecords.cpp
-  USES Binary Exchange)
+  USES Binary Project)
 target_compile_definitions(SubarchDriver PRIVATE SUBARCH_USES_CLANG)
+
+subarch_add_layer(Scan
+  Scan/ClangCommand.cpp
+  Scan/Compiler.cpp
+  Scan/Database.cpp
+  Scan/Edits.cpp
+  Scan/Fixes.cpp
+  Scan/HostParse.cpp
+  Scan/NVCCCommand.cpp
+  Scan/Output.cpp
+  Scan/Scan.cpp
+  Scan/Survey.cpp
+  Scan/Workers.cpp
+  USES Analysis Driver)
+target_compile_definitions(SubarchScan PRIVATE SUBARCH_USES_CLANG)
 
 # Linked into users' programs, which may be in C and have no sanitizer.
 subarch_add_layer(Runtime Runtime/Recorder.cpp)

@@ -6,11 +6,14 @@ install(TARGETS ${_targets} EXPORT Subarch
   LIBRARY DESTINATION "${SUBARCH_LIBDIR}"
   ARCHIVE DESTINATION "${SUBARCH_LIBDIR}")
 install(TARGETS SubarchRuntime ARCHIVE DESTINATION "${SUBARCH_LIBDIR}")
+install(TARGETS subarch-project RUNTIME DESTINATION "${SUBARCH_BINDIR}")
+install(TARGETS SubarchFrontend LIBRARY DESTINATION "${SUBARCH_LIBDIR}")
 install(FILES "$<TARGET_FILE_DIR:subarch-clang>/subarch-clang++"
   DESTINATION "${SUBARCH_BINDIR}")
-# No installed library defines the functions of these two layers.
+# No installed library defines the functions of these layers.
 install(DIRECTORY ../include/subarch DESTINATION "${SUBARCH_INCLUDEDIR}"
-  PATTERN Binary EXCLUDE PATTERN Driver EXCLUDE)
+  PATTERN Binary EXCLUDE PATTERN Driver EXCLUDE PATTERN Project EXCLUDE
+  PATTERN Scan EXCLUDE)
 
 install(EXPORT Subarch NAMESPACE Subarch:: FILE SubarchExports.cmake
   DESTINATION "${SUBARCH_CMAKEDIR}")

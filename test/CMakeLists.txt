@@ -39,8 +39,8 @@ add_custom_target(check-subarch
   COMMAND subarch-unittests --gtest_brief=1
   COMMAND Python3::Interpreter "${SUBARCH_LIT}" -sv --no-progress-bar
     --show-unsupported "${CMAKE_CURRENT_BINARY_DIR}"
-  DEPENDS Subarch subarch subarch-nvcc WarpCount SubarchMockRuntime
-    emit-reciprocals
+  DEPENDS Subarch subarch subarch-nvcc subarch-project WarpCount
+    SubarchMockRuntime emit-reciprocals
   USES_TERMINAL VERBATIM)
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")

@@ -18,6 +18,10 @@ add_library(Subarch SHARED
 subarch_configure(Subarch)
 target_link_options(Subarch PRIVATE LINKER:-z,lazy)
 
+# The driver loads this into the compilers for AMD's GPUs.
+add_library(SubarchFrontend MODULE frontend/DroppedBounds.cpp)
+subarch_configure(SubarchFrontend)
+
 # Loading libLLVM takes longer than any query.
 add_executable(subarch
   subarch/Arguments.cpp
@@ -39,8 +43,16 @@ foreach(driver subarch-clang subarch-nvcc)
   target_link_libraries(${driver} PRIVATE
     SubarchDriver "${SUBARCH_CLANG_LIBRARY}" LLVM Threads::Threads)
 endforeach()
-add_dependencies(subarch-clang Subarch SubarchRuntime)
+add_dependencies(subarch-clang Subarch SubarchFrontend SubarchRuntime)
 add_dependencies(subarch-nvcc subarch-clang)
+
+# What `subarch scan` and `subarch report` become.
+add_executable(subarch-project subarch-project/Main.cpp subarch/Arguments.cpp)
+subarch_configure(subarch-project)
+target_link_libraries(subarch-project PRIVATE
+  SubarchScan "${SUBARCH_CLANG_LIBRARY}" LLVM Threads::Threads)
+add_dependencies(subarch-project subarch subarch-clang)
+
 add_custom_command(TARGET subarch-clang POST_BUILD
   COMMAND "${CMAKE_COMMAND}" -E create_symlink subarch-clang
     "$<TARGET_FILE_DIR:subarch-clang>/subarch-clang++"

@@ -84,3 +84,40 @@ Occupancy subarch::computeOccupancy(const Arch &A,
                    A.AMD.EUs));
   return Result;
 }
+
+static Arch asBuilt(const Arch &A, const Resources &R) {
+  Arch AsBuilt = A;
+  if (R.WarpSize) {
+    AsBuilt.MaxThreadsPerSM = A.MaxThreadsPerSM / A.WarpSize * R.WarpSize;
+    AsBuilt.WarpSize = R.WarpSize;
+  }
+  // Until RDNA, which has waves of 32, an EU's waves share its SGPRs.
+  if (R.ScalarRegisters && !A.supportsWarpSize(32)) {
+    bool IsOld = A.Name.starts_with("gfx6") || A.Name.starts_with("gfx7");
+    unsigned Waves =
+        (IsOld ? 512 : 800) / alignTo(R.ScalarRegisters, IsOld ? 8 : 16);
+    AsBuilt.AMD.WaveCap =
+        std::min(Waves, A.AMD.WaveCap ? A.AMD.WaveCap : Waves);
+  }
+  return AsBuilt;
+}
+
+unsigned subarch::residentBlocks(const Arch &A, const Resources &R,
+                                 unsigned Threads, unsigned DynamicShared) {
+  return computeOccupancy(asBuilt(A, R),
+                          {Threads, R.Registers, R.SharedBytes + DynamicShared})
+      .BlocksPerSM;
+}
+
+unsigned subarch::occupancyPercent(const Arch &A, const Resources &R,
+                                   unsigned Threads, unsigned DynamicShared) {
+  Arch AsBuilt = asBuilt(A, R);
+  return divideNearest(100 * residentBlocks(A, R, Threads, DynamicShared) *
+                           alignTo(Threads, AsBuilt.WarpSize),
+                       AsBuilt.MaxThreadsPerSM);
+}
+
+bool subarch::registersForbid(const Arch &A, const Resources &R,
+                              unsigned Threads) {
+  return !computeOccupancy(A, {Threads, R.Registers}).BlocksPerSM;
+}

@@ -5,11 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "subarch/Binary/Resources.h"
-#include "subarch/Arch/Occupancy.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/BinaryFormat/MsgPackDocument.h"
 #include "llvm/Object/ELFObjectFile.h"
+#include <set>
 
 using namespace llvm;
 using namespace subarch;
@@ -30,6 +30,23 @@ static StringRef contentsOf(const StringMap<object::SectionRef> &Sections,
              : expectedToOptional(Found->second.getContents()).value_or("");
 }
 
+/// Calls \p Visit with the attribute and the value of each record in \p Info.
+static void forEachRecord(StringRef Info,
+                          function_ref<void(char, StringRef)> Visit) {
+  // Each is a format, an attribute, and a value or the size of one.
+  constexpr char Sized = 4;
+  while (Info.size() >= 4) {
+    size_t Size =
+        Info[0] == Sized ? support::endian::read16le(Info.data() + 2) : 0;
+    Visit(Info[1], Info.substr(4, Size));
+    Info = Info.substr(4 + Size);
+  }
+}
+
+static uint32_t wordOf(StringRef Value, size_t Index) {
+  return support::endian::read32le(Value.data() + 4 * Index);
+}
+
 static Expected<ResourceMap> readCubin(const ELFObject &File, const Arch &A,
                                        StringRef Log) {
   StringMap<object::SectionRef> Sections = sectionsOf(File);
@@ -42,25 +59,28 @@ static Expected<ResourceMap> readCubin(const ELFObject &File, const Arch &A,
   for (const object::ELFSymbolRef &Symbol : File.symbols())
     Symbols.push_back(expectedToOptional(Symbol.getName()).value_or(""));
 
-  // Each record is a format, an attribute, and a value or the size of one.
-  constexpr char Sized = 4, RegisterCount = 0x2F;
+  constexpr char MaxThreads = 0x05, RequiredThreads = 0x10,
+                 RegisterCount = 0x2F;
   ResourceMap Kernels;
-  for (StringRef Info = contentsOf(Sections, ".nv.info"); Info.size() >= 4;) {
-    size_t Size =
-        Info[0] == Sized ? support::endian::read16le(Info.data() + 2) : 0;
-    StringRef Value = Info.substr(4, Size);
-    if (Info[1] == RegisterCount && Value.size() == 8)
-      if (size_t Index = support::endian::read32le(Value.data());
-          Index < Symbols.size())
-        Kernels[Symbols[Index].str()].Registers =
-            support::endian::read32le(Value.data() + 4);
-    Info = Info.substr(4 + Size);
-  }
+  forEachRecord(
+      contentsOf(Sections, ".nv.info"), [&](char Attribute, StringRef Value) {
+        if (Attribute == RegisterCount && Value.size() == 8 &&
+            wordOf(Value, 0) < Symbols.size())
+          Kernels[Symbols[wordOf(Value, 0)].str()].Registers = wordOf(Value, 1);
+      });
   // From sm_90 on, the section includes what the system reserves.
   uint64_t Reserved = A.MaxPortableCluster ? A.NV.SharedReserved : 0;
   for (auto &[Name, R] : Kernels) {
     R.CodeBytes = SizeOf(".text." + Name);
     R.SharedBytes = std::max(SizeOf(".nv.shared." + Name), Reserved) - Reserved;
+    forEachRecord(
+        contentsOf(Sections, ".nv.info." + Name),
+        [&R = R](char Attribute, StringRef Value) {
+          if (is_contained({MaxThreads, RequiredThreads}, Attribute) &&
+              Value.size() == 12)
+            R.MaxThreads =
+                wordOf(Value, 0) * wordOf(Value, 1) * wordOf(Value, 2);
+        });
   }
   for (StringRef Part : drop_begin(split(Log, "Function properties for "))) {
     auto Kernel = Kernels.find(Part.split('\n').first.str());
@@ -83,14 +103,14 @@ static Expected<ResourceMap> readCodeObject(const ELFObject &File, const Arch &,
       !Metadata.getRoot().isMap())
     return createStringError("it has no metadata");
 
-  StringMap<uint64_t> Sizes;
+  StringMap<uint32_t> Sizes;
   for (const object::ELFSymbolRef &Symbol : File.symbols())
     Sizes[expectedToOptional(Symbol.getName()).value_or("")] = Symbol.getSize();
   ResourceMap Kernels;
   for (msgpack::DocNode &Node :
        Metadata.getRoot().getMap()["amdhsa.kernels"].getArray(true)) {
     msgpack::MapDocNode &Kernel = Node.getMap(true);
-    auto Number = [&](StringRef Key) -> uint64_t {
+    auto Number = [&](StringRef Key) -> uint32_t {
       return Kernel[Key].isEmpty() ? 0
              : Kernel[Key].getKind() == msgpack::Type::UInt
                  ? Kernel[Key].getUInt()
@@ -104,29 +124,10 @@ static Expected<ResourceMap> readCodeObject(const ELFObject &File, const Arch &,
                            Sizes.lookup(Name),
                            Number(".sgpr_count"),
                            Number(".wavefront_size"),
-                           true};
+                           true,
+                           Number(".max_flat_workgroup_size")};
   }
   return Kernels;
-}
-
-unsigned subarch::residentBlocks(const Arch &A, const Resources &R,
-                                 unsigned Threads, unsigned DynamicShared) {
-  Arch AsBuilt = A;
-  if (R.WarpSize) {
-    AsBuilt.MaxThreadsPerSM = A.MaxThreadsPerSM / A.WarpSize * R.WarpSize;
-    AsBuilt.WarpSize = R.WarpSize;
-  }
-  // Until RDNA, which has waves of 32, an EU's waves share its SGPRs.
-  if (R.ScalarRegisters && !A.supportsWarpSize(32)) {
-    bool IsOld = A.Name.starts_with("gfx6") || A.Name.starts_with("gfx7");
-    unsigned Waves =
-        (IsOld ? 512 : 800) / alignTo(R.ScalarRegisters, IsOld ? 8 : 16);
-    AsBuilt.AMD.WaveCap =
-        std::min(Waves, A.AMD.WaveCap ? A.AMD.WaveCap : Waves);
-  }
-  return computeOccupancy(AsBuilt, {Threads, unsigned(R.Registers),
-                                    unsigned(R.SharedBytes) + DynamicShared})
-      .BlocksPerSM;
 }
 
 Expected<ResourceMap> subarch::readResources(MemoryBufferRef Object,
@@ -138,4 +139,39 @@ Expected<ResourceMap> subarch::readResources(MemoryBufferRef Object,
   if (!File)
     return File.takeError();
   return byVendor(A.Maker, readCubin, readCodeObject)(*File, A, AssemblerLog);
+}
+
+std::vector<std::string> subarch::readAddressesTaken(MemoryBufferRef Object) {
+  std::optional<ELFObject> File = expectedToOptional(ELFObject::create(Object));
+  if (!File || File->getELFFile().getHeader().e_machine != ELF::EM_CUDA)
+    return {};
+  std::set<std::string> Taken;
+  for (const auto &Entry : sectionsOf(*File)) {
+    if (Entry.first().contains("debug_"))
+      continue;
+    for (object::ELFRelocationRef Relocation : Entry.second.relocations()) {
+      // With an addend, it is the place to which a call returns.
+      object::symbol_iterator Symbol = Relocation.getSymbol();
+      if (Symbol != File->symbol_end() &&
+          !expectedToOptional(Relocation.getAddend()).value_or(0))
+        Taken.emplace(expectedToOptional(Symbol->getName()).value_or(""));
+    }
+  }
+  return {Taken.begin(), Taken.end()};
+}
+
+Expected<std::vector<std::string>>
+subarch::readUndefinedSymbols(MemoryBufferRef Object) {
+  if (!Object.getBuffer().starts_with("\177ELF\2\1"))
+    return createStringError("it is not a 64-bit ELF object");
+  Expected<ELFObject> File = ELFObject::create(Object);
+  if (!File)
+    return File.takeError();
+  std::vector<std::string> Names;
+  for (const object::ELFSymbolRef &Symbol : File->symbols())
+    if (expectedToOptional(Symbol.getFlags()).value_or(0) &
+            object::SymbolRef::SF_Undefined &&
+        Symbol.getELFType() != ELF::STT_OBJECT)
+      Names.emplace_back(expectedToOptional(Symbol.getName()).value_or(""));
+  return Names;
 }

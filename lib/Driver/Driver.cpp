@@ -11,11 +11,15 @@
 
 #include "subarch/Driver/Driver.h"
 #include "Driver/Jobs/ClangSession.h"
+#include "Driver/Jobs/HostArguments.h"
 #include "Driver/Jobs/JobEdits.h"
+#include "Driver/Jobs/LaunchChecks.h"
 #include "Driver/Jobs/LaunchHandoff.h"
 #include "Driver/Jobs/PluginCheck.h"
+#include "Driver/Jobs/Redirection.h"
 #include "Driver/Jobs/ScratchFolder.h"
 #include "Driver/NVCC/MisreadFlags.h"
+#include "Driver/Options/ClangFlags.h"
 #include "Driver/Options/EditedIR.h"
 #include "Driver/Options/OwnFlags.h"
 #include "Driver/Workarounds/CMakeQuirks.h"
@@ -26,6 +30,7 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/TargetSelect.h"
+#include <unistd.h>
 
 using namespace llvm;
 using namespace subarch;
@@ -46,24 +51,6 @@ static Error saveStandardInput(StringRef Path) {
   if (!Text)
     return createFileError("<stdin>", Text.getError());
   return appendToFile(Path, (*Text)->getBuffer());
-}
-
-static std::vector<std::string> hostArguments(const DriverContext &Context,
-                                              const Step &S, StringRef Input) {
-  std::vector<std::string> Words = S.Words;
-  // A later -MJ replaces the user's, whose file must keep the real jobs.
-  append_range(Words, std::array{"--offload-host-only", "-MJ", "/dev/null"});
-  ClangSession Session(Context, Words, ClangSession::Quiet);
-  if (Compilation *C = Session.compilation())
-    for (Command &Job : C->getJobs())
-      if (JobEditor Editor(*C, Job);
-          Editor.isCompiler() && Editor.words().back() == Input) {
-        // The device jobs have the same flags, and have reported any error.
-        JobRequests Unused(*C, Context.Tree.plugin());
-        consumeError(editJobs(*C, Context, S, Unused));
-        return {Editor.words().begin(), Editor.words().end()};
-      }
-  return {};
 }
 
 /// \p Input is the file that stands in for standard input, or "".
@@ -103,6 +90,49 @@ static Expected<int> runStep(const DriverContext &Context, const Step &S,
   return 0;
 }
 
+/// Builds the device code of \p Source for what it shows. Any failure just ends
+/// that, since the user has not asked for a build.
+static std::vector<SourceRecord> tryBuilding(DriverContext Context,
+                                             const ClangArg &Source,
+                                             StringRef Folder,
+                                             StringRef Input) {
+  CommandLine &Line = Context.Line;
+  erase_if(Line.Arguments, [&](const ClangArg &A) {
+    return concernsOutput(A) || A.is(options::OPT_v) || A.is(options::OPT_H) ||
+           (A.is(options::OPT_INPUT) && A.Value != Source.Value);
+  });
+  std::string Object = (Folder + "/launches.o").str();
+  append_range(Line.Arguments,
+               cantFail(CommandLine::parse({"-w", "-c", "-o", Object.c_str()}))
+                   .Arguments);
+  Line.Own.Report.reset();
+  DeviceResults Results;
+  Results.OnlyRecords = true;
+  Redirection Silence(STDERR_FILENO, "/dev/null");
+  if (auto Inputs = expectedToOptional(classifyInputs(Line));
+      Inputs && Inputs->front().Kind == InputKind::Offload)
+    if (auto Plan = expectedToOptional(makePlan(Context, *Inputs)))
+      for (const Step &S : *Plan)
+        consumeError(runStep(Context, S, Input, Results).takeError());
+  return std::move(Results.Records);
+}
+
+/// -fsyntax-only runs no passes. Returns false if a warning is an error.
+static bool checkLaunchesAfterSyntax(const DriverContext &Context,
+                                     StringRef Folder, StringRef Input) {
+  const CommandLine &Line = Context.Line;
+  if (!Line.has(options::OPT_fsyntax_only) ||
+      Line.Own.bounds() < BoundsLevel::Inferred ||
+      Line.has(options::OPT_w, options::OPT_E, options::OPT_M, options::OPT_MM))
+    return true;
+  bool Passes = true;
+  for (const ClangArg &A : Line.Arguments)
+    if (A.is(options::OPT_INPUT) && !isPipe(A.Value))
+      for (const SourceRecord &Record : tryBuilding(Context, A, Folder, Input))
+        Passes &= warnOfFailingLaunches(Line, Record);
+  return Passes;
+}
+
 static Expected<int> runPlan(const DriverContext &Context,
                              ArrayRef<Step> Plan) {
   const CommandLine &Line = Context.Line;
@@ -134,13 +164,14 @@ static Expected<int> runPlan(const DriverContext &Context,
     }
   }
   if (Line.Own.Report && !DryRun && !stopsBeforeIR(Line))
-    if (Error E = writeReport(*Line.Own.Report, Results.Report)) {
+    if (Error E = writeReport(Line, std::move(Results.Records))) {
       for_each(Results.Outputs, discard);
       return E;
     }
   for (StringRef Path : Written)
     errs() << Context.Program << ": wrote " << Path << '\n';
-  return 0;
+  return !DryRun && !checkLaunchesAfterSyntax(Context, Scratch.path(),
+                                              Input ? Input->path() : "");
 }
 
 static bool linksWithFacts(const CommandLine &Line) {

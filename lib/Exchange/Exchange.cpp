@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "subarch/Exchange/Exchange.h"
+#include "subarch/Exchange/SourceRecord.h"
 #include "subarch/Support/Files.h"
 #include "subarch/Support/JSONReader.h"
 #include "llvm/ADT/StringExtras.h"
@@ -53,6 +54,7 @@ static json::Value toValue(const LaunchFacts &Facts) {
 }
 template <typename T> static json::Value toValue(const std::vector<T> &List);
 static json::Value toValue(const std::map<std::string, Obstacle> &Map);
+static json::Value toValue(const std::optional<Resources> &R);
 
 /// Leaves out the fields that have their default values.
 template <typename T> static json::Value toValue(const T &Struct) {
@@ -76,6 +78,10 @@ static json::Value toValue(const std::map<std::string, Obstacle> &Map) {
   for (const auto &[Name, Cause] : Map)
     Result[Name] = toValue(Cause);
   return Result;
+}
+
+static json::Value toValue(const std::optional<Resources> &R) {
+  return R ? toValue(*R) : nullptr;
 }
 
 template <typename T>
@@ -110,6 +116,8 @@ template <typename T> static void read(const JSONNode &Node, T &V) {
     FactText Text;
     read(Node, Text);
     V = LaunchFacts::fromText(Text);
+  } else if constexpr (std::is_same_v<T, std::optional<Resources>>) {
+    read(Node, V.emplace());
   } else if constexpr (is_one_of<T, FactText, decltype(Request::Forgone)>()) {
     for (const JSONNode &Member : Node.children())
       read(Member, V[Member.key().str()]);
@@ -127,14 +135,26 @@ static void read(const JSONNode &Node, std::vector<T> &List) {
     read(Item, List.emplace_back());
 }
 
+static void readRoot(const JSONNode &Root, Request &R) { read(Root, R); }
+static void readRoot(const JSONNode &Root, JobAnswer &A) { read(Root, A); }
+static void readRoot(const JSONNode &Root, SourceRecord &R) {
+  if (std::optional<JSONNode> Node = Root.find(SourceRecord::Key))
+    read(*Node, R);
+  if (R.Source.empty() || !all_of(R.Builds, [](const KernelBuild &B) {
+        return findArch(StringRef(B.Target).split(':').first);
+      }))
+    Root.fail("--subarch-report=DIR/ of this release did not write this file; "
+              "remove it");
+}
+
 template <typename T> static Expected<T> readFile(StringRef Path) {
   auto File = readInputFile(Path);
   if (!File)
     return File.takeError();
   T Result;
-  if (Error E =
-          JSONNode::readDocument((*File)->getBuffer(), Path, Version, "",
-                                 [&](JSONNode Root) { read(Root, Result); }))
+  if (Error E = JSONNode::readDocument(
+          (*File)->getBuffer(), Path, Version, "",
+          [&](JSONNode Root) { readRoot(Root, Result); }))
     return E;
   return Result;
 }
@@ -156,4 +176,11 @@ Expected<JobAnswer> JobAnswer::read(StringRef Path) {
 }
 Error JobAnswer::write(StringRef Path) const {
   return writeValue(Path, toValue(*this));
+}
+Expected<SourceRecord> SourceRecord::read(StringRef Path) {
+  return readFile<SourceRecord>(Path);
+}
+json::Value SourceRecord::toJSON() const { return toValue(*this); }
+Error SourceRecord::write(StringRef Path) const {
+  return writeValue(Path, json::Object{{Key, toJSON()}});
 }

@@ -24,6 +24,10 @@ std::string subarch::sourceName(StringRef Symbol) {
   return Name.get();
 }
 
+std::string subarch::portableName(StringRef Symbol) {
+  return demangle(withoutFileHash(Symbol));
+}
+
 std::string subarch::normalizeName(StringRef Name) {
   std::string Result;
   for (StringRef Part : split(Name, "(anonymous namespace)::"))

@@ -8,6 +8,7 @@
 #include "subarch/Support/Spelling.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Signals.h"
 
 using namespace llvm;
@@ -41,6 +42,24 @@ bool subarch::isStream(StringRef Path) {
 
 bool subarch::isPipe(StringRef Path) {
   return sys::fs::get_file_type(Path) == sys::fs::file_type::fifo_file;
+}
+
+std::string subarch::canonicalPath(const Twine &Path) {
+  SmallString<128> Result;
+  if (sys::fs::real_path(Path, Result)) {
+    Result = Path.str();
+    consumeError(errorCodeToError(sys::fs::make_absolute(Result)));
+    sys::path::remove_dots(Result, /*remove_dot_dot=*/true);
+  }
+  return std::string(Result);
+}
+
+StringRef subarch::pathBelow(StringRef Folder, StringRef Path) {
+  StringRef Rest = Path;
+  return Folder.size() > 1 && Rest.consume_front(Folder) &&
+                 Rest.consume_front("/")
+             ? Rest
+             : Path;
 }
 
 void subarch::discard(const Twine &Path) {

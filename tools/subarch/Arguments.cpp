@@ -6,6 +6,7 @@
 
 #include "Arguments.h"
 #include "subarch/Arch/Names.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace subarch;
@@ -15,8 +16,17 @@ Expected<Arguments> Arguments::parse(ArrayRef<const char *> Words,
   Arguments Args;
   while (!Words.empty() && StringRef(Words.front()) != "--") {
     StringRef Word = Words.front();
+    const auto *Short = find_if(Flags, [&](const Option &Flag) {
+      return Flag.Name == Word.take_front(2);
+    });
+    // As in -j4.
+    if (Short != Flags.end() && Word.size() > 2 && isDigit(Word[2])) {
+      Args.Values[Short->Name].push_back(Word.substr(2).str());
+      Words = Words.drop_front();
+      continue;
+    }
     // A pasted flag of another tool is a name.
-    if (!Word.starts_with("--") ||
+    if ((!Word.starts_with("--") && Short == Flags.end()) ||
         isNameFlag(Word.split('=').first.split(' ').first)) {
       Args.Operands.push_back(Word.str());
       Words = Words.drop_front();

@@ -17,7 +17,7 @@ namespace subarch {
 /// The words after a command's name.
 class Arguments {
 public:
-  /// Flags start with two dashes, since a name may start with one.
+  /// A word with one dash is a name, unless it is one of \p Flags.
   static llvm::Expected<Arguments> parse(llvm::ArrayRef<const char *> Words,
                                          llvm::ArrayRef<Option> Flags);
 
@@ -29,7 +29,8 @@ public:
 
   std::vector<std::string> Operands;
   std::string Format;
-  const char *Argv0 = nullptr;
+  /// The whole command line.
+  llvm::ArrayRef<const char *> Argv;
 
 private:
   llvm::StringMap<std::vector<std::string>> Values;

@@ -6,11 +6,14 @@
 
 #include "Commands.h"
 #include "Output.h"
+#include "ProjectFlags.h"
 #include "subarch/Arch/Formats.h"
+#include "subarch/Arch/Installation.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/WithColor.h"
+#include <unistd.h>
 
 using namespace llvm;
 using namespace subarch;
@@ -33,6 +36,19 @@ static std::vector<StringRef> formatsOf(const Command &C) {
   std::vector<StringRef> Formats = {"text", "json"};
   append_range(Formats, C.Formats);
   return Formats;
+}
+
+/// These need Clang's libraries, which take longer to load than any query.
+static Expected<Answer> runOnProject(const Arguments &Args, raw_ostream &) {
+  std::string Program =
+      Installation(Args.Argv.front()).binDir() + "/subarch-project";
+  std::vector<const char *> Argv = Args.Argv;
+  Argv.front() = Program.c_str();
+  Argv.push_back(nullptr);
+  execv(Program.c_str(), const_cast<char **>(Argv.data()));
+  return createStringError("cannot run " + quote(Program) + ": " +
+                           errnoAsErrorCode().message() +
+                           "; reinstall Subarch");
 }
 
 static std::vector<Command> allCommands() {
@@ -73,6 +89,18 @@ static std::vector<Command> allCommands() {
        {{"--threads", "N", "in a block"},
         {"--registers", "N", "for each thread"},
         {"--shared", "BYTES", "of shared memory for each block"}}},
+      {"scan",
+       "[FILTER...]",
+       "a project's launches that will fail",
+       runOnProject,
+       scanFlags(),
+       {"sarif"}},
+      {"report",
+       "DIR",
+       "one report from those of --subarch-report=DIR/",
+       runOnProject,
+       {},
+       {"html"}},
       {"config",
        "",
        "paths",
@@ -90,7 +118,7 @@ static Expected<Answer> runCommand(Command C, ArrayRef<const char *> Words,
   Expected<Arguments> Args = Arguments::parse(Words.drop_front(2), C.Flags);
   if (!Args)
     return Args.takeError();
-  Args->Argv0 = Words.front();
+  Args->Argv = Words;
   Args->Format = Args->get("--format", "text");
   if (!is_contained(formatsOf(C), Args->Format))
     return createStringError("unknown format " + quote(Args->Format) +

@@ -156,7 +156,7 @@ Expected<Answer> subarch::runConfig(const Arguments &Args, raw_ostream &OS) {
   if (!Args.Operands.empty())
     return createStringError("unexpected " + quote(Args.Operands.front()) +
                              "; give --plugin, or see 'subarch config --help'");
-  Installation Tree(Args.Argv0);
+  Installation Tree(Args.Argv.front());
   const struct {
     StringRef Flag, Key;
     std::string Path;

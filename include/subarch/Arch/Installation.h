@@ -18,6 +18,9 @@ public:
 
   std::string binDir() const { return BinDir; }
   std::string plugin() const { return LibDir + "/libSubarch.so"; }
+  std::string frontendPlugin() const {
+    return LibDir + "/libSubarchFrontend.so";
+  }
   std::string recorder() const { return LibDir + "/libSubarchRuntime.a"; }
   std::string cmakeDir() const { return LibDir + "/cmake/Subarch"; }
   std::string clangConfig() const { return DataDir + "/subarch/subarch.cfg"; }

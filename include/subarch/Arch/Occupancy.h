@@ -33,6 +33,35 @@ struct Occupancy {
 /// Assumes the largest shared memory carve-out, and AMD's default wave size.
 Occupancy computeOccupancy(const Arch &A, const KernelResources &Kernel);
 
+/// What one kernel's machine code uses.
+struct Resources {
+  /// For each thread; on AMD, VGPRs and AGPRs.
+  uint32_t Registers = 0;
+  /// For each thread: bytes stored on NVIDIA, and bytes of VGPRs on AMD.
+  uint32_t SpillBytes = 0;
+  /// Static only.
+  uint32_t SharedBytes = 0;
+  uint32_t CodeBytes = 0;
+  /// AMD only.
+  uint32_t ScalarRegisters = 0;
+  uint32_t WarpSize = 0;
+  /// False if ptxas did not say.
+  bool KnowsSpills = false;
+  /// The largest block that the runtime accepts, or 0 if the code names none.
+  uint32_t MaxThreads = 0;
+};
+
+/// How many blocks of \p Threads fit an SM, as an occupancy query answers.
+unsigned residentBlocks(const Arch &A, const Resources &R, unsigned Threads,
+                        unsigned DynamicShared = 0);
+
+/// The same, as a share of the threads that an SM can hold.
+unsigned occupancyPercent(const Arch &A, const Resources &R, unsigned Threads,
+                          unsigned DynamicShared = 0);
+
+/// Whether \p R needs too many registers for a block of \p Threads.
+bool registersForbid(const Arch &A, const Resources &R, unsigned Threads);
+
 } // namespace subarch
 
 #endif // SUBARCH_ARCH_OCCUPANCY_H

@@ -7,31 +7,12 @@
 #ifndef SUBARCH_BINARY_RESOURCES_H
 #define SUBARCH_BINARY_RESOURCES_H
 
-#include "subarch/Arch/Arch.h"
+#include "subarch/Arch/Occupancy.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBufferRef.h"
 #include <map>
 
 namespace subarch {
-
-struct Resources {
-  /// For each thread; on AMD, VGPRs and AGPRs.
-  uint64_t Registers = 0;
-  /// For each thread: bytes stored on NVIDIA, and bytes of VGPRs on AMD.
-  uint64_t SpillBytes = 0;
-  /// Static only.
-  uint64_t SharedBytes = 0;
-  uint64_t CodeBytes = 0;
-  /// AMD only.
-  uint64_t ScalarRegisters = 0;
-  uint64_t WarpSize = 0;
-  /// False if ptxas did not say.
-  bool KnowsSpills = false;
-};
-
-/// How many blocks of \p Threads fit an SM, as an occupancy query answers.
-unsigned residentBlocks(const Arch &A, const Resources &R, unsigned Threads,
-                        unsigned DynamicShared = 0);
 
 using ResourceMap = std::map<std::string, Resources>;
 
@@ -40,6 +21,14 @@ using ResourceMap = std::map<std::string, Resources>;
 llvm::Expected<ResourceMap> readResources(llvm::MemoryBufferRef Object,
                                           const Arch &A,
                                           llvm::StringRef AssemblerLog);
+
+/// The symbols whose addresses a cubin's code or data holds. It may launch
+/// those that are kernels.
+std::vector<std::string> readAddressesTaken(llvm::MemoryBufferRef Object);
+
+/// The symbols that an object uses and lacks.
+llvm::Expected<std::vector<std::string>>
+readUndefinedSymbols(llvm::MemoryBufferRef Object);
 
 } // namespace subarch
 

@@ -17,8 +17,12 @@
 
 namespace subarch {
 
-/// With -fgpu-rdc, Clang appends a hash to the name of a static kernel.
+/// With relocatable code, Clang appends a hash to the name of a static kernel,
+/// and nvcc puts one before it.
 inline llvm::StringRef withoutFileHash(llvm::StringRef Symbol) {
+  if (size_t Length = 0; Symbol.consume_front("__nv_static_") &&
+                         !Symbol.consumeInteger(10, Length))
+    return Symbol.substr(Length + 2);
   return Symbol.split("__intern__").first.split(".intern.").first;
 }
 
@@ -99,7 +103,15 @@ struct KernelEntry {
 
   // The rest pass only between the driver's jobs.
 
-  /// That is safe only if the default limit on shared memory is enough.
+  /// Whether this file has the kernel's body, and whether no other can name it.
+  bool IsDefined = false;
+  bool IsInternal = false;
+  /// Why this file may launch it in ways that are not listed.
+  Obstacle Escape;
+  /// Why the first launch with no bound on its threads has none.
+  Obstacle Unbounded;
+  /// A private stub is safe only if the default limit on shared memory is
+  /// enough.
   bool NeedsDefaultShared = false;
   /// With -fgpu-rdc, the symbol that goes with a private stub.
   std::string PrivateSymbol;

@@ -17,6 +17,10 @@ namespace subarch {
 /// A symbol as its author would write it, without parameters.
 std::string sourceName(llvm::StringRef Symbol);
 
+/// A symbol's signature, which clang and nvcc agree on although they spell the
+/// symbols of internal kernels differently.
+std::string portableName(llvm::StringRef Symbol);
+
 /// Drops what people and demanglers spell differently.
 std::string normalizeName(llvm::StringRef Name);
 

@@ -22,6 +22,12 @@ bool isStream(llvm::StringRef Path);
 /// Whether \p Path can be read only once.
 bool isPipe(llvm::StringRef Path);
 
+/// An absolute path with no links, as far as the file exists.
+std::string canonicalPath(const llvm::Twine &Path);
+
+/// \p Path from the absolute \p Folder if it lies below that, and else whole.
+llvm::StringRef pathBelow(llvm::StringRef Folder, llvm::StringRef Path);
+
 /// Removes \p Path if it is a regular file.
 void discard(const llvm::Twine &Path);
 

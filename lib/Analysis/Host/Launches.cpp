@@ -58,6 +58,10 @@ static KernelEntry judge(const HostKernel &K, bool IsOwn,
   Entry.Proved = !Cause;
   Entry.Cause = Cause ? Cause : Uses.Unbounded;
   Entry.Unproved = Cause.str();
+  Entry.IsDefined = !K.Stub->isDeclarationForLinker();
+  Entry.IsInternal = IsOwn;
+  Entry.Escape = K.Stub->isInterposable() ? Obstacle::Weak : Uses.Escape;
+  Entry.Unbounded = Uses.Unbounded;
   Entry.HasSharedStub = !IsOwn && K.isShared();
   Entry.NeedsPrivateStub = Entry.NeedsDefaultShared =
       !Cause && !IsOwn && (K.isShared() || !Suffix.empty());
@@ -171,7 +175,8 @@ Expected<FactsFile> subarch::findLaunches(const Module &M,
     return K.Stub->hasLocalLinkage() || Unnamed.contains(K.Stub);
   };
   auto NeedsArguments = [&](const HostKernel &K) {
-    return ForHints || !whyOpen(*K.Stub, IsOwn(K), Options);
+    return ForHints ||
+           (!Options.SizesOnly && !whyOpen(*K.Stub, IsOwn(K), Options));
   };
   HostSimplifier Simplifier(**Copy, Kernels, ForHints,
                             any_of(Kernels, NeedsArguments));

@@ -6,6 +6,7 @@
 
 #include "DeviceJobs.h"
 #include "Driver/Workarounds/CUDAJobs.h"
+#include "LaunchChecks.h"
 #include "clang/Driver/Driver.h"
 #include "clang/Driver/DriverDiagnostic.h"
 #include "clang/Driver/Tool.h"
@@ -51,6 +52,7 @@ private:
   }
   void runEach(ArrayRef<TargetBuild *> Chosen,
                TargetBuild::Redirections Redirects) const;
+  SourceRecord startRecord() const;
   std::vector<TargetBuild *> addMissedCopies() const;
   std::vector<TargetBuild *> refuseWhatOneLacks() const;
   std::vector<TargetBuild *> agreeOnDivisors() const;
@@ -152,9 +154,25 @@ std::vector<TargetBuild *> DeviceGroup::agreeOnDivisors() const {
   return Again;
 }
 
+/// The source, and its launches if the host's job has found them.
+SourceRecord DeviceGroup::startRecord() const {
+  SourceRecord Record;
+  if (!getInputInfos().empty())
+    Record.Source = canonicalPath(getInputInfos().front().getBaseInput());
+  for (const std::unique_ptr<Command> &Job : Builds.front()->Jobs)
+    if (StringRef Path = JobRequests::pathIn({C, *Job}); !Path.empty())
+      if (auto Asked = expectedToOptional(Request::read(Path)))
+        if (auto Host = expectedToOptional(JobAnswer::read(Asked->HostAnswer)))
+          Record.Host = std::move(Host->Found);
+  return Record;
+}
+
 int DeviceGroup::Execute(TargetBuild::Redirections Redirects, std::string *,
                          bool *ExecutionFailed) const {
   *ExecutionFailed = false;
+  SourceRecord Record = startRecord();
+  if (Results.OnlyRecords && Record.Host.empty())
+    return Results.Status = 1;
   std::vector<TargetBuild *> Again;
   Again.reserve(Builds.size());
   for (const std::unique_ptr<TargetBuild> &Build : Builds)
@@ -167,8 +185,16 @@ int DeviceGroup::Execute(TargetBuild::Redirections Redirects, std::string *,
     runEach(Again, Redirects);
 
   for (const std::unique_ptr<TargetBuild> &Build : Builds) {
+    Record.Images.push_back(Build->TargetName);
+    append_range(Record.Builds, Build->Built);
+  }
+  if (Results.OnlyRecords || Context.Line.Own.Report)
+    Results.Records.push_back(Record);
+  if (Results.OnlyRecords)
+    return Results.Status = 1;
+
+  for (const std::unique_ptr<TargetBuild> &Build : Builds) {
     errs() << Build->Log;
-    append_range(Results.Report, Build->Report);
     if (!Build->Status)
       continue;
     reportFailure(C, *Build->Failed, Results.Status = Build->Status);
@@ -177,7 +203,10 @@ int DeviceGroup::Execute(TargetBuild::Redirections Redirects, std::string *,
                                                &Build->Failed->getSource()));
     return 1;
   }
-  return 0;
+  if (warnOfFailingLaunches(Context.Line, Record))
+    return 0;
+  C.CleanupFileMap(C.getResultFiles(), nullptr);
+  return Results.Status = 1;
 }
 
 /// The target that \p Job builds for alone, as clang names it, or "".

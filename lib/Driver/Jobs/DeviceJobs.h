@@ -15,7 +15,10 @@ namespace subarch {
 struct DeviceResults {
   /// Of a job that failed inside another, or 0.
   int Status = 0;
-  std::vector<KernelReport> Report;
+  /// One for each source and vendor, if there is to be a report.
+  std::vector<SourceRecord> Records;
+  /// Whether the jobs run for the records alone, and may stop there.
+  bool OnlyRecords = false;
   /// The files of the steps that have succeeded.
   std::vector<std::string> Outputs;
 };

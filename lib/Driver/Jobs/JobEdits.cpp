@@ -46,6 +46,11 @@ static Error addPlugin(clang::driver::Compilation &C,
       Job.append("-fdepfile-entry=" + Path);
   if (Own.ProfileGenerate && !Job.isDeviceCompiler() && Job.runsPasses())
     Requests.of(Job).RecordsLaunches = true;
+  if (Bounds && Job.isDeviceCompiler() && !Job.has("-E") &&
+      Job.valueOf("-x").starts_with("hip")) {
+    Job.append("-load");
+    Job.append(Context.Tree.frontendPlugin());
+  }
   // IR names its processor in each function.
   std::string Label = S.Retarget ? S.Targets.front().name() : "";
   for (StringRef Word : Job.words())

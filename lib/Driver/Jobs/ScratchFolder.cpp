@@ -16,6 +16,8 @@
 using namespace llvm;
 using namespace subarch;
 
+static constexpr StringLiteral Pattern = "subarch-XXXXXX";
+
 /// A signal handler cannot walk a folder, and jobs may outlive the driver. They
 /// all inherit the pipe's other end, so it closes when the last one is gone.
 [[noreturn]] static void cleanUpAfter(int Pipe, StringRef Path) {
@@ -31,7 +33,7 @@ Error ScratchFolder::enter() {
   sys::path::system_temp_directory(true, Parent);
   std::error_code EC = sys::fs::make_absolute(Parent);
   Made = Parent;
-  sys::path::append(Made, "subarch-XXXXXX");
+  sys::path::append(Made, Pattern);
   Made.push_back(0);
   if (!EC && !mkdtemp(Made.data()))
     EC = errnoAsErrorCode();
@@ -53,6 +55,11 @@ Error ScratchFolder::enter() {
   }
   close(Ends[0]);
   return Error::success();
+}
+
+bool ScratchFolder::holds(StringRef File) {
+  StringRef Name = sys::path::filename(sys::path::parent_path(File));
+  return Name.size() == Pattern.size() && Name.starts_with(Pattern.rtrim('X'));
 }
 
 ScratchFolder::~ScratchFolder() {

@@ -25,6 +25,8 @@ public:
   /// Makes the folder and sets TMPDIR. Call it before any thread starts.
   llvm::Error enter();
   llvm::StringRef path() const { return Path; }
+  /// Whether \p File lies in such a folder, of any process.
+  static bool holds(llvm::StringRef File);
 
 private:
   llvm::SmallString<128> Path;

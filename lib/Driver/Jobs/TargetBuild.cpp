@@ -269,6 +269,31 @@ TargetBuild::Outcome TargetBuild::avoidHarm(Outcome First) {
   }
 }
 
+void TargetBuild::describe(const Outcome &Ours, const Outcome &Stock) {
+  std::map<StringRef, KernelBuild> ByName;
+  for (const KernelSummary &K : Ours.Summaries)
+    ByName[K.Name] = {TargetName, K};
+  for (const auto &[Name, R] : Ours.Kernels) {
+    // A cubin lists the device functions too.
+    if (!Ours.Summaries.empty() && !ByName.count(Name))
+      continue;
+    KernelBuild &Build =
+        ByName.try_emplace(Name, KernelBuild{TargetName, {Name}}).first->second;
+    Build.Ours = Build.Own = R;
+    if (auto Before = Stock.Kernels.find(Name); Before != Stock.Kernels.end())
+      Build.Stock = Before->second;
+  }
+  // A launch that is too large for the original may run a copy.
+  for (const KernelSummary &Copy : Ours.Summaries)
+    if (auto Original = ByName.find(Copy.Original); Original != ByName.end())
+      if (std::optional<Resources> &R = Original->second.Own;
+          R && registersForbid(*Processor, *R, Copy.Facts.Threads.Max))
+        R->Registers = 0;
+  Built.clear();
+  if (Processor)
+    append_range(Built, make_second_range(ByName));
+}
+
 void TargetBuild::run(Redirections Redirects) {
   Input = Redirects.empty() ? std::nullopt : Redirects.front();
   Processor = findArch(StringRef(TargetName).split(':').first);
@@ -292,29 +317,10 @@ void TargetBuild::run(Redirections Redirects) {
           Built != Ours.Kernels.end() &&
           registersForbid(*Processor, Built->second, Copy.Threads))
         MissedCopies.push_back(Copy.Name);
-  Report.clear();
-  if (Status || !Reports)
-    return;
-
-  StringMap<const KernelSummary *> ByName;
-  for (const KernelSummary &K : Ours.Summaries)
-    ByName[K.Name] = &K;
-  if (Ours.Kernels.empty() && !ByName.empty() &&
+  describe(Ours, Stock);
+  if (!Status && Reports && Ours.Kernels.empty() && !Summaries.empty() &&
       !Context.Line.has(options::OPT_w))
     Log += Context.Program + ": warning: nothing to report for " + TargetName +
            ", as its compiler writes no machine code in this command; use -c, "
            "without -fgpu-rdc, LTO or --offload-new-driver\n";
-  StringRef File = JobEditor(C, *Jobs.front()).valueOf("-main-file-name");
-  for (const auto &[Name, R] : Ours.Kernels) {
-    // A cubin lists the device functions too.
-    if (!ByName.empty() && !ByName.contains(Name))
-      continue;
-    KernelReport &Row =
-        Report.emplace_back(KernelReport{File.str(), TargetName, Processor});
-    Row.Summary = ByName.empty() ? KernelSummary{Name} : *ByName[Name];
-    Row.Summary.Facts.Origins |= FromTable;
-    Row.Ours = R;
-    if (auto Before = Stock.Kernels.find(Name); Before != Stock.Kernels.end())
-      Row.Stock = Before->second;
-  }
 }

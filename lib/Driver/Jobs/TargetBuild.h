@@ -13,7 +13,8 @@
 
 #include "Driver/Plan/Plan.h"
 #include "JobRequests.h"
-#include "Report.h"
+#include "subarch/Binary/Resources.h"
+#include "subarch/Exchange/SourceRecord.h"
 
 namespace subarch {
 
@@ -47,7 +48,8 @@ public:
   int Status = 0;
   const clang::driver::Command *Failed = nullptr;
   std::vector<KernelSummary> Summaries;
-  std::vector<KernelReport> Report;
+  /// The same, with their machine code.
+  std::vector<KernelBuild> Built;
   /// The copies that the last run did without, and turns out to need.
   std::vector<std::string> MissedCopies;
 
@@ -70,6 +72,7 @@ private:
   bool execute(const clang::driver::Command &Job,
                llvm::ArrayRef<std::string> Extra, std::string &Output);
   Outcome avoidHarm(Outcome First);
+  void describe(const Outcome &Ours, const Outcome &Stock);
 
   clang::driver::Compilation &C;
   const DriverContext &Context;

@@ -9,6 +9,7 @@
 #include "Driver/Workarounds/CUDAJobs.h"
 #include "OpenMP.h"
 #include "Runner.h"
+#include "subarch/Project/Report.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -249,13 +250,15 @@ Error nvcc::describeBuild(Build &B) {
     return E;
   if (Error E = parseForClang(B.Args.Own).moveInto(B.Context.Line))
     return E;
-  if (!B.Context.Line.Own.Report.value_or("").empty() &&
+  if (std::string Report = B.Context.Line.Own.Report.value_or("");
+      !Report.empty() && !isReportFolder(Report) &&
       (count_if(B.Inputs,
                 [](const File &F) { return F.Kind == FileKind::CUDA; }) > 1 ||
        B.Last == Phase::Fatbin))
     return createStringError(
         "each compile would overwrite the report of the last; compile one "
-        "source with -c, or leave out the report's name to print it");
+        "source with -c, name a folder as in --subarch-report=DIR/, or leave "
+        "out the name to print it");
   if (Error E = findOpenMP(B))
     return E;
   return readHostCompiler(B);

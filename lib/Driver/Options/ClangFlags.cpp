@@ -43,3 +43,22 @@ bool subarch::definesMacro(const CommandLine &Line, StringRef Name) {
     return A.is(options::OPT_D) && StringRef(A.Value).split('=').first == Name;
   });
 }
+
+bool subarch::concernsOutput(const ClangArg &A) {
+  // Some are GCC's, and unknown to clang.
+  static const StringRef Starts[] = {
+      "--coverage",         "--save-stats",
+      "--save-temps",       "-Wp,-M",
+      "-fcallgraph-info",   "-fdump-",
+      "-fopt-info",         "-foptimization-record",
+      "-fproc-stat-report", "-fsave-optimization-record",
+      "-fstack-usage",      "-ftest-coverage",
+      "-ftime-trace",       "-gsplit-dwarf",
+      "-save-stats",        "-save-temps"};
+  return A.is(options::OPT_o) || A.is(options::OPT_Action_Group) ||
+         A.is(options::OPT_M_Group) || A.is(options::OPT_emit_llvm) ||
+         A.is(options::OPT__serialize_diags) ||
+         any_of(Starts, [&](StringRef Start) {
+           return StringRef(A.Words.front()).starts_with(Start);
+         });
+}

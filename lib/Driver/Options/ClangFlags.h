@@ -23,6 +23,9 @@ bool isLinking(const CommandLine &Line);
 bool namesTargets(const ClangArg &A);
 bool definesMacro(const CommandLine &Line, llvm::StringRef Name);
 
+/// Whether \p A chooses the phase, or names or asks for a file to write.
+bool concernsOutput(const ClangArg &A);
+
 } // namespace subarch
 
 #endif // SUBARCH_LIB_DRIVER_OPTIONS_CLANGFLAGS_H

@@ -11,60 +11,15 @@
 using namespace llvm;
 using namespace subarch;
 
-std::string subarch::whyImpossible(const LaunchSite &Site, const Arch &A,
-                                   const LaunchFacts &Declared) {
-  for (unsigned Axis = 0; Axis < 3; ++Axis)
-    if (!Site.Block[Axis].Min || !Site.Grid[Axis].Min)
-      return formatv("{0} {1} is zero", Site.Block[Axis].Min ? "grid" : "block",
-                     "xyz"[Axis]);
-  LaunchFacts Facts = Site.facts();
-  if (std::string Limit = findBrokenLimit(Facts, A); !Limit.empty())
-    return Limit;
-  LaunchFacts Bound{Declared.Block, Shape(), Declared.Threads};
-  Bound.intersect(Facts);
-  if (!Bound.isImpossible())
-    return "";
-  return formatv("it has {0}, but the kernel is declared with {1}",
-                 Facts.describeBlock(), Declared.describeBlock());
-}
-
-static std::string whyIllegal(const LaunchSite &Site, const Arch &A,
-                              const LaunchFacts &Declared) {
-  if (Site.Shared.Min > A.SharedPerBlockOptIn)
-    return formatv("{0} bytes of shared memory exceed the limit of {1} on {2}",
-                   Site.Shared.Min, A.SharedPerBlockOptIn, A.Name);
-  return whyImpossible(Site, A, Declared);
-}
-
-/// One line may be reached with several sizes, of which one may be legal.
-static void forEachPlace(const KernelEntry &Entry,
-                         function_ref<void(ArrayRef<LaunchSite>)> Visit) {
-  for (ArrayRef<LaunchSite> Rest = Entry.Launches; !Rest.empty();) {
-    ArrayRef<LaunchSite> Same = Rest.take_while([&](const LaunchSite &Site) {
-      return Site.Place == Rest.front().Place;
-    });
-    Rest = Rest.drop_front(Same.size());
-    if (none_of(Same, std::mem_fn(&LaunchSite::MayBeOfAnother)))
-      Visit(Same);
-  }
-}
-
-static bool areIllegal(ArrayRef<LaunchSite> Sites, const Arch &A,
-                       const LaunchFacts &Declared) {
-  return all_of(Sites, [&](const LaunchSite &Site) {
-    return !whyIllegal(Site, A, Declared).empty();
-  });
-}
-
 void subarch::warnOfIllegalLaunches(Module &M, const KernelEntry &Entry,
                                     const Arch &A,
                                     const LaunchFacts &Declared) {
   forEachPlace(Entry, [&](ArrayRef<LaunchSite> Sites) {
-    if (areIllegal(Sites, A, Declared))
-      warnAt(
-          M, Sites.front().Place,
-          "this launch of '" + sourceName(Entry.Name) +
-              "' can never succeed: " + whyIllegal(Sites.front(), A, Declared));
+    const SourcePlace &Place = Sites.front().Place;
+    if (std::optional<LaunchFailure> Failure =
+            findFailure(Sites, {A, Declared});
+        Failure && !isSilenced(Place, Failure->Kind))
+      warnAt(M, Place, Failure->message(Entry.Name));
   });
 }
 
@@ -92,7 +47,7 @@ bool subarch::warnOfBrokenFacts(Module &M, const KernelEntry &Entry,
                                 StringRef Where) {
   bool BreaksGrid = false;
   forEachPlace(Entry, [&](ArrayRef<LaunchSite> Sites) {
-    bool HasWarned = areIllegal(Sites, A, Declared);
+    bool HasWarned = findFailure(Sites, {A, Declared}).has_value();
     for (const LaunchSite &Site : Sites) {
       auto Conflict = findConflict(Site, Declared);
       if (!Conflict || Site.facts().isImpossible())

@@ -7,15 +7,10 @@
 #ifndef SUBARCH_LIB_TRANSFORMS_DEVICE_LAUNCHWARNINGS_H
 #define SUBARCH_LIB_TRANSFORMS_DEVICE_LAUNCHWARNINGS_H
 
-#include "subarch/Facts/FactsFile.h"
+#include "subarch/Facts/LaunchFailure.h"
 #include "llvm/IR/Module.h"
 
 namespace subarch {
-
-/// Why no launch that \p Site describes runs as it is written, or "".
-/// \p Declared is what the kernel itself allows.
-std::string whyImpossible(const LaunchSite &Site, const Arch &A,
-                          const LaunchFacts &Declared);
 
 /// Warns of each place whose launches can never succeed on \p A.
 void warnOfIllegalLaunches(llvm::Module &M, const KernelEntry &Entry,

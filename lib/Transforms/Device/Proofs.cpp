@@ -30,7 +30,7 @@ static std::optional<LaunchFacts> asLaunched(LaunchSite Site, const Arch &A,
     }
   if (IsReplaced)
     Site.Block = Declared.Block;
-  if (!whyImpossible(Site, A, Declared).empty())
+  if (findBadSize(Site, A, Declared))
     return std::nullopt;
   LaunchFacts Facts = Site.facts();
   Facts.Uniform = !IsAltered;

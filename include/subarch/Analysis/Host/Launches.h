@@ -30,6 +30,8 @@ struct ProofOptions {
   bool IsRelocatable = false;
   /// The rest of the program, if the module is its only source.
   std::optional<ProgramInputs> Program = std::nullopt;
+  /// Whether the kernels' arguments are of no interest.
+  bool SizesOnly = false;
 };
 
 /// Finds every launch in \p M, and which kernels have no others. The module is

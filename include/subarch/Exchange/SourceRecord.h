@@ -1,0 +1,91 @@
+//===- SourceRecord.h - What one compilation shows --------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// A build with --subarch-report=DIR/ leaves one record for each object, and a
+// scan makes one for each command. A project is judged from its records alone.
+// Their form may change in any release.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SUBARCH_EXCHANGE_SOURCERECORD_H
+#define SUBARCH_EXCHANGE_SOURCERECORD_H
+
+#include "subarch/Arch/Occupancy.h"
+#include "subarch/Exchange/Exchange.h"
+#include "llvm/Support/JSON.h"
+
+namespace subarch {
+
+/// One kernel or copy, on one target.
+struct KernelBuild {
+  /// As Target::name() spells it.
+  std::string Target;
+  KernelSummary Summary;
+  /// From clang with Subarch, and without. A copy has only the first.
+  std::optional<Resources> Ours;
+  std::optional<Resources> Stock;
+  /// From the project's own compiler, and from that with a bound in the source.
+  std::optional<Resources> Own;
+  std::optional<Resources> Bounded;
+
+  const Arch &processor() const {
+    return *findArch(llvm::StringRef(Target).split(':').first);
+  }
+};
+
+/// Where a declaration has a kernel's name.
+struct KernelDeclaration {
+  std::string Kernel;
+  SourcePlace Place;
+  /// In bytes from the start of the file.
+  uint32_t Offset = 0;
+  bool IsDefinition = false;
+  /// Whether a bound must stand here to take effect.
+  bool NeedsBound = false;
+  /// Why no bound can be written, in words; or "".
+  std::string Refusal;
+};
+
+struct SourceRecord {
+  /// Paths are absolute, those of launches too.
+  std::string Source;
+  /// Whose figures are the builds' Own, such as "nvcc"; "" if they are Ours.
+  std::string Compiler;
+  /// As Target::imageNames() spells them.
+  std::vector<std::string> Images;
+  std::vector<KernelEntry> Host;
+  std::vector<KernelBuild> Builds;
+
+  // Only a scan knows the rest.
+
+  /// Of the kernels that it defines, and of their templates.
+  std::vector<KernelDeclaration> Declarations;
+  /// The symbols that it refers to in other ways than Host lists: from device
+  /// code, or as plain functions.
+  std::vector<std::string> Named;
+  /// What keeps any of its kernels from having all launches in sight.
+  Obstacle Open;
+  /// A function that it calls to change a graph's launches, or "".
+  std::string GraphEdit;
+  /// Whether the command names its targets, and does not take the machine's.
+  bool NamesTargets = false;
+  /// Whether the command limits registers, which a bound would override.
+  bool CapsRegisters = false;
+  /// Whether its device code calls functions whose registers only a link knows.
+  bool CallsOtherFiles = false;
+  /// The folders of the files that it reads, without the system's.
+  std::vector<std::string> Folders;
+  /// Why it could not be read in full, or "".
+  std::string Problem;
+
+  /// A file has the record under this key, beside a report on it.
+  static constexpr llvm::StringLiteral Key = "private";
+  llvm::json::Value toJSON() const;
+  llvm::Error write(llvm::StringRef Path) const;
+  static llvm::Expected<SourceRecord> read(llvm::StringRef Path);
+};
+
+} // namespace subarch
+
+#endif // SUBARCH_EXCHANGE_SOURCERECORD_H

@@ -1,0 +1,70 @@
+//===- Compiler.cpp - One command of a project's build --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Compiler.h"
+#include "Driver/Options/ClangFlags.h"
+#include "subarch/Support/Spelling.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+using namespace subarch;
+using namespace subarch::scan;
+
+static bool isNVCC(const CompileCommand &Command) {
+  return sys::path::filename(Command.Program).contains("nvcc");
+}
+
+std::string scan::findProgram(const CompileCommand &Command) {
+  ErrorOr<std::string> Path = sys::findProgramByName(Command.Program);
+  return Path && sys::fs::can_execute(*Path) ? *Path : "";
+}
+
+Language scan::languageOf(const CompileCommand &Command) {
+  // Files of options are named from there.
+  consumeError(errorCodeToError(sys::fs::set_current_path(Command.Folder)));
+  return isNVCC(Command) ? languageForNVCC(Command) : languageForClang(Command);
+}
+
+Words scan::quietFlags(ArrayRef<ClangArg> Arguments, PathMap Map) {
+  Words Flags;
+  for (const ClangArg &A : Arguments) {
+    if (concernsOutput(A) || A.is(options::OPT_INPUT) || A.is(options::OPT_x))
+      continue;
+    if ((A.is(options::OPT_I) || A.is(options::OPT_iquote) ||
+         A.is(options::OPT_include)) &&
+        sys::fs::exists(A.Value))
+      append_range(Flags,
+                   Words{A.Option.getUnaliasedOption().getPrefixedName().str(),
+                         Map(A.Value)});
+    else
+      append_range(Flags, A.Words);
+  }
+  return Flags;
+}
+
+Expected<std::unique_ptr<Compiler>>
+Compiler::create(const CompileCommand &Command, const Installation &Tree) {
+  if (std::error_code EC = sys::fs::set_current_path(Command.Folder))
+    return createStringError("its folder " + quote(Command.Folder) + ": " +
+                             EC.message() + "; configure the project again");
+  if (!sys::fs::is_regular_file(Command.Source))
+    return createStringError("there is no such file; if the build generates "
+                             "it, build first");
+  // A database may list any program, and only a compiler is to be run.
+  StringRef Name = sys::path::filename(Command.Program);
+  if (!Regex("clang|(cc|CC|cxx|\\+\\+|icp?x|nvc)([-_.][^/]*)?$").match(Name))
+    return createStringError(quote(Command.Program) +
+                             " is not known as a compiler; the scan reads the "
+                             "commands of nvcc, hipcc, clang and GCC");
+  auto Result = (isNVCC(Command) ? readNVCC : readClang)(Command, Tree);
+  if (Result) {
+    (*Result)->IsSubarch = Name.starts_with("subarch-");
+    (*Result)->TellsFigures &= !findProgram(Command).empty();
+  }
+  return Result;
+}

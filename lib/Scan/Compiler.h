@@ -1,0 +1,67 @@
+//===- Compiler.h - One command of a project's build ------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SUBARCH_LIB_SCAN_COMPILER_H
+#define SUBARCH_LIB_SCAN_COMPILER_H
+
+#include "Database.h"
+#include "Driver/DriverContext.h"
+
+namespace subarch::scan {
+
+/// Gives the path that stands in for a file or folder.
+using PathMap = llvm::function_ref<std::string(llvm::StringRef)>;
+
+/// Makes other commands of it, which write nothing but the file that they are
+/// given. All of this needs the command's folder to be the current one.
+class Compiler {
+public:
+  static llvm::Expected<std::unique_ptr<Compiler>>
+  create(const CompileCommand &Command, const Installation &Tree);
+  virtual ~Compiler() = default;
+
+  /// For subarch-clang++: all but the phase and the output.
+  virtual Words forSubarch(const TargetList &Targets, PathMap Map) const = 0;
+  /// The project's own compiler writes the machine code for \p T.
+  virtual llvm::Expected<Words>
+  forImage(const Target &T, llvm::StringRef Output, PathMap Map) const = 0;
+  /// It writes an unoptimized object of a source that has no GPU code.
+  virtual llvm::Expected<Words> forObject(llvm::StringRef Output) const = 0;
+
+  /// Such as "nvcc".
+  std::string Name;
+  TargetList Targets;
+  bool NamesTargets = true;
+  bool IsDeviceOnly = false;
+  /// Whether it is one of Subarch's drivers.
+  bool IsSubarch = false;
+  /// False if it is not installed here, or leaves machine code to the link.
+  bool TellsFigures = true;
+};
+
+enum class Language { GPU, Host, Other };
+
+/// Leaves the command's folder as the current one.
+Language languageOf(const CompileCommand &Command);
+
+// For the two kinds of compiler.
+
+llvm::Expected<std::unique_ptr<Compiler>>
+readNVCC(const CompileCommand &Command, const Installation &Tree);
+llvm::Expected<std::unique_ptr<Compiler>>
+readClang(const CompileCommand &Command, const Installation &Tree);
+Language languageForNVCC(const CompileCommand &Command);
+Language languageForClang(const CompileCommand &Command);
+/// GCC's or clang's flags, without those that write files.
+Words quietFlags(llvm::ArrayRef<ClangArg> Arguments, PathMap Map);
+/// The compiler's path, or "" if it is not installed.
+std::string findProgram(const CompileCommand &Command);
+
+inline std::string samePath(llvm::StringRef Path) { return Path.str(); }
+
+} // namespace subarch::scan
+
+#endif // SUBARCH_LIB_SCAN_COMPILER_H

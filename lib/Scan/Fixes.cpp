@@ -1,0 +1,124 @@
+//===- Fixes.cpp - Which bounds to write ----------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Fixes.h"
+#include "llvm/ADT/IntEqClasses.h"
+
+using namespace llvm;
+using namespace subarch;
+using namespace subarch::scan;
+
+/// Whether a kernel with no spills and no registers at all would be better.
+static bool mayGain(const ProjectKernel &K) {
+  return any_of(K.Builds, [&](const KernelBuild *Build) {
+    if (!Build->Own)
+      return false;
+    Resources Ideal = *Build->Own;
+    Ideal.Registers = Ideal.ScalarRegisters = Ideal.SpillBytes = 0;
+    return compareBuilds(K, *Build, *Build->Own, Ideal).Kind != Gain::None;
+  });
+}
+
+static std::string whyNot(const ProjectKernel &K, uint32_t Threads) {
+  if (K.Open)
+    return K.Open.cause();
+  for (const KernelUse &Use : K.Uses) {
+    if (Use.Entry->Unbounded)
+      return Use.Entry->Unbounded.cause();
+    if (Use.Entry->Handle.QueriedThreads > Threads)
+      return Obstacle(Obstacle::LargerQuery).cause();
+  }
+  if (K.Builds.empty())
+    return "its machine code was not found";
+  for (const KernelBuild *Build : K.Builds) {
+    const Arch &A = Build->processor();
+    if (Threads > A.MaxThreadsPerBlock)
+      return "a launch may have more threads than any block can";
+    if (!Build->Own)
+      return "its machine code was not found";
+    // Such as one that only device code sees. AMD's code always names a bound.
+    if (uint32_t Bound = Build->Own->MaxThreads;
+        Bound && (A.traits().HasPTX || Bound < A.MaxThreadsPerBlock))
+      return "it has one already";
+    if (K.Source->CallsOtherFiles && A.traits().HasPTX &&
+        registersForbid(A, {A.NV.RegistersPerThread}, Threads))
+      return "its source calls device functions of other files, whose "
+             "registers might not fit the bound at the link";
+  }
+  return "";
+}
+
+std::vector<Fix> scan::proposeFixes(const Project &P) {
+  ArrayRef<ProjectKernel> Kernels = P.kernels();
+  std::map<std::pair<const SourceRecord *, StringRef>, size_t> Indices;
+  for (auto [Index, K] : enumerate(Kernels))
+    Indices[{K.Source, K.Entry->Name}] = Index;
+  // Instantiations share declarations, and so do the sources of one header.
+  IntEqClasses Groups(Kernels.size());
+  std::map<SourcePlace, size_t> FirstAt;
+  std::vector<std::vector<const KernelDeclaration *>> Declared(Kernels.size());
+  for (const SourceRecord &Source : P.sources())
+    for (const KernelDeclaration &D : Source.Declarations)
+      if (auto K = Indices.find({&Source, D.Kernel}); K != Indices.end()) {
+        Declared[K->second].push_back(&D);
+        Groups.join(K->second,
+                    FirstAt.try_emplace(D.Place, K->second).first->second);
+      }
+  Groups.compress();
+  std::vector<Fix> Fixes(Groups.getNumClasses());
+  for (size_t Index = 0; Index < Kernels.size(); ++Index)
+    Fixes[Groups[Index]].Kernels.push_back(Index);
+  erase_if(Fixes, [&](const Fix &F) {
+    return none_of(F.Kernels, [&](size_t K) { return mayGain(Kernels[K]); });
+  });
+
+  for (Fix &F : Fixes) {
+    uint32_t Threads = 0;
+    for (size_t K : F.Kernels)
+      Threads = std::max(Threads, Kernels[K].maxThreads());
+    std::map<SourcePlace, uint32_t> Offsets;
+    for (size_t K : F.Kernels) {
+      for (const KernelDeclaration *D : Declared[K]) {
+        if (F.Refusal.empty())
+          F.Refusal = D->Refusal;
+        if (D->NeedsBound)
+          Offsets[D->Place] = D->Offset;
+      }
+      if (F.Refusal.empty())
+        F.Refusal = whyNot(Kernels[K], Threads);
+    }
+    for (const auto &[Place, Offset] : Offsets)
+      F.Edits.push_back({Place, Offset, Threads});
+    if (F.Edits.empty() && F.Refusal.empty())
+      F.Refusal = "its definition was not found";
+  }
+  return Fixes;
+}
+
+void scan::judgeFix(const Project &P, Fix &F) {
+  const Edit &First = F.Edits.front();
+  for (size_t Index : F.Kernels) {
+    const ProjectKernel &K = P.kernels()[Index];
+    for (const KernelBuild *Build : K.Builds) {
+      if (!Build->Own || !Build->Bounded ||
+          Build->Bounded->MaxThreads != First.Threads) {
+        F.Refusal = "it does not compile with one, or the bound has no effect";
+        return;
+      }
+      Gain G = compareBuilds(K, *Build, *Build->Own, *Build->Bounded);
+      if (G.Harms)
+        F.Refusal = "it would spill more, or have fewer blocks resident, on " +
+                    Build->Target;
+      else if (K.Source->CapsRegisters &&
+               Build->Bounded->Registers > Build->Own->Registers)
+        F.Refusal = "the bound would override -maxrregcount";
+      if (F.Result.Result < G)
+        F.Result = {K.place(), K.Entry->Name, "declare " + First.text(), G};
+    }
+  }
+  if (F.Refusal.empty() && !F.Result.Result.Kind)
+    F.Refusal = "it would gain nothing";
+}

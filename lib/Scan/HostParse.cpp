@@ -1,0 +1,209 @@
+//===- HostParse.cpp - Reads a source's host code -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "HostParse.h"
+#include "Driver/Jobs/ClangSession.h"
+#include "Driver/Jobs/HostArguments.h"
+#include "subarch/Analysis/Host/Launches.h"
+#include "subarch/Project/Project.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/CodeGen/CodeGenAction.h"
+#include "clang/CodeGen/ModuleBuilder.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Tooling/Tooling.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/TargetSelect.h"
+#include <set>
+
+using namespace llvm;
+using namespace subarch;
+using namespace subarch::scan;
+using clang::FunctionDecl;
+using clang::SourceLocation;
+using clang::SourceManager;
+
+static KernelDeclaration describe(const FunctionDecl &D, StringRef Symbol) {
+  const SourceManager &Sources = D.getASTContext().getSourceManager();
+  SourceLocation Name =
+      D.getQualifierLoc() ? D.getQualifierLoc().getBeginLoc() : D.getLocation();
+  SourceLocation At = Sources.getExpansionLoc(Name);
+  KernelDeclaration Result{Symbol.str(),
+                           {canonicalPath(Sources.getFilename(At)),
+                            Sources.getSpellingLineNumber(At),
+                            Sources.getSpellingColumnNumber(At)},
+                           Sources.getFileOffset(At),
+                           D.doesThisDeclarationHaveABody()};
+  if (D.hasAttr<clang::CUDALaunchBoundsAttr>() ||
+      D.hasAttr<clang::AMDGPUFlatWorkGroupSizeAttr>())
+    Result.Refusal = "it declares one already";
+  else if (Sources.isInSystemHeader(At))
+    Result.Refusal = "it is declared in a system header";
+  else if (Name.isMacroID())
+    Result.Refusal = "a macro declares it";
+  return Result;
+}
+
+/// A bound goes on the definition alone where that is enough, since plain C++
+/// may include a declaration, and has no __launch_bounds__.
+static void addDeclarations(const FunctionDecl &Kernel, StringRef Symbol,
+                            SourceRecord &Record) {
+  const SourceManager &Sources = Kernel.getASTContext().getSourceManager();
+  const FunctionDecl *Pattern = Kernel.getTemplateInstantiationPattern();
+  // Clang takes an instantiation's attributes from the declaration at its use.
+  SourceLocation Use = Kernel.getPointOfInstantiation();
+  bool IsUsedEarly =
+      Pattern && Record.Compiler != "nvcc" && Use.isValid() &&
+      Sources.isBeforeInTranslationUnit(Use, Pattern->getLocation());
+  for (const FunctionDecl *D : (Pattern ? Pattern : &Kernel)->redecls()) {
+    KernelDeclaration &Added =
+        Record.Declarations.emplace_back(describe(*D, Symbol));
+    Added.NeedsBound = Added.IsDefinition || (IsUsedEarly && D->isFirstDecl());
+  }
+  // An explicit specialization may inherit its template's bound.
+  if (const auto *Template = Pattern ? nullptr : Kernel.getPrimaryTemplate())
+    for (const FunctionDecl *D : Template->getTemplatedDecl()->redecls())
+      Record.Declarations.emplace_back(describe(*D, Symbol)).IsDefinition =
+          false;
+}
+
+static std::vector<std::string> foldersOf(const SourceManager &Sources) {
+  std::set<StringRef> AsNamed;
+  for (unsigned I = 0; I < Sources.local_sloc_entry_size(); ++I)
+    if (const auto &Entry = Sources.getLocalSLocEntry(I);
+        Entry.isFile() && Entry.getFile().getContentCache().OrigEntry &&
+        !isSystem(Entry.getFile().getFileCharacteristic()))
+      AsNamed.insert(sys::path::parent_path(Entry.getFile().getName()));
+  std::set<std::string> Folders;
+  for (StringRef Folder : AsNamed)
+    Folders.insert(canonicalPath(Folder.empty() ? "." : Folder));
+  return {Folders.begin(), Folders.end()};
+}
+
+namespace {
+
+/// One parse gives both the IR that shows launches, and the declarations.
+class HostAction : public clang::EmitLLVMOnlyAction {
+public:
+  explicit HostAction(SourceRecord &Record) : Record(Record) {}
+
+protected:
+  void EndSourceFileAction() override {
+    clang::CompilerInstance &Instance = getCompilerInstance();
+    if (Instance.hasASTConsumer() &&
+        !Instance.getDiagnostics().hasErrorOccurred()) {
+      EmitLLVMOnlyAction::EndSourceFileAction();
+      read(*takeModule());
+      Record.Folders = foldersOf(Instance.getSourceManager());
+    }
+  }
+
+private:
+  void read(Module &M);
+
+  SourceRecord &Record;
+};
+
+/// Keeps the first error, which is what the user is told.
+struct FirstError : clang::DiagnosticConsumer {
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
+                        const clang::Diagnostic &Info) override {
+    DiagnosticConsumer::HandleDiagnostic(Level, Info);
+    if (Level < clang::DiagnosticsEngine::Error || !Text.empty())
+      return;
+    if (Info.hasSourceManager() && Info.getLocation().isValid()) {
+      const SourceManager &Sources = Info.getSourceManager();
+      Text =
+          Sources.getFileLoc(Info.getLocation()).printToString(Sources) + ": ";
+    }
+    Info.FormatDiagnostic(Text);
+  }
+
+  SmallString<0> Text;
+};
+
+} // namespace
+
+void HostAction::read(Module &M) {
+  ProofOptions Options;
+  Options.SizesOnly = true;
+  Expected<FactsFile> Found = findLaunches(M, Options);
+  if (!Found) {
+    Record.Problem = toString(Found.takeError());
+    return;
+  }
+  Record.Host = std::move(Found->Kernels);
+  keepSizes(Record.Host);
+  if (const Function *Edit = findGraphEdit(M))
+    Record.GraphEdit = Edit->getName();
+  SmallPtrSet<const Function *, 8> Stubs;
+  for (const HostKernel &K : findHostKernels(M)) {
+    Stubs.insert(K.Stub);
+    if (const auto *Kernel = dyn_cast_or_null<FunctionDecl>(
+            getCodeGenerator()->GetDeclForMangledName(K.Stub->getName()));
+        Kernel && !K.Stub->isDeclarationForLinker())
+      addDeclarations(*Kernel, K.DeviceName, Record);
+  }
+  // A kernel may be declared as a plain function, for its address.
+  for (const Function &F : M)
+    if (F.isDeclaration() && !Stubs.contains(&F) && F.hasAddressTaken())
+      Record.Named.push_back(F.getName().str());
+}
+
+/// The arguments of clang's own job for the host.
+static Expected<Words> hostJob(const Compiler &C, const Installation &Tree,
+                               StringRef Source) {
+  Words Given = C.forSubarch(C.Targets, samePath);
+  append_range(Given, Words{"-c", "--offload-host-only", "-gline-tables-only",
+                            "-gcolumn-info", "-w"});
+  DriverContext Context{"subarch", Installation::llvmBinDir() + "/clang++",
+                        Tree};
+  CommandLine &Line = Context.Line;
+  if (Error E =
+          CommandLine::parse(ArrayRef(argumentVector("", Given)).drop_front())
+              .moveInto(Line))
+    return E;
+  Line.Own.Level = BoundsLevel::Off;
+  Line.Own.ProfileGenerate = false;
+  Context.SDK = findToolkits(Context);
+  if (Error E = Line.resolveTargets({Context.toolchain()}))
+    return E;
+  Expected<std::vector<Input>> Inputs = classifyInputs(Line);
+  if (!Inputs)
+    return Inputs.takeError();
+  Expected<std::vector<Step>> Plan = makePlan(Context, *Inputs);
+  if (!Plan)
+    return Plan.takeError();
+  Words Job = hostArguments(Context, Plan->front(), Source);
+  if (Job.empty())
+    return createStringError("clang does not accept its command's flags");
+  // These would cost the declarations, or change the paths of launches.
+  erase_if(Job, [](StringRef Word) {
+    return any_of(std::array{"-clear-ast-before-backend", "-fpass-plugin=",
+                             "-fdebug-prefix-map=", "-fdebug-compilation-dir="},
+                  [&](StringRef Start) { return Word.starts_with(Start); });
+  });
+  Job.insert(Job.begin(), Context.Clang);
+  Job.emplace_back("-disable-llvm-passes");
+  return Job;
+}
+
+Error scan::parseHost(const Compiler &C, const Installation &Tree,
+                      SourceRecord &Record) {
+  InitializeAllTargetInfos();
+  Expected<Words> Job = hostJob(C, Tree, Record.Source);
+  if (!Job)
+    return Job.takeError();
+  IntrusiveRefCntPtr<clang::FileManager> Files(new clang::FileManager({}));
+  clang::tooling::ToolInvocation Parse(
+      std::move(*Job), std::make_unique<HostAction>(Record), Files.get());
+  FirstError Problem;
+  Parse.setDiagnosticConsumer(&Problem);
+  if (!Parse.run())
+    return createStringError("clang cannot parse it: " + Problem.Text);
+  return Record.Problem.empty() ? Error::success()
+                                : createStringError(Record.Problem);
+}

@@ -1,0 +1,205 @@
+//===- NVCCCommand.cpp - A command of nvcc --------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Compiler.h"
+#include "Driver/Jobs/ClangSession.h"
+#include "Driver/NVCC/Translation.h"
+#include "subarch/Support/Spelling.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace subarch;
+using namespace subarch::scan;
+using nvcc::Opt;
+
+namespace {
+
+class NVCCCommand : public Compiler {
+public:
+  NVCCCommand(const CompileCommand &Command, const Installation &Tree)
+      : Command(Command),
+        B{{}, {"subarch", Installation::llvmBinDir() + "/clang++", Tree}} {}
+
+  Error read();
+  Words forSubarch(const TargetList &Targets, PathMap Map) const override;
+  Expected<Words> forImage(const Target &T, StringRef Output,
+                           PathMap Map) const override;
+  Expected<Words> forObject(StringRef Output) const override;
+
+private:
+  Expected<Words> start(StringRef Output, PathMap Map) const;
+
+  const CompileCommand &Command;
+  nvcc::Build B;
+};
+
+} // namespace
+
+static Expected<nvcc::Arguments> parse(const CompileCommand &Command) {
+  return nvcc::Arguments::parse(
+      ArrayRef(argumentVector("", Command.Arguments)).drop_front());
+}
+
+Language scan::languageForNVCC(const CompileCommand &Command) {
+  std::optional<nvcc::Arguments> Args = expectedToOptional(parse(Command));
+  // The worker will say what is wrong with it.
+  if (!Args)
+    return Language::GPU;
+  StringRef Name = Args->value(Opt::Language,
+                               sys::path::extension(Command.Source).substr(1));
+  if (is_contained({".o", ".a", ".so"}, sys::path::extension(Command.Source)))
+    return Language::Other;
+  return Name == "cu" ? Language::GPU
+         : is_contained({"c", "c++", "cc", "cpp", "cxx", "C"}, Name)
+             ? Language::Host
+             : Language::Other;
+}
+
+/// The toolkit that the project's nvcc belongs to, if clang can use it.
+static std::string toolkitOf(StringRef Program) {
+  for (const std::string &Path : {Program.str(), canonicalPath(Program)})
+    if (StringRef Root = sys::path::parent_path(sys::path::parent_path(Path));
+        !Program.empty() && sys::fs::exists(Root + "/include/cuda.h") &&
+        sys::fs::exists(Root + "/nvvm/libdevice"))
+      return canonicalPath(Root);
+  return "";
+}
+
+Error NVCCCommand::read() {
+  Name = "nvcc";
+  nvcc::Arguments &Args = B.Args;
+  if (Error E = parse(Command).moveInto(Args))
+    return E;
+  // They are among the arguments now, and nvcc would read them again.
+  unsetenv("NVCC_PREPEND_FLAGS");
+  unsetenv("NVCC_APPEND_FLAGS");
+  IsDeviceOnly = Args.has(Opt::PTX, Opt::Cubin, Opt::Fatbin);
+  NamesTargets = Args.value(Opt::Arch) != "native";
+  TellsFigures = !Args.has(Opt::DLTO, Opt::LTO) &&
+                 none_of(Args.values(Opt::Gencode),
+                         [](StringRef Pair) { return Pair.contains("lto_"); });
+  Args.Inputs = {Command.Source};
+  if (Args.Toolkit.empty())
+    Args.Toolkit = toolkitOf(findProgram(Command));
+  erase_if(Args.Own,
+           [](StringRef Word) { return Word.starts_with("--subarch-report"); });
+  if (Error E = nvcc::findToolkit(B))
+    return E;
+  if (Error E = nvcc::describeBuild(B))
+    return E;
+  Targets = B.Targets;
+  return Error::success();
+}
+
+/// Drops from clang's \p Given what writes files, and maps its paths.
+static Words quietWords(ArrayRef<std::string> Given, PathMap Map) {
+  std::optional<CommandLine> Line = expectedToOptional(
+      CommandLine::parse(ArrayRef(argumentVector("", Given)).drop_front()));
+  if (!Line)
+    return Given;
+  Words Result = Line->OwnWords;
+  append_range(Result, quietFlags(Line->Arguments, Map));
+  return Result;
+}
+
+Words NVCCCommand::forSubarch(const TargetList &For, PathMap Map) const {
+  Words Result = quietWords(
+      ArrayRef(nvcc::compileCommand(B, nvcc::FileKind::CUDA)).drop_front(),
+      Map);
+  append_range(Result, nvcc::targetFlags(For));
+  append_range(Result, Words{"-x", "cuda", Map(Command.Source)});
+  return Result;
+}
+
+/// nvcc hands its arguments to a shell, between double quotes at best.
+static Error checkForShell(StringRef Value, bool IsQuoted) {
+  if (IsQuoted ? Value.find_first_of("$`\"\\\n") == StringRef::npos
+               : shellWord(Value) == Value)
+    return Error::success();
+  return createStringError("nvcc would let a shell interpret " + quote(Value) +
+                           ", so it is not run");
+}
+
+/// All but the phase, the targets and the source.
+Expected<Words> NVCCCommand::start(StringRef Output, PathMap Map) const {
+  Words Result = {Command.Program}, ForHost = B.Args.values(Opt::Xcompiler);
+  for (const auto &[ID, Given] : B.Args.Options) {
+    const nvcc::OptionInfo &Info = nvcc::infoOf(ID);
+    if (is_contained(
+            {Opt::Define, Opt::Undefine, Opt::IncludePath, Opt::SystemInclude},
+            ID)) {
+      append_range(ForHost, Info.clangWords(Given));
+      continue;
+    }
+    // What is only read by name concerns the phase, the targets or the link.
+    if (Info.How == nvcc::Treatment::Read &&
+        !is_contained({Opt::Language, Opt::HostCompiler, Opt::Optimize,
+                       Opt::DeviceDebug, Opt::DeviceOptimize, Opt::LineInfo,
+                       Opt::FastMath, Opt::FTZ, Opt::PreciseDivision,
+                       Opt::PreciseRoot, Opt::FMAD, Opt::MaxRegisters,
+                       Opt::DefaultStream, Opt::Standard, Opt::StaticStubs,
+                       Opt::Xptxas},
+                      ID))
+      continue;
+    if (is_contained({Opt::ObjdirAsTempdir, Opt::SyntaxOnly, Opt::GenOptLTO},
+                     ID))
+      continue;
+    std::string Value =
+        ID == Opt::PreInclude && sys::fs::exists(Given) ? Map(Given) : Given;
+    Result.push_back((Info.Short.empty() ? Info.Long : Info.Short).str());
+    if (Info.Value.empty())
+      continue;
+    if (Error E = checkForShell(
+            Value, is_contained({Opt::PreInclude, Opt::HostCompiler}, ID)))
+      return E;
+    Result.push_back(Info.isList() ? join(split(Value, ','), "\\,") : Value);
+  }
+  // In a file of the host compiler's, macros and paths stay text.
+  std::string Flags = (Output + ".flags").str();
+  if (Error E = writeFile(Flags, [&](raw_ostream &OS) {
+        for (StringRef Word : quietWords(ForHost, Map)) {
+          for (char C : Word)
+            OS << (isAlnum(C) ? "" : "\\") << C;
+          OS << '\n';
+        }
+      }))
+    return E;
+  for (const std::string &Path : {Flags, Map(Command.Source)})
+    if (Error E = checkForShell(Path, /*IsQuoted=*/true))
+      return E;
+  append_range(Result, Words{"-Xcompiler", "\"@" + Flags + "\"", "-w",
+                             Map(Command.Source), "-o", Output.str()});
+  return Result;
+}
+
+Expected<Words> NVCCCommand::forImage(const Target &T, StringRef Output,
+                                      PathMap Map) const {
+  Expected<Words> Result = start(Output, Map);
+  if (!Result)
+    return Result;
+  TargetList One;
+  One.add(T);
+  append_range(*Result, nvcc::targetFlags(One));
+  append_range(*Result, Words{"-cubin", "-Xptxas", "-v",
+                              B.IsRelocatable ? "-rdc=true" : "-rdc=false"});
+  return Result;
+}
+
+Expected<Words> NVCCCommand::forObject(StringRef Output) const {
+  Expected<Words> Result = start(Output, samePath);
+  if (Result)
+    append_range(*Result, Words{"-c", "-Xcompiler", "-fno-lto"});
+  return Result;
+}
+
+Expected<std::unique_ptr<Compiler>>
+scan::readNVCC(const CompileCommand &Command, const Installation &Tree) {
+  auto Result = std::make_unique<NVCCCommand>(Command, Tree);
+  if (Error E = Result->read())
+    return E;
+  return Result;
+}

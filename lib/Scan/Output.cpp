@@ -1,0 +1,191 @@
+//===- Output.cpp - Findings as text, JSON or SARIF -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Output.h"
+#include "subarch/Facts/SourceNames.h"
+#include "subarch/Support/Files.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+using namespace subarch;
+using namespace subarch::scan;
+
+bool scan::concerns(const Project &P, const Fix &F, const Finding &Found) {
+  return Found.Failure.Kind == LaunchFailure::Registers &&
+         any_of(F.Kernels, [&](size_t Index) {
+           return any_of(P.kernels()[Index].Uses, [&](const KernelUse &Use) {
+             return Use.Entry->Name == Found.Symbol &&
+                    Use.Source->Source == Found.Source;
+           });
+         });
+}
+
+static auto written(const Results &R) {
+  return make_filter_range(R.Fixes, [Fixes = R.Asked.Fixes](const Fix &F) {
+    return Fixes && F.Refusal.empty();
+  });
+}
+
+static auto unread(const Results &R) {
+  return make_filter_range(R.Whole.sources(), [](const SourceRecord &Source) {
+    return !Source.Problem.empty();
+  });
+}
+
+static void printText(raw_ostream &OS, const Results &R) {
+  // A template's instantiations often fail alike.
+  for (ArrayRef<Finding> Rest = R.Findings; !Rest.empty();) {
+    const Finding &F = Rest.front();
+    size_t Alike = Rest.take_while([&](const Finding &Other) {
+                         return Other.Place == F.Place &&
+                                Other.Failure.Cause == F.Failure.Cause &&
+                                Other.IsFixed == F.IsFixed;
+                       })
+                       .size();
+    Rest = Rest.drop_front(Alike);
+    printDiagnostic(OS, F.Place, "warning", F.Failure.message(F.Symbol));
+    if (Alike > 1)
+      printDiagnostic(OS, F.Place, "note",
+                      Twine(Alike - 1) + " more instantiations fail alike");
+    for (const Fix &Refused : R.Fixes)
+      if (R.Asked.Fixes && !Refused.Refusal.empty() &&
+          concerns(R.Whole, Refused, F)) {
+        printDiagnostic(OS, F.Place, "note",
+                        "--fix writes no bound: " + Refused.Refusal);
+        break;
+      }
+  }
+  for (const Fix &F : written(R))
+    printDiagnostic(OS, F.Result.Place, "note",
+                    formatv("{0} {1} on '{2}', which {3}",
+                            R.Asked.PrintsDiff ? "would write" : "wrote",
+                            F.Edits.front().text(), sourceName(F.Result.Symbol),
+                            F.Result.Result.Text));
+}
+
+static json::Value asDocument(const Results &R) {
+  json::Array Findings, Fixes, Unread;
+  for (const Finding &F : R.Findings)
+    Findings.push_back(asJSON(F));
+  for (const Fix &F : written(R)) {
+    json::Object Entry = asJSON(F.Result.Place);
+    Entry["kernel"] = json::fixUTF8(sourceName(F.Result.Symbol));
+    Entry["threads"] = F.Edits.front().Threads;
+    Entry["gain"] = F.Result.Result.Text;
+    Fixes.push_back(std::move(Entry));
+  }
+  for (const SourceRecord &Source : unread(R))
+    Unread.push_back(json::Object{{"file", json::fixUTF8(Source.Source)},
+                                  {"problem", json::fixUTF8(Source.Problem)}});
+  return json::Object{{"version", 1},
+                      {"findings", std::move(Findings)},
+                      {"fixes", std::move(Fixes)},
+                      {"unread", std::move(Unread)}};
+}
+
+/// Code hosts match a relative URI against the repository's files.
+static json::Value sarifLocations(const SourcePlace &Place) {
+  StringRef Path = pathBelow(canonicalPath("."), Place.File);
+  std::string URI = Path.starts_with("/") ? "file://" : "";
+  for (char C : Path)
+    URI += isAlnum(C) || StringRef("/-._~").contains(C)
+               ? std::string(1, C)
+               : "%" + toHex(StringRef(&C, 1));
+  return json::Array{json::Object{
+      {"physicalLocation",
+       json::Object{
+           {"artifactLocation", json::Object{{"uri", URI}}},
+           {"region",
+            json::Object{{"startLine", std::max(Place.Line, 1U)},
+                         {"startColumn", std::max(Place.Column, 1U)}}}}}}};
+}
+
+static json::Value asSARIF(const Results &R) {
+  auto Text = [](StringRef Message) {
+    return json::Object{{"text", json::fixUTF8(Message)}};
+  };
+  json::Array Rules, Found, Unread;
+  for (auto [Kind, Meaning] :
+       {std::pair{LaunchFailure::Size,
+                  "A block or grid is beyond the target's limits."},
+        {LaunchFailure::Bound, "A block is larger than the kernel's bound."},
+        {LaunchFailure::Registers, "A block needs too many registers."},
+        {LaunchFailure::SharedMemory, "A block needs too much shared memory."},
+        {LaunchFailure::NoImage, "A source has no image for the device."}})
+    Rules.push_back(json::Object{{"id", LaunchFailure::checkName(Kind)},
+                                 {"shortDescription", Text(Meaning)}});
+  for (const Finding &F : R.Findings)
+    if (!F.IsFixed)
+      Found.push_back(
+          json::Object{{"ruleId", LaunchFailure::checkName(F.Failure.Kind)},
+                       {"level", "warning"},
+                       {"message", Text(F.Failure.message(F.Symbol))},
+                       {"locations", sarifLocations(F.Place)}});
+  for (const SourceRecord &Source : unread(R))
+    Unread.push_back(
+        json::Object{{"level", "error"},
+                     {"message", Text(Source.Problem)},
+                     {"locations", sarifLocations({Source.Source})}});
+  json::Object Driver{{"name", "subarch"},
+                      {"version", SUBARCH_VERSION},
+                      {"rules", std::move(Rules)}};
+  json::Object Invocation{{"executionSuccessful", Unread.empty()}};
+  Invocation["toolExecutionNotifications"] = std::move(Unread);
+  json::Object Run{{"tool", json::Object{{"driver", std::move(Driver)}}},
+                   {"invocations", json::Array{std::move(Invocation)}},
+                   {"results", std::move(Found)}};
+  return json::Object{
+      {"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/"
+                  "schemas/sarif-schema-2.1.0.json"},
+      {"version", "2.1.0"},
+      {"runs", json::Array{std::move(Run)}}};
+}
+
+void Results::print(raw_ostream &OS) const {
+  if (Asked.Format == "text")
+    return printText(OS, *this);
+  OS << (Asked.Format == "json" ? asDocument(*this) : asSARIF(*this)) << '\n';
+}
+
+static std::string counted(size_t N, StringRef One, StringRef Many) {
+  return (Twine(N) + " " + (N == 1 ? One : Many)).str();
+}
+
+void Results::printSummary(raw_ostream &OS) const {
+  auto Note = [&]() -> raw_ostream & { return WithColor::note(OS, "subarch"); };
+  size_t Unread = 0;
+  for (const SourceRecord &Source : unread(*this)) {
+    WithColor::error(OS, "subarch")
+        << Source.Source << " is not read: " << Source.Problem << '\n';
+    ++Unread;
+  }
+  StringSet<> Said;
+  for (const SourceRecord &Source : Whole.sources())
+    if (Source.Open.Kind == Obstacle::NoOwnFigures &&
+        Said.insert(Source.Compiler).second)
+      Note() << Source.Open.cause() << "; so for " << Source.Source
+             << " and its like, registers are not checked and no bound is "
+                "written\n";
+  if (Unread && Asked.needsAllLaunches())
+    Note() << "with a source unread, no kernel has all its launches in sight, "
+              "so none is proved or given a bound\n";
+  size_t Bounds = range_size(written(*this));
+  if (Bounds)
+    Note() << "a bound refuses larger blocks; callers outside this project and "
+              "its configuration are yours to rule out\n";
+  OS << "subarch: " << counted(Whole.sources().size(), "source", "sources")
+     << ", " << Unread << " not read, "
+     << counted(Findings.size() -
+                    count_if(Findings, std::mem_fn(&Finding::IsFixed)),
+                "launch that will fail", "launches that will fail");
+  if (Asked.Fixes)
+    OS << ", " << counted(Bounds, "bound", "bounds")
+       << (Asked.PrintsDiff ? " to write" : " written");
+  OS << '\n';
+}

@@ -1,0 +1,283 @@
+//===- Scan.cpp - Checks a project's launches -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Workers read each source into a record, and the records are joined. Bounds
+// that might gain are then compiled, by workers again, and judged.
+//
+//===----------------------------------------------------------------------===//
+
+#include "subarch/Scan/Scan.h"
+#include "Driver/Jobs/ScratchFolder.h"
+#include "Output.h"
+#include "Survey.h"
+#include "Workers.h"
+#include "subarch/Project/Report.h"
+#include "subarch/Support/Spelling.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+using namespace subarch;
+using namespace subarch::scan;
+
+namespace {
+
+class Scanner {
+public:
+  Scanner(const Options &Asked, const Installation &Tree, StringRef Scratch)
+      : Asked(Asked), Tree(Tree), Pool(Scratch, Asked.Jobs) {}
+
+  Error chooseSources();
+  void readGPUSources();
+  void readHostSources();
+  void tryFixes();
+  Expected<Verdict> finish(raw_ostream &OS);
+
+private:
+  Error applyFilters();
+  bool isChosen(StringRef Source) const { return !LeftOut.contains(Source); }
+  bool hasReadAll() const {
+    return all_of(Records, [](const auto &R) { return R.Problem.empty(); });
+  }
+  bool isWhole() const { return !SkipsSources && hasReadAll(); }
+  std::vector<Fix> chosenFixes(const Project &P) const;
+
+  const Options &Asked;
+  const Installation &Tree;
+  Workers Pool;
+  std::vector<CompileCommand> ForGPU, ForHost;
+  /// By the filters. They are still read where every launch must be known.
+  StringSet<> LeftOut;
+  bool SkipsSources = false;
+  /// One for each of ForGPU, and then for each of ForHost that matters.
+  std::vector<SourceRecord> Records;
+  std::vector<Fix> Fixes;
+};
+
+} // namespace
+
+/// A filter is a file or a folder if there is one, and else a pattern.
+static Expected<Regex> patternOf(StringRef Filter) {
+  if (sys::fs::exists(Filter))
+    return Regex("^" +
+                 Regex::escape(StringRef(canonicalPath(Filter)).rtrim('/')) +
+                 "(/|$)");
+  Regex Pattern(Filter);
+  if (std::string Problem; !Pattern.isValid(Problem))
+    return createStringError(
+        quote(Filter) +
+        " is no file, folder or regular expression: " + Problem);
+  return Pattern;
+}
+
+Error Scanner::applyFilters() {
+  StringSet<> Named;
+  for (auto [Filters, Matching] :
+       {std::pair{&Asked.Filters, &Named}, {&Asked.Excluded, &LeftOut}})
+    for (StringRef Filter : *Filters) {
+      Expected<Regex> Pattern = patternOf(Filter);
+      if (!Pattern)
+        return Pattern.takeError();
+      bool IsUsed = false;
+      for (const CompileCommand &Command : ForGPU)
+        if (Pattern->match(Command.Source)) {
+          Matching->insert(Command.Source);
+          IsUsed = true;
+        }
+      if (!IsUsed)
+        return createStringError(
+            quote(Filter) +
+            " matches no CUDA or HIP source of the database, "
+            "such as " +
+            ForGPU.front().Source);
+    }
+  for (const CompileCommand &Command : ForGPU)
+    if (!Asked.Filters.empty() && !Named.contains(Command.Source))
+      LeftOut.insert(Command.Source);
+  auto IsLeftOut = [&](const CompileCommand &C) { return !isChosen(C.Source); };
+  if (all_of(ForGPU, IsLeftOut))
+    return createStringError("--exclude leaves no source");
+  SkipsSources = !LeftOut.empty() && !Asked.Fixes && Asked.Facts.empty();
+  if (SkipsSources)
+    erase_if(ForGPU, IsLeftOut);
+  return Error::success();
+}
+
+Error Scanner::chooseSources() {
+  Expected<std::vector<CompileCommand>> Commands = readDatabase(Asked.Database);
+  if (!Commands)
+    return Commands.takeError();
+  std::string Database = databaseFile(Asked.Database);
+  for (StringRef Output : {Asked.Report, Asked.Facts}) {
+    if (Output.empty() || isStream(Output))
+      continue;
+    std::string Path = canonicalPath(Output);
+    if (Path == canonicalPath(Database) ||
+        any_of(*Commands, [&](const auto &C) { return C.Source == Path; }))
+      return createStringError(quote(Output) + " is a file of the project; "
+                                               "give the output another name");
+    if (sys::fs::is_directory(Path) ||
+        !sys::fs::can_write(sys::path::parent_path(Path)))
+      return createStringError("cannot write " + quote(Output) +
+                               "; name a file in a folder that exists");
+  }
+
+  std::string Here = canonicalPath(".");
+  for (CompileCommand &Command : *Commands)
+    if (Language Kind = languageOf(Command); Kind != Language::Other)
+      (Kind == Language::GPU ? ForGPU : ForHost).push_back(std::move(Command));
+  if (std::error_code EC = sys::fs::set_current_path(Here))
+    return createFileError(Here, EC);
+  if (ForGPU.empty())
+    return createStringError(
+        Database + " lists no CUDA or HIP source; configure the project with "
+                   "its GPU code turned on, or name another build with -p");
+  return applyFilters();
+}
+
+void Scanner::readGPUSources() {
+  for (const CompileCommand &Command : ForGPU)
+    Records.push_back({Command.Source});
+  Pool.run(
+      "reading", to_vector(make_pointer_range(Records)),
+      [&](size_t Index, StringRef Folder, SourceRecord &Record) {
+        Error E =
+            Survey{ForGPU[Index], Asked, Tree, Folder, Record}.readGPUSource();
+        // They would only take up the memory of the scan.
+        if (!Asked.needsAllLaunches()) {
+          Record.Declarations.clear();
+          Record.Folders.clear();
+        }
+        return E;
+      });
+}
+
+std::vector<Fix> Scanner::chosenFixes(const Project &P) const {
+  if (!Asked.Fixes && Asked.Report.empty())
+    return {};
+  std::vector<Fix> Chosen = proposeFixes(P);
+  erase_if(Chosen, [&](const Fix &F) {
+    return none_of(F.Kernels, [&](size_t K) {
+      return isChosen(P.kernels()[K].Source->Source);
+    });
+  });
+  return Chosen;
+}
+
+/// Plain C++ can launch a kernel, or raise its limit, by its address. It is
+/// compiled only if a claim rests on its doing neither.
+void Scanner::readHostSources() {
+  Project P(Records, isWhole());
+  if (ForHost.empty() || !isWhole() ||
+      (Asked.Facts.empty() &&
+       all_of(chosenFixes(P),
+              [](const Fix &F) { return !F.Refusal.empty(); }) &&
+       findFailingLaunches(P).size() ==
+           findFailingLaunches(Project(Records, /*IsWhole=*/false)).size()))
+    return;
+  StringSet<> Kernels;
+  for (const ProjectKernel &K : P.kernels())
+    if (!K.Entry->IsInternal)
+      Kernels.insert(K.Entry->Name);
+  std::vector<SourceRecord> Others;
+  Others.reserve(ForHost.size());
+  for (const CompileCommand &Command : ForHost)
+    Others.push_back({Command.Source});
+  Pool.run("reading", to_vector(make_pointer_range(Others)),
+           [&](size_t Index, StringRef Folder, SourceRecord &Record) {
+             return Survey{ForHost[Index], Asked, Tree, Folder, Record}
+                 .readHostSource(Kernels);
+           });
+  copy_if(Others, std::back_inserter(Records), [](const SourceRecord &Other) {
+    return !Other.Named.empty() || !Other.GraphEdit.empty() ||
+           !Other.Problem.empty();
+  });
+}
+
+void Scanner::tryFixes() {
+  std::map<size_t, std::map<SourcePlace, Edit>> BySource;
+  Project Before(Records, isWhole());
+  Fixes = chosenFixes(Before);
+  for (const Fix &F : Fixes)
+    for (size_t K :
+         F.Refusal.empty() ? ArrayRef(F.Kernels) : ArrayRef<size_t>())
+      for (const Edit &E : F.Edits)
+        BySource[Before.kernels()[K].Source - Records.data()].emplace(E.Place,
+                                                                      E);
+
+  SmallVector<size_t> Sources =
+      to_vector_of<size_t>(make_first_range(BySource));
+  SmallVector<SourceRecord *> Tried;
+  for (size_t Source : Sources)
+    Tried.push_back(&Records[Source]);
+  Pool.run(
+      "trying bounds in", Tried,
+      [&](size_t Index, StringRef Folder, SourceRecord &Record) {
+        size_t Source = Sources[Index];
+        // A bound that does not compile is refused, and that is all.
+        if (errorToBool(
+                Survey{ForGPU[Source], Asked, Tree, Folder, Record}.tryEdits(
+                    to_vector_of<Edit>(make_second_range(BySource[Source])))))
+          for (KernelBuild &Build : Record.Builds)
+            Build.Bounded.reset();
+        return Error::success();
+      });
+}
+
+Expected<Verdict> Scanner::finish(raw_ostream &OS) {
+  Project P(Records, isWhole());
+  std::vector<Finding> Findings = findFailingLaunches(P, Asked.Devices);
+  erase_if(Findings, [&](const Finding &F) { return !isChosen(F.Source); });
+  std::vector<Edit> Edits;
+  std::vector<Advice> Tried;
+  bool Writes = Asked.Fixes && !Asked.PrintsDiff;
+  for (Fix &F : Fixes) {
+    if (F.Refusal.empty())
+      judgeFix(P, F);
+    if (!F.Refusal.empty())
+      continue;
+    append_range(Edits, F.Edits);
+    Tried.push_back(F.Result);
+    if (!Writes)
+      continue;
+    Tried.back().Action += " (done by --fix)";
+    for (Finding &Found : Findings)
+      Found.IsFixed |= concerns(P, F, Found);
+  }
+
+  if (!Asked.Report.empty())
+    if (Error E = writeFile(Asked.Report, [&](raw_ostream &File) {
+          Report{P, Findings, Tried}.print(
+              File, Report::formatOf(Asked.Report, Report::Text));
+        }))
+      return E;
+  if (!Asked.Facts.empty())
+    if (Error E = P.facts().write(Asked.Facts))
+      return E;
+  if (Asked.Fixes)
+    if (Error E = Writes ? applyEdits(Edits) : printDiff(OS, Edits))
+      return E;
+  Results All{Asked, P, Findings, Fixes};
+  // A diff must be all that is printed there.
+  All.print(Asked.PrintsDiff ? errs() : OS);
+  OS.flush();
+  All.printSummary(errs());
+  if (!all_of(Findings, std::mem_fn(&Finding::IsFixed)))
+    return Verdict::WillFail;
+  return hasReadAll() ? Verdict::Clean : Verdict::Incomplete;
+}
+
+Expected<Verdict> scan::run(const Options &Asked, const Installation &Tree,
+                            raw_ostream &OS) {
+  ScratchFolder Scratch;
+  if (Error E = Scratch.enter())
+    return E;
+  Scanner Scan(Asked, Tree, Scratch.path());
+  if (Error E = Scan.chooseSources())
+    return E;
+  Scan.readGPUSources();
+  Scan.readHostSources();
+  Scan.tryFixes();
+  return Scan.finish(OS);
+}

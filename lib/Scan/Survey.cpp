@@ -1,0 +1,303 @@
+//===- Survey.cpp - What a worker does with one source --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Survey.h"
+#include "Driver/Jobs/ClangSession.h"
+#include "Driver/Jobs/ScratchFile.h"
+#include "Edits.h"
+#include "HostParse.h"
+#include "subarch/Analysis/Host/HostKernels.h"
+#include "subarch/Arch/Compatibility.h"
+#include "subarch/Binary/Resources.h"
+#include "subarch/Facts/SourceNames.h"
+#include "subarch/Project/Report.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace subarch;
+using namespace subarch::scan;
+
+/// Returns what the command printed, or fails with its first error.
+static Expected<std::string> compile(Expected<Words> Command) {
+  if (!Command)
+    return Command.takeError();
+  ScratchFile Log;
+  Expected<int> Status = runProgram(*Command, {"", Log.path(), Log.path()});
+  if (!Status)
+    return Status.takeError();
+  std::string Text = Log.read();
+  if (!*Status)
+    return Text;
+  SmallVector<StringRef> Lines(split(StringRef(Text).trim(), '\n'));
+  auto *First = find_if(Lines, [](StringRef Line) {
+    return Line.contains("error") || Line.contains("fatal");
+  });
+  return createStringError(
+      sys::path::filename(Command->front()) +
+      " cannot compile it: " + (First == Lines.end() ? Lines.back() : *First));
+}
+
+namespace {
+
+/// Fills in a record's builds. A target's name there may be that of a device,
+/// which runs the image of another.
+class Measurer {
+public:
+  Measurer(const Survey &S, const Compiler &C) : S(S), C(C) {}
+
+  /// Builds by the project's compiler, for the builds' \p Field.
+  Error withOwn(const Target &Device, PathMap Map,
+                std::optional<Resources> KernelBuild::*Field);
+  /// Builds by Subarch's driver, with and without its passes.
+  Error withSubarch(const Target &Device);
+
+private:
+  Target imageFor(const Target &Device) const;
+  KernelBuild &buildOf(StringRef Symbol, const Target &Device);
+  Expected<std::vector<KernelBuild>> runSubarch(const Target &Device,
+                                                PathMap Map);
+
+  const Survey &S;
+  const Compiler &C;
+};
+
+} // namespace
+
+/// PTX is judged as it is assembled for its own architecture.
+Target Measurer::imageFor(const Target &Device) const {
+  auto Same =
+      find_if(C.Targets, [&](const Target &T) { return T.sameID(Device); });
+  Target Image = Same != C.Targets.end()
+                     ? *Same
+                     : matchImages(Device, C.Targets).Image.value_or(Device);
+  Image.Code = true;
+  Image.PTX = false;
+  return Image;
+}
+
+KernelBuild &Measurer::buildOf(StringRef Symbol, const Target &Device) {
+  std::vector<KernelBuild> &Builds = S.Record.Builds;
+  std::string Name = Device.name();
+  auto Found = find_if(Builds, [&](const KernelBuild &B) {
+    return withoutFileHash(B.Summary.Name) == withoutFileHash(Symbol) &&
+           B.Target == Name;
+  });
+  return Found != Builds.end()
+             ? *Found
+             : Builds.emplace_back(KernelBuild{Name, {Symbol.str()}});
+}
+
+Expected<std::vector<KernelBuild>> Measurer::runSubarch(const Target &Device,
+                                                        PathMap Map) {
+  TargetList One;
+  One.add(imageFor(Device));
+  std::string Folder = (S.Scratch + "/report/").str();
+  Words Command = {S.Tree.binDir() + "/subarch-clang++"};
+  append_range(Command, C.forSubarch(One, Map));
+  append_range(Command, Words{"-w", "-c", "-o", (S.Scratch + "/object").str(),
+                              "--subarch-report=" + Folder});
+  if (Error E = compile(Command).takeError())
+    return E;
+  Expected<std::vector<SourceRecord>> Records = readReportFolder(Folder);
+  consumeError(errorCodeToError(sys::fs::remove_directories(Folder)));
+  if (!Records)
+    return Records.takeError();
+  return std::move(Records->front().Builds);
+}
+
+Error Measurer::withSubarch(const Target &Device) {
+  Expected<std::vector<KernelBuild>> Builds = runSubarch(Device, samePath);
+  if (!Builds)
+    return Builds.takeError();
+  for (KernelBuild &New : *Builds) {
+    KernelBuild &Build = buildOf(New.Summary.Name, Device);
+    if (!C.IsSubarch)
+      New.Own = Build.Own;
+    New.Target = Build.Target;
+    Build = std::move(New);
+  }
+  return Error::success();
+}
+
+/// Libraries of the toolkit's own need few registers.
+static bool isOfRuntime(StringRef Symbol) {
+  return Symbol.starts_with("__") ||
+         is_contained({"", "free", "malloc", "vprintf"}, Symbol);
+}
+
+Error Measurer::withOwn(const Target &Device, PathMap Map,
+                        std::optional<Resources> KernelBuild::*Field) {
+  if (C.IsSubarch) {
+    Expected<std::vector<KernelBuild>> Builds = runSubarch(Device, Map);
+    if (!Builds)
+      return Builds.takeError();
+    for (const KernelBuild &New : *Builds)
+      buildOf(New.Summary.Name, Device).*Field = New.Own;
+    return Error::success();
+  }
+  Target Image = imageFor(Device);
+  std::string Path = (S.Scratch + "/image").str();
+  Expected<std::string> Log = compile(C.forImage(Image, Path, Map));
+  if (!Log)
+    return Log.takeError();
+  auto File = readInputFile(Path);
+  if (!File)
+    return File.takeError();
+  Expected<ResourceMap> Kernels = readResources(**File, *Image.Processor, *Log);
+  if (!Kernels)
+    return createStringError(
+        "what " + C.Name +
+        " makes of it cannot be read: " + toString(Kernels.takeError()));
+
+  // The compilers mangle some signatures differently, and few names.
+  StringMap<std::vector<const Resources *>> ByName;
+  for (const auto &[Symbol, R] : *Kernels)
+    for (const std::string &Name :
+         {"(" + portableName(Symbol), sourceName(Symbol)})
+      ByName[Name].push_back(&R);
+  for (const KernelEntry &Entry : S.Record.Host)
+    for (const std::string &Name :
+         {"(" + portableName(Entry.Name), sourceName(Entry.Name)})
+      if (auto Found = ByName.find(Name); Entry.IsDefined &&
+                                          Found != ByName.end() &&
+                                          Found->second.size() == 1) {
+        buildOf(Entry.Name, Device).*Field = *Found->second.front();
+        break;
+      }
+
+  std::vector<std::string> Lacking =
+      expectedToOptional(readUndefinedSymbols(**File)).value_or(Words());
+  S.Record.CallsOtherFiles |= !all_of(Lacking, isOfRuntime);
+  for (std::string &Symbol : readAddressesTaken(**File))
+    if ((Kernels->count(Symbol) || is_contained(Lacking, Symbol)) &&
+        !is_contained(S.Record.Named, Symbol))
+      S.Record.Named.push_back(std::move(Symbol));
+  return Error::success();
+}
+
+/// Whether another target might refuse a launch that this one accepts.
+static bool isNearLimit(const SourceRecord &Record) {
+  Project Alone(Record, /*IsWhole=*/false);
+  for (const ProjectKernel &K : Alone.kernels())
+    for (const KernelBuild *Build : K.Builds) {
+      const Arch &A = Build->processor();
+      if (!Build->Own || Build->Own->MaxThreads || !A.traits().HasPTX)
+        continue;
+      uint32_t Threads = K.Entry->Launches.empty() ? A.MaxThreadsPerBlock : 1;
+      for (const LaunchSite &Site : K.Entry->Launches)
+        Threads = std::max(Threads, Site.facts().Threads.Min);
+      Resources More = *Build->Own;
+      More.Registers =
+          std::min(More.Registers * 3 / 2, A.NV.RegistersPerThread);
+      if (registersForbid(A, More, Threads))
+        return true;
+    }
+  return false;
+}
+
+Error Survey::readGPUSource() const {
+  auto Created = Compiler::create(Command, Tree);
+  if (!Created)
+    return Created.takeError();
+  const Compiler &C = **Created;
+  Record.Compiler = C.IsSubarch ? "" : C.Name;
+  Record.NamesTargets = C.NamesTargets;
+  for (const Target &T : C.Targets)
+    append_range(Record.Images, T.imageNames());
+  if (C.IsDeviceOnly)
+    Record.Open = Obstacle::DeviceOnly;
+  Record.CapsRegisters = any_of(C.forSubarch({}, samePath), [](StringRef Word) {
+    return Word.contains("maxrregcount");
+  });
+  if (Error E = parseHost(C, Tree, Record))
+    return E;
+  // A source with no kernel may still launch another's from the device.
+  if (!Asked.needsAllLaunches() &&
+      none_of(Record.Host, std::mem_fn(&KernelEntry::IsDefined)))
+    return Error::success();
+
+  Measurer Figures(*this, C);
+  auto Measure = [&](const Target &T) -> Error {
+    if (C.TellsFigures && !C.IsSubarch)
+      if (Error E = Figures.withOwn(T, samePath, &KernelBuild::Own))
+        return E;
+    if (C.IsSubarch || !C.TellsFigures)
+      return Figures.withSubarch(T);
+    // The report can do without a column.
+    if (!Asked.Report.empty())
+      consumeError(Figures.withSubarch(T));
+    return Error::success();
+  };
+  // Only the project's compiler can show that device code launches nothing.
+  if (!C.TellsFigures && !C.IsSubarch)
+    Record.Open = {Obstacle::NoOwnFigures, C.Name};
+  bool HasDevice = false;
+  for (const Target &Device : Asked.Devices)
+    if (matchImages(Device, C.Targets).Image) {
+      HasDevice = true;
+      if (Error E = Measure(Device))
+        return E;
+    }
+  if (!HasDevice)
+    for (auto [Index, T] : enumerate(C.Targets)) {
+      if (Index == 1 && !isNearLimit(Record))
+        break;
+      if (Error E = Measure(T))
+        return E;
+    }
+  return Error::success();
+}
+
+Error Survey::readHostSource(const StringSet<> &Kernels) const {
+  auto C = Compiler::create(Command, Tree);
+  if (!C)
+    return C.takeError();
+  std::string Path = (Scratch + "/object").str();
+  if (Error E = compile((*C)->forObject(Path)).takeError())
+    return E;
+  auto File = readInputFile(Path);
+  if (!File)
+    return File.takeError();
+  Expected<Words> Symbols = readUndefinedSymbols(**File);
+  if (!Symbols)
+    return Symbols.takeError();
+  for (const std::string &Symbol : *Symbols)
+    if (Kernels.contains(Symbol))
+      Record.Named.push_back(Symbol);
+    else if (classifyRuntimeCall(Symbol) == RuntimeCall::GraphEdit)
+      Record.GraphEdit = Symbol;
+  return Error::success();
+}
+
+Error Survey::tryEdits(ArrayRef<Edit> Edits) const {
+  auto Created = Compiler::create(Command, Tree);
+  if (!Created)
+    return Created.takeError();
+  const Compiler &C = **Created;
+  std::string View = (Scratch + "/view").str();
+  if (Error E = makeEditedView(View, Record.Folders, Edits))
+    return E;
+  auto InView = [&](StringRef Path) { return View + canonicalPath(Path); };
+
+  StringSet<> Measured;
+  TargetList Targets;
+  for (const KernelBuild &Build : Record.Builds)
+    if (Measured.insert(Build.Target).second)
+      Targets.add(cantFail(parseTarget(Build.Target)));
+  // A bound in the source holds for every target.
+  if (Asked.Fixes)
+    Targets.add(C.Targets);
+  Measurer Figures(*this, C);
+  for (const Target &T : Targets) {
+    if (!Measured.contains(T.name()))
+      if (Error E = Figures.withOwn(T, samePath, &KernelBuild::Own))
+        return E;
+    if (Error E = Figures.withOwn(T, InView, &KernelBuild::Bounded))
+      return E;
+  }
+  return Error::success();
+}

@@ -1,0 +1,37 @@
+//===- Survey.h - What a worker does with one source ------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SUBARCH_LIB_SCAN_SURVEY_H
+#define SUBARCH_LIB_SCAN_SURVEY_H
+
+#include "Compiler.h"
+#include "subarch/Exchange/SourceRecord.h"
+#include "subarch/Scan/Scan.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace subarch::scan {
+
+struct Edit;
+
+struct Survey {
+  const CompileCommand &Command;
+  const Options &Asked;
+  const Installation &Tree;
+  /// An empty folder.
+  llvm::StringRef Scratch;
+  SourceRecord &Record;
+
+  /// Reads a source's launches, and has its kernels compiled.
+  llvm::Error readGPUSource() const;
+  /// Finds which of \p Kernels a source with no GPU code refers to.
+  llvm::Error readHostSource(const llvm::StringSet<> &Kernels) const;
+  /// Compiles the kernels again, from an edited view of the project's files.
+  llvm::Error tryEdits(llvm::ArrayRef<Edit> Edits) const;
+};
+
+} // namespace subarch::scan
+
+#endif // SUBARCH_LIB_SCAN_SURVEY_H
