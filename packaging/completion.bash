@@ -39,10 +39,13 @@ _subarch() {
     _subarch_reply --format= \
       "$("$1" "${COMP_WORDS[1]}" --help | sed -n 's/,//g; s/.*=FORMAT//p')"
     ;;
+  *:scan:--exclude=*) COMPREPLY=() ;;
   *:--device=* | *:--exclude=*) _subarch_names "$1" ;;
   *:-*=*) COMPREPLY=() ;;
   *:-*) _subarch_reply "" "$("$1" "${COMP_WORDS[1]}" --help | _subarch_flags)" ;;
-  *:inspect:* | *:check-facts:* | *:detect:* | *:config:*) COMPREPLY=() ;;
+  *:inspect:* | *:check-facts:* | *:detect:* | *:config:* | *:scan:* | *:report:*)
+    COMPREPLY=()
+    ;;
   *) _subarch_names "$1" ;;
   esac
 }

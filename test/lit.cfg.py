@@ -77,7 +77,7 @@ others = [
     if 19 <= int(path.split("/")[3][5:]) != config.llvm_release
 ]
 optional = {**config.toolkits, "other-opt": others[0] if others else ""}
-for tool in ["bash", "ccache", "dpkg-shlibdeps", "git", "groff", "make", "ninja"]:
+for tool in ["bash", "ccache", "chromium", "dpkg-shlibdeps", "git", "groff", "make", "ninja"]:
     optional[tool] = shutil.which(tool)
 runtimes = glob.glob(os.path.join(config.llvm_bindir, "..", "..", "llvm-*", "lib", "libomp.so"))
 optional["libomp"] = runtimes[0] if runtimes else os.path.join(config.llvm_bindir, "..", "lib", "libomp.so")
