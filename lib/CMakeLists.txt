@@ -189,6 +189,7 @@ subarch_add_layer(Scan
   Scan/ClangCommand.cpp
   Scan/Compiler.cpp
   Scan/Database.cpp
+  Scan/Disguise.cpp
   Scan/Edits.cpp
   Scan/Fixes.cpp
   Scan/HostParse.cpp

@@ -9,10 +9,20 @@
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/Regex.h"
 #include <cstdlib>
 
 using namespace llvm;
 using namespace subarch;
+
+/// nvcc puts a static function that a symbol mentions into a namespace.
+static std::string withoutFileScopes(StringRef Name) {
+  static const Regex Scope("_INTERNAL_[0-9a-f]{8}_[0-9]+_[A-Za-z0-9_]*::");
+  std::string Result = Name.str();
+  while (StringRef(Result).contains("_INTERNAL_") && Scope.match(Result))
+    Result = Scope.sub("", Result);
+  return Result;
+}
 
 std::string subarch::sourceName(StringRef Symbol) {
   std::string Mangled = withoutFileHash(Symbol).str();
@@ -21,11 +31,11 @@ std::string subarch::sourceName(StringRef Symbol) {
     return Mangled;
   std::unique_ptr<char, decltype(&std::free)> Name(
       Demangler.getFunctionName(nullptr, nullptr), &std::free);
-  return Name.get();
+  return withoutFileScopes(Name.get());
 }
 
 std::string subarch::portableName(StringRef Symbol) {
-  return demangle(withoutFileHash(Symbol));
+  return withoutFileScopes(demangle(withoutFileHash(Symbol)));
 }
 
 std::string subarch::normalizeName(StringRef Name) {

@@ -83,6 +83,10 @@ Project::Project(ArrayRef<SourceRecord> Sources, bool IsWhole)
         Uses[Entry.Name].push_back({&Source, &Entry});
     for (StringRef Symbol : Source.Named)
       NamedBy[templateNameOf(Symbol)] = &Source;
+    // Such a source may launch any kernel unseen.
+    if (is_contained({Obstacle::OtherBranches, Obstacle::NoOwnFigures},
+                     Source.Open.Kind))
+      ForAll = Source.Open;
     if (!Source.GraphEdit.empty() && !ForAll)
       ForAll = {Obstacle::GraphEditInProject, Source.Source};
   }

@@ -143,8 +143,8 @@ static json::Value figuresOf(const Row &K, const std::optional<Resources> &R,
   const Arch &A = K.Build.processor();
   json::Array Curve;
   for (unsigned Threads = A.WarpSize;
-       Threads <= std::min<uint64_t>(alignTo(MaxThreads, A.WarpSize),
-                                     A.MaxThreadsPerBlock);
+       Threads <=
+       alignTo(std::min(MaxThreads, A.MaxThreadsPerBlock), A.WarpSize);
        Threads += A.WarpSize)
     Curve.push_back(occupancyPercent(A, *R, Threads));
   return json::Object{{"registers", R->Registers},

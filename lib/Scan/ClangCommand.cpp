@@ -156,7 +156,9 @@ Error ClangCommand::read() {
   if (!NamesTargets)
     Targets.add({findArch(byVendor(Maker, "sm_75", "gfx906"))});
   // The link decides the registers, and only NVIDIA refuses a launch for them.
-  TellsFigures = byVendor(Maker, !Line.has(options::OPT_foffload_lto_EQ), true);
+  if (byVendor(Maker, Line.has(options::OPT_foffload_lto_EQ), false))
+    WhyNoFigures = LeavesCodeToLink;
+  IsRelocatable = Line.has(options::OPT_fgpu_rdc);
   findToolkit();
   return Error::success();
 }
@@ -203,8 +205,8 @@ Expected<Words> ClangCommand::forImage(const Target &T, StringRef Output,
 Expected<Words> ClangCommand::forObject(StringRef Output) const {
   Words Result = {Command.Program};
   append_range(Result, flags(samePath, /*ForOwn=*/true));
-  append_range(Result,
-               Words{"-O0", "-g0", "-fno-lto", "-c", "-o", Output.str()});
+  append_range(Result, Words{"-O0", "-g0", "-fno-lto", "-MD", "-MF",
+                             (Output + ".d").str(), "-c", "-o", Output.str()});
   return Result;
 }
 

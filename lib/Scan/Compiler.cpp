@@ -64,7 +64,10 @@ Compiler::create(const CompileCommand &Command, const Installation &Tree) {
   auto Result = (isNVCC(Command) ? readNVCC : readClang)(Command, Tree);
   if (Result) {
     (*Result)->IsSubarch = Name.starts_with("subarch-");
-    (*Result)->TellsFigures &= !findProgram(Command).empty();
+    if ((*Result)->IsSubarch)
+      (*Result)->WhyNoFigures = (*Result)->Preprocessor = "";
+    else if (findProgram(Command).empty())
+      (*Result)->WhyNoFigures = (*Result)->Name + " is not installed";
   }
   return Result;
 }

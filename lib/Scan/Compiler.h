@@ -29,6 +29,7 @@ public:
   virtual llvm::Expected<Words>
   forImage(const Target &T, llvm::StringRef Output, PathMap Map) const = 0;
   /// It writes an unoptimized object of a source that has no GPU code.
+  /// Its dependencies go beside that, with the ending ".d".
   virtual llvm::Expected<Words> forObject(llvm::StringRef Output) const = 0;
 
   /// Such as "nvcc".
@@ -38,8 +39,11 @@ public:
   bool IsDeviceOnly = false;
   /// Whether it is one of Subarch's drivers.
   bool IsSubarch = false;
-  /// False if it is not installed here, or leaves machine code to the link.
-  bool TellsFigures = true;
+  bool IsRelocatable = false;
+  /// Why it cannot give the figures of machine code, or "".
+  std::string WhyNoFigures;
+  /// The compiler whose macros the source sees in place of clang's, or "".
+  std::string Preprocessor;
 };
 
 enum class Language { GPU, Host, Other };
@@ -59,6 +63,9 @@ Language languageForClang(const CompileCommand &Command);
 Words quietFlags(llvm::ArrayRef<ClangArg> Arguments, PathMap Map);
 /// The compiler's path, or "" if it is not installed.
 std::string findProgram(const CompileCommand &Command);
+
+inline constexpr const char *LeavesCodeToLink =
+    "device LTO leaves machine code to the link";
 
 inline std::string samePath(llvm::StringRef Path) { return Path.str(); }
 

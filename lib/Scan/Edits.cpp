@@ -150,8 +150,12 @@ Error scan::makeEditedView(StringRef View, ArrayRef<std::string> Folders,
     std::error_code EC;
     for (sys::fs::directory_iterator Entry(Folder, EC, false), End;
          !EC && Entry != End; Entry.increment(EC))
-      if (std::error_code Linked =
-              sys::fs::create_link(Entry->path(), View + Entry->path());
+      // A link must lead to the edited file too.
+      if (std::error_code Linked = sys::fs::create_link(
+              sys::fs::is_symlink_file(Entry->path())
+                  ? View.str() + canonicalPath(Entry->path())
+                  : Entry->path(),
+              View + Entry->path());
           Linked && Linked != std::errc::file_exists)
         return createFileError(View + Entry->path(), Linked);
   }

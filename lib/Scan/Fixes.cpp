@@ -36,13 +36,14 @@ static std::string whyNot(const ProjectKernel &K, uint32_t Threads) {
   for (const KernelBuild *Build : K.Builds) {
     const Arch &A = Build->processor();
     if (Threads > A.MaxThreadsPerBlock)
-      return "a launch may have more threads than any block can";
+      return "a launch has no limit on its threads in sight, or one above the "
+             "target's";
     if (!Build->Own)
       return "its machine code was not found";
     // Such as one that only device code sees. AMD's code always names a bound.
     if (uint32_t Bound = Build->Own->MaxThreads;
         Bound && (A.traits().HasPTX || Bound < A.MaxThreadsPerBlock))
-      return "it has one already";
+      return "it has one already on " + Build->Target;
     if (K.Source->CallsOtherFiles && A.traits().HasPTX &&
         registersForbid(A, {A.NV.RegistersPerThread}, Threads))
       return "its source calls device functions of other files, whose "
@@ -75,6 +76,10 @@ std::vector<Fix> scan::proposeFixes(const Project &P) {
     return none_of(F.Kernels, [&](size_t K) { return mayGain(Kernels[K]); });
   });
 
+  StringMap<StringRef> IncludedBy;
+  for (const SourceRecord &Source : P.sources())
+    for (StringRef File : Source.Includes)
+      IncludedBy[File] = Source.Source;
   for (Fix &F : Fixes) {
     uint32_t Threads = 0;
     for (size_t K : F.Kernels)
@@ -90,8 +95,13 @@ std::vector<Fix> scan::proposeFixes(const Project &P) {
       if (F.Refusal.empty())
         F.Refusal = whyNot(Kernels[K], Threads);
     }
-    for (const auto &[Place, Offset] : Offsets)
+    for (const auto &[Place, Offset] : Offsets) {
       F.Edits.push_back({Place, Offset, Threads});
+      if (StringRef By = IncludedBy.lookup(Place.File);
+          !By.empty() && F.Refusal.empty())
+        F.Refusal = "plain C++ in " + By.str() +
+                    " includes its file, and has no __launch_bounds__";
+    }
     if (F.Edits.empty() && F.Refusal.empty())
       F.Refusal = "its definition was not found";
   }
@@ -102,10 +112,17 @@ void scan::judgeFix(const Project &P, Fix &F) {
   const Edit &First = F.Edits.front();
   for (size_t Index : F.Kernels) {
     const ProjectKernel &K = P.kernels()[Index];
+    // The trial may have built more targets, or failed.
+    F.Refusal = F.Refusal.empty() ? whyNot(K, First.Threads) : F.Refusal;
+    for (const KernelDeclaration &D : K.Source->Declarations)
+      if (D.Kernel == K.Entry->Name && !D.Refusal.empty())
+        F.Refusal = D.Refusal;
+    if (!F.Refusal.empty())
+      return;
     for (const KernelBuild *Build : K.Builds) {
       if (!Build->Own || !Build->Bounded ||
           Build->Bounded->MaxThreads != First.Threads) {
-        F.Refusal = "it does not compile with one, or the bound has no effect";
+        F.Refusal = "one there has no effect on " + Build->Target;
         return;
       }
       Gain G = compareBuilds(K, *Build, *Build->Own, *Build->Bounded);

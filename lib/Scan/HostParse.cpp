@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "HostParse.h"
+#include "Disguise.h"
 #include "Driver/Jobs/ClangSession.h"
 #include "Driver/Jobs/HostArguments.h"
 #include "subarch/Analysis/Host/Launches.h"
@@ -44,6 +45,9 @@ static KernelDeclaration describe(const FunctionDecl &D, StringRef Symbol) {
     Result.Refusal = "it is declared in a system header";
   else if (Name.isMacroID())
     Result.Refusal = "a macro declares it";
+  else if (sys::fs::file_status File;
+           !status(Result.Place.File, File) && File.getLinkCount() > 1)
+    Result.Refusal = "its file has other hard links, which an edit would break";
   return Result;
 }
 
@@ -91,6 +95,10 @@ public:
   explicit HostAction(SourceRecord &Record) : Record(Record) {}
 
 protected:
+  void ExecuteAction() override {
+    disguise(getCompilerInstance().getPreprocessor());
+    EmitLLVMOnlyAction::ExecuteAction();
+  }
   void EndSourceFileAction() override {
     clang::CompilerInstance &Instance = getCompilerInstance();
     if (Instance.hasASTConsumer() &&
@@ -191,19 +199,32 @@ static Expected<Words> hostJob(const Compiler &C, const Installation &Tree,
   return Job;
 }
 
-Error scan::parseHost(const Compiler &C, const Installation &Tree,
-                      SourceRecord &Record) {
-  InitializeAllTargetInfos();
-  Expected<Words> Job = hostJob(C, Tree, Record.Source);
-  if (!Job)
-    return Job.takeError();
+static Error parse(Words Job, SourceRecord &Record) {
   IntrusiveRefCntPtr<clang::FileManager> Files(new clang::FileManager({}));
   clang::tooling::ToolInvocation Parse(
-      std::move(*Job), std::make_unique<HostAction>(Record), Files.get());
+      std::move(Job), std::make_unique<HostAction>(Record), Files.get());
   FirstError Problem;
   Parse.setDiagnosticConsumer(&Problem);
   if (!Parse.run())
     return createStringError("clang cannot parse it: " + Problem.Text);
   return Record.Problem.empty() ? Error::success()
                                 : createStringError(Record.Problem);
+}
+
+Error scan::parseHost(const Compiler &C, const Installation &Tree,
+                      SourceRecord &Record) {
+  InitializeAllTargetInfos();
+  Expected<Words> Job = hostJob(C, Tree, Record.Source);
+  if (!Job)
+    return Job.takeError();
+  if (!C.Preprocessor.empty()) {
+    Expected<Words> Flags = disguiseFlags(C.Preprocessor);
+    if (!Flags)
+      return Flags.takeError();
+    Flags->insert(Flags->begin(), Job->begin(), Job->end());
+    if (!errorToBool(parse(*Flags, Record)))
+      return Error::success();
+    Record.Open = Obstacle::OtherBranches;
+  }
+  return parse(*Job, Record);
 }

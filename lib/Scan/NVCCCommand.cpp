@@ -10,6 +10,7 @@
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 
 using namespace llvm;
 using namespace subarch;
@@ -79,9 +80,14 @@ Error NVCCCommand::read() {
   unsetenv("NVCC_APPEND_FLAGS");
   IsDeviceOnly = Args.has(Opt::PTX, Opt::Cubin, Opt::Fatbin);
   NamesTargets = Args.value(Opt::Arch) != "native";
-  TellsFigures = !Args.has(Opt::DLTO, Opt::LTO) &&
-                 none_of(Args.values(Opt::Gencode),
-                         [](StringRef Pair) { return Pair.contains("lto_"); });
+  if (Args.has(Opt::DLTO, Opt::LTO) ||
+      any_of(Args.values(Opt::Gencode),
+             [](StringRef Pair) { return Pair.contains("lto_"); }))
+    WhyNoFigures = LeavesCodeToLink;
+  Preprocessor = Args.value(Opt::HostCompiler,
+                            sys::Process::GetEnv("NVCC_CCBIN").value_or("gcc"));
+  if (sys::fs::is_directory(Preprocessor))
+    Preprocessor += "/gcc";
   Args.Inputs = {Command.Source};
   if (Args.Toolkit.empty())
     Args.Toolkit = toolkitOf(findProgram(Command));
@@ -92,6 +98,7 @@ Error NVCCCommand::read() {
   if (Error E = nvcc::describeBuild(B))
     return E;
   Targets = B.Targets;
+  IsRelocatable = B.IsRelocatable;
   return Error::success();
 }
 
@@ -192,7 +199,8 @@ Expected<Words> NVCCCommand::forImage(const Target &T, StringRef Output,
 Expected<Words> NVCCCommand::forObject(StringRef Output) const {
   Expected<Words> Result = start(Output, samePath);
   if (Result)
-    append_range(*Result, Words{"-c", "-Xcompiler", "-fno-lto"});
+    append_range(*Result, Words{"-c", "-Xcompiler", "-fno-lto", "-MD", "-MF",
+                                (Output + ".d").str()});
   return Result;
 }
 

@@ -168,10 +168,26 @@ void Results::printSummary(raw_ostream &OS) const {
   StringSet<> Said;
   for (const SourceRecord &Source : Whole.sources())
     if (Source.Open.Kind == Obstacle::NoOwnFigures &&
-        Said.insert(Source.Compiler).second)
+        Said.insert(Source.Open.Subject).second)
       Note() << Source.Open.cause() << "; so for " << Source.Source
              << " and its like, registers are not checked and no bound is "
                 "written\n";
+  for (const SourceRecord &Source : Whole.sources())
+    if (Source.Open.Kind == Obstacle::OtherBranches && Source.Problem.empty())
+      Note() << Source.Source
+             << " parses only with clang's own macros, so nvcc may see other "
+                "launches; no kernel is proved or given a bound\n";
+  auto IsUnmeasured = [](const ProjectKernel &K) {
+    return K.Builds.empty() && K.maxThreads() && K.Source->Problem.empty();
+  };
+  if (const auto *First = find_if(Whole.kernels(), IsUnmeasured);
+      First != Whole.kernels().end())
+    Note() << "only sizes are checked for "
+           << counted(count_if(Whole.kernels(), IsUnmeasured), "kernel",
+                      "kernels")
+           << " whose machine code was not found, such as '"
+           << sourceName(First->Entry->Name) << "' in " << First->Source->Source
+           << '\n';
   if (Unread && Asked.needsAllLaunches())
     Note() << "with a source unread, no kernel has all its launches in sight, "
               "so none is proved or given a bound\n";

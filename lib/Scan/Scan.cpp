@@ -169,14 +169,17 @@ std::vector<Fix> Scanner::chosenFixes(const Project &P) const {
 /// compiled only if a claim rests on its doing neither.
 void Scanner::readHostSources() {
   Project P(Records, isWhole());
+  Fixes = chosenFixes(P);
   if (ForHost.empty() || !isWhole() ||
       (Asked.Facts.empty() &&
-       all_of(chosenFixes(P),
-              [](const Fix &F) { return !F.Refusal.empty(); }) &&
+       all_of(Fixes, [](const Fix &F) { return !F.Refusal.empty(); }) &&
        findFailingLaunches(P).size() ==
            findFailingLaunches(Project(Records, /*IsWhole=*/false)).size()))
     return;
-  StringSet<> Kernels;
+  StringSet<> Kernels, Files;
+  for (const Fix &F : Fixes)
+    for (const Edit &E : F.Edits)
+      Files.insert(E.Place.File);
   for (const ProjectKernel &K : P.kernels())
     if (!K.Entry->IsInternal)
       Kernels.insert(K.Entry->Name);
@@ -187,11 +190,11 @@ void Scanner::readHostSources() {
   Pool.run("reading", to_vector(make_pointer_range(Others)),
            [&](size_t Index, StringRef Folder, SourceRecord &Record) {
              return Survey{ForHost[Index], Asked, Tree, Folder, Record}
-                 .readHostSource(Kernels);
+                 .readHostSource(Kernels, Files);
            });
   copy_if(Others, std::back_inserter(Records), [](const SourceRecord &Other) {
-    return !Other.Named.empty() || !Other.GraphEdit.empty() ||
-           !Other.Problem.empty();
+    return !Other.Named.empty() || !Other.Includes.empty() ||
+           !Other.GraphEdit.empty() || !Other.Problem.empty();
   });
 }
 
@@ -215,13 +218,8 @@ void Scanner::tryFixes() {
       "trying bounds in", Tried,
       [&](size_t Index, StringRef Folder, SourceRecord &Record) {
         size_t Source = Sources[Index];
-        // A bound that does not compile is refused, and that is all.
-        if (errorToBool(
-                Survey{ForGPU[Source], Asked, Tree, Folder, Record}.tryEdits(
-                    to_vector_of<Edit>(make_second_range(BySource[Source])))))
-          for (KernelBuild &Build : Record.Builds)
-            Build.Bounded.reset();
-        return Error::success();
+        return Survey{ForGPU[Source], Asked, Tree, Folder, Record}.tryEdits(
+            to_vector_of<Edit>(make_second_range(BySource[Source])));
       });
 }
 

@@ -15,7 +15,9 @@
 #include "subarch/Facts/SourceNames.h"
 #include "subarch/Project/Report.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 using namespace subarch;
@@ -220,39 +222,42 @@ Error Survey::readGPUSource() const {
       none_of(Record.Host, std::mem_fn(&KernelEntry::IsDefined)))
     return Error::success();
 
+  // Only the project's compiler can show that device code launches nothing.
+  if (!C.WhyNoFigures.empty())
+    Record.Open = {Obstacle::NoOwnFigures, C.WhyNoFigures};
+  TargetList Chosen;
+  for (const Target &Device : Asked.Devices)
+    if (matchImages(Device, C.Targets).Image)
+      Chosen.add(Device);
+  bool HasDevice = !Chosen.empty();
+  if (!HasDevice)
+    Chosen.add(C.Targets.front());
+  size_t Needed = Chosen.size();
+  Chosen.add(C.Targets);
+  // Relocatable code may launch from the device, on any one target.
+  if (C.IsRelocatable && (Asked.Fixes || !Asked.Facts.empty()))
+    Needed = Chosen.size();
+
   Measurer Figures(*this, C);
-  auto Measure = [&](const Target &T) -> Error {
-    if (C.TellsFigures && !C.IsSubarch)
-      if (Error E = Figures.withOwn(T, samePath, &KernelBuild::Own))
+  for (auto [Index, T] : enumerate(Chosen)) {
+    if (Index == Needed && (HasDevice || !isNearLimit(Record)))
+      break;
+    if (C.IsSubarch || !C.WhyNoFigures.empty()) {
+      if (Error E = Figures.withSubarch(T))
         return E;
-    if (C.IsSubarch || !C.TellsFigures)
-      return Figures.withSubarch(T);
+      continue;
+    }
+    if (Error E = Figures.withOwn(T, samePath, &KernelBuild::Own))
+      return E;
     // The report can do without a column.
     if (!Asked.Report.empty())
       consumeError(Figures.withSubarch(T));
-    return Error::success();
-  };
-  // Only the project's compiler can show that device code launches nothing.
-  if (!C.TellsFigures && !C.IsSubarch)
-    Record.Open = {Obstacle::NoOwnFigures, C.Name};
-  bool HasDevice = false;
-  for (const Target &Device : Asked.Devices)
-    if (matchImages(Device, C.Targets).Image) {
-      HasDevice = true;
-      if (Error E = Measure(Device))
-        return E;
-    }
-  if (!HasDevice)
-    for (auto [Index, T] : enumerate(C.Targets)) {
-      if (Index == 1 && !isNearLimit(Record))
-        break;
-      if (Error E = Measure(T))
-        return E;
-    }
+  }
   return Error::success();
 }
 
-Error Survey::readHostSource(const StringSet<> &Kernels) const {
+Error Survey::readHostSource(const StringSet<> &Kernels,
+                             const StringSet<> &Files) const {
   auto C = Compiler::create(Command, Tree);
   if (!C)
     return C.takeError();
@@ -270,7 +275,53 @@ Error Survey::readHostSource(const StringSet<> &Kernels) const {
       Record.Named.push_back(Symbol);
     else if (classifyRuntimeCall(Symbol) == RuntimeCall::GraphEdit)
       Record.GraphEdit = Symbol;
+
+  auto Rule = readInputFile(Path + ".d");
+  if (!Rule)
+    return Rule.takeError();
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  SmallVector<const char *> Included;
+  cl::TokenizeGNUCommandLine(join(split((*Rule)->getBuffer(), "\\\n"), " "),
+                             Saver, Included);
+  for (StringRef Name : Included)
+    if (std::string Full = canonicalPath(Name); Files.contains(Full))
+      Record.Includes.push_back(Full);
   return Error::success();
+}
+
+static Error compileEdited(const Survey &S, const Compiler &C,
+                           const TargetList &Targets, ArrayRef<Edit> Edits) {
+  std::string View = (S.Scratch + "/view").str();
+  consumeError(errorCodeToError(sys::fs::remove_directories(View)));
+  if (Error E = makeEditedView(View, S.Record.Folders, Edits))
+    return E;
+  auto InView = [&](StringRef Path) { return View + canonicalPath(Path); };
+  for (const Target &T : Targets)
+    if (Error E = Measurer(S, C).withOwn(T, InView, &KernelBuild::Bounded))
+      return E;
+  return Error::success();
+}
+
+/// Adds to \p Good those of \p Edits that compile, and says why the rest do
+/// not.
+static void keepCompiling(const Survey &S, const Compiler &C,
+                          const TargetList &Targets, ArrayRef<Edit> Edits,
+                          std::vector<Edit> &Good) {
+  std::vector<Edit> Both = Good;
+  append_range(Both, Edits);
+  std::string Problem = toString(compileEdited(S, C, Targets, Both));
+  if (Problem.empty()) {
+    Good = std::move(Both);
+  } else if (size_t Half = Edits.size() / 2) {
+    keepCompiling(S, C, Targets, Edits.take_front(Half), Good);
+    keepCompiling(S, C, Targets, Edits.drop_front(Half), Good);
+  } else {
+    Problem = join(split(Problem, (S.Scratch + "/view").str()), "");
+    for (KernelDeclaration &D : S.Record.Declarations)
+      if (D.Place == Edits.front().Place)
+        D.Refusal = "with one, " + Problem;
+  }
 }
 
 Error Survey::tryEdits(ArrayRef<Edit> Edits) const {
@@ -278,11 +329,6 @@ Error Survey::tryEdits(ArrayRef<Edit> Edits) const {
   if (!Created)
     return Created.takeError();
   const Compiler &C = **Created;
-  std::string View = (Scratch + "/view").str();
-  if (Error E = makeEditedView(View, Record.Folders, Edits))
-    return E;
-  auto InView = [&](StringRef Path) { return View + canonicalPath(Path); };
-
   StringSet<> Measured;
   TargetList Targets;
   for (const KernelBuild &Build : Record.Builds)
@@ -291,13 +337,11 @@ Error Survey::tryEdits(ArrayRef<Edit> Edits) const {
   // A bound in the source holds for every target.
   if (Asked.Fixes)
     Targets.add(C.Targets);
-  Measurer Figures(*this, C);
-  for (const Target &T : Targets) {
+  for (const Target &T : Targets)
     if (!Measured.contains(T.name()))
-      if (Error E = Figures.withOwn(T, samePath, &KernelBuild::Own))
+      if (Error E = Measurer(*this, C).withOwn(T, samePath, &KernelBuild::Own))
         return E;
-    if (Error E = Figures.withOwn(T, InView, &KernelBuild::Bounded))
-      return E;
-  }
+  std::vector<Edit> Good;
+  keepCompiling(*this, C, Targets, Edits, Good);
   return Error::success();
 }

@@ -26,8 +26,9 @@ struct Survey {
 
   /// Reads a source's launches, and has its kernels compiled.
   llvm::Error readGPUSource() const;
-  /// Finds which of \p Kernels a source with no GPU code refers to.
-  llvm::Error readHostSource(const llvm::StringSet<> &Kernels) const;
+  /// Finds which of \p Kernels and \p Files a source with no GPU code uses.
+  llvm::Error readHostSource(const llvm::StringSet<> &Kernels,
+                             const llvm::StringSet<> &Files) const;
   /// Compiles the kernels again, from an edited view of the project's files.
   llvm::Error tryEdits(llvm::ArrayRef<Edit> Edits) const;
 };

@@ -76,6 +76,8 @@ struct SourceRecord {
   bool CallsOtherFiles = false;
   /// The folders of the files that it reads, without the system's.
   std::vector<std::string> Folders;
+  /// With no GPU code: the files that it includes, of those to be edited.
+  std::vector<std::string> Includes;
   /// Why it could not be read in full, or "".
   std::string Problem;
 

@@ -21,7 +21,9 @@ static bool makesWarningsErrors(const CommandLine &Line) {
 
 bool subarch::warnOfFailingLaunches(const CommandLine &Line,
                                     const SourceRecord &Record) {
-  if (Line.has(options::OPT_w))
+  if (Line.has(options::OPT_w) || any_of(Line.Arguments, [](const ClangArg &A) {
+        return A.is(options::OPT_W_Joined) && A.Value == "no-everything";
+      }))
     return true;
   bool IsError = makesWarningsErrors(Line), Passes = true;
   for (const Finding &F :

@@ -1,0 +1,30 @@
+//===- Disguise.h - Shows a project its own compiler's macros ---*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// Under nvcc, a test of __GNUC__ or __clang__ may choose another launch than
+// under clang. System headers need the truth, so the macros change at each
+// border between those and the project's files.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SUBARCH_LIB_SCAN_DISGUISE_H
+#define SUBARCH_LIB_SCAN_DISGUISE_H
+
+#include "Database.h"
+
+namespace clang {
+class Preprocessor;
+} // namespace clang
+
+namespace subarch::scan {
+
+/// The cc1 flags that tell disguise() what \p Compiler predefines.
+llvm::Expected<Words> disguiseFlags(const std::string &Compiler);
+
+/// Does nothing without those flags.
+void disguise(clang::Preprocessor &PP);
+
+} // namespace subarch::scan
+
+#endif // SUBARCH_LIB_SCAN_DISGUISE_H
