@@ -55,6 +55,13 @@ Compiler::create(const CompileCommand &Command, const Installation &Tree) {
   if (!sys::fs::is_regular_file(Command.Source))
     return createStringError("there is no such file; if the build generates "
                              "it, build first");
+  if (none_of(Command.Arguments, [&](StringRef Word) {
+        return Word.starts_with("@") || Word.starts_with("--options-file") ||
+               Word.starts_with("-optf") ||
+               canonicalPath(Word) == Command.Source;
+      }))
+    return createStringError(
+        "its command does not name it; write the database again");
   // A database may list any program, and only a compiler is to be run.
   StringRef Name = sys::path::filename(Command.Program);
   if (!Regex("clang|(cc|CC|cxx|\\+\\+|icp?x|nvc)([-_.][^/]*)?$").match(Name))
