@@ -28,12 +28,14 @@ subarch_add_layer(Arch
   Arch/Occupancy.cpp
   Arch/Target.cpp
   Arch/Toolchain.cpp
+  Arch/Names/Dialects.cpp
   Arch/Names/Formats.cpp
   Arch/Names/NVCCFlags.cpp
   Arch/Names/Names.cpp
   Arch/Names/PastedText.cpp
   Arch/Names/Products.cpp
   Arch/Names/SingleWordNames.cpp
+  Arch/Names/ToolOutput.cpp
   USES Support)
 set(_paths "SUBARCH_LLVM_BINDIR=\"${LLVM_TOOLS_BINARY_DIR}\"")
 foreach(dir LIBDIR INCLUDEDIR DATADIR)
@@ -133,7 +135,10 @@ subarch_add_layer(Transforms
 subarch_add_layer(Binary
   Binary/Containers.cpp
   Binary/FactsCheck.cpp
+  Binary/FileMatch.cpp
   Binary/Images.cpp
+  Binary/KPack.cpp
+  Binary/Kernels.cpp
   Binary/Resources.cpp
   USES Facts)
 

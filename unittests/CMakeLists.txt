@@ -8,6 +8,7 @@ add_executable(subarch-unittests
   NamesTest.cpp
   PolynomialTest.cpp)
 subarch_configure(subarch-unittests)
+target_include_directories(subarch-unittests PRIVATE "${PROJECT_SOURCE_DIR}/lib")
 set_target_properties(subarch-unittests PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test-bin")
 target_link_libraries(subarch-unittests PRIVATE

@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "subarch/Arch/Names.h"
+#include "Arch/Names/Dialects.h"
+#include "subarch/Arch/Formats.h"
 #include "llvm/ADT/StringExtras.h"
 #include <gtest/gtest.h>
 
@@ -26,6 +28,47 @@ TEST(Names, EveryRowResolvesToItself) {
     EXPECT_EQ(resolve(A.Name), A.Name);
   for (const ArchAlias &A : allAliases())
     EXPECT_EQ(resolve(A.Alias), A.Name);
+}
+
+/// How people and tools write \p A, right or wrong.
+static std::vector<std::string> spellingsOf(const Arch &A) {
+  std::string Number = A.Name.substr(3).str(), Dotted = Number, Thrice = Number;
+  Dotted.insert(Dotted.size() - 1 - (A.NV.Suffix != 0), ".");
+  Thrice.insert(Thrice.size() - 1, ".").insert(Thrice.size() - 3, ".");
+  return {A.Name.str(), Number,         Number + "0", Dotted,
+          Thrice,       A.Family.str(), "all"};
+}
+
+TEST(Names, NoDialectGivesTheOtherVendor) {
+  for (const Dialect &D : allDialects())
+    for (const Arch &A : allArchs())
+      for (const std::string &Word : spellingsOf(A))
+        for (const Target &T :
+             expectedToOptional(parseTargets(D.Key.str() + "=" + Word))
+                 .value_or(TargetList()))
+          EXPECT_TRUE(D.allows(T.vendor())) << D.Key.str() << '=' << Word;
+}
+
+TEST(Names, EveryDialectReadsWhatIsWrittenForIt) {
+  for (const Dialect &D : allDialects())
+    for (const Arch &A : allArchs())
+      for (StringRef Format : {"cmake", "torch"}) {
+        TargetList One;
+        One.add({&A});
+        std::optional<std::string> Text =
+            expectedToOptional(formatTargets(One, Format));
+        if (Text && D.allows(A.Maker) && !D.has(Dialect::Kokkos))
+          EXPECT_EQ(resolve(D.Key.str() + "=" + *Text), A.Name) << D.Key.str();
+      }
+}
+
+TEST(Names, ANumberOfATargetIsNoCard) {
+  for (const Arch &A : allArchs()) {
+    std::string Number =
+        A.isNVIDIA() ? utostr(A.NV.Number * 10) : A.Name.substr(3).str();
+    if (all_of(Number, isDigit))
+      EXPECT_TRUE(StringRef(resolve(Number)).contains("may mean")) << Number;
+  }
 }
 
 TEST(Names, ListsKeepTheirOrderAndLoseRepeats) {

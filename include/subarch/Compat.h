@@ -14,8 +14,9 @@
 #include "llvm/Config/llvm-config.h"
 #include "llvm/TargetParser/Triple.h"
 
-// Costly, so included only where it is needed.
-#if LLVM_VERSION_MAJOR >= 22
+// AMD's clang reports 22 and has the older paths, so these test for the header.
+// This one is costly, and included only where it is needed.
+#if __has_include("llvm/Plugins/PassPlugin.h")
 #define SUBARCH_PASS_PLUGIN_H "llvm/Plugins/PassPlugin.h"
 #else
 #define SUBARCH_PASS_PLUGIN_H "llvm/Passes/PassPlugin.h"
@@ -85,7 +86,7 @@ inline llvm::StringRef mcTripleArgument(llvm::StringRef Name) { return Name; }
 #include "clang/Basic/Diagnostic.h"
 #include "clang/Basic/DiagnosticOptions.h"
 #include "llvm/Support/VirtualFileSystem.h"
-#if LLVM_VERSION_MAJOR >= 22
+#if __has_include("clang/Options/Options.h")
 #include "clang/Options/Options.h"
 #else
 #include "clang/Driver/Options.h"
@@ -93,7 +94,7 @@ inline llvm::StringRef mcTripleArgument(llvm::StringRef Name) { return Name; }
 
 namespace subarch::compat {
 
-#if LLVM_VERSION_MAJOR >= 22
+#if __has_include("clang/Options/Options.h")
 namespace options = clang::options;
 using clang::getDriverOptTable;
 #else

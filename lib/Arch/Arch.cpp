@@ -107,7 +107,7 @@ static void addAMD(std::vector<Arch> &Rows) {
   static constexpr struct {
     StringLiteral Name, Family, Generic;
     unsigned XNACK, SRAMECC, Waves, VGPRs32, Granule32, VGPRs64, Granule64,
-        LDSKiB, LLVM, APU, WaveCap;
+        LDSKiB, LLVM, APU, WaveCap, Mach;
   } Table[] = {
 #define AMD_ARCH(...) {__VA_ARGS__},
 #include "subarch/Arch/AMD.def"
@@ -123,10 +123,11 @@ static void addAMD(std::vector<Arch> &Rows) {
     A.SharedPerBlock = A.SharedPerBlockOptIn = R.LDSKiB * KiB;
     // A work-group processor pairs two compute units, each with its own LDS.
     unsigned Units = R.VGPRs32 && R.VGPRs64 ? 2 : 1;
-    A.SharedPerSM = A.SharedPerBlock * Units;
+    A.SharedPerSM = R.Waves ? A.SharedPerBlock * Units : 0;
     A.AMD.Barriers *= Units;
     A.AMD.IsAPU = R.APU;
     A.AMD.WaveCap = R.WaveCap;
+    A.AMD.Mach = R.Mach;
     // Only wave32 on RDNA has more registers than one wave can name.
     A.AMD.RegistersPerThread =
         Units == 2 ? A.AMD.RegistersPerThread : std::max(R.VGPRs32, R.VGPRs64);

@@ -48,12 +48,15 @@ static Expected<std::string> outputOf(ArrayRef<StringRef> Argv, bool Stderr) {
   return Status || !Output ? "" : (*Output)->getBuffer().str();
 }
 
-Expected<std::vector<Target>> subarch::detectGPUs() {
+Expected<std::vector<Target>> subarch::detectGPUs(std::optional<Vendor> Only) {
   std::string Folder = sys::Process::GetEnv("SUBARCH_DETECT_BINDIR")
                            .value_or(Installation::llvmBinDir());
   std::vector<Target> GPUs;
-  for (StringRef Name : {"/nvptx-arch", "/amdgpu-arch"}) {
-    std::string Tool = Folder + Name.str();
+  for (Vendor V : AllVendors) {
+    if (Only.value_or(V) != V)
+      continue;
+    std::string Tool =
+        Folder + byVendor<const char *>(V, "/nvptx-arch", "/amdgpu-arch");
     // A tool fails where its vendor's driver is not installed.
     Expected<std::string> Output = outputOf({Tool}, false);
     if (!Output)

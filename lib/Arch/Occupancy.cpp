@@ -57,6 +57,8 @@ static uint64_t blocksByVGPRs(const Arch &A, uint64_t Warps,
 
 Occupancy subarch::computeOccupancy(const Arch &A,
                                     const KernelResources &Kernel) {
+  if (!A.hasAllLimits())
+    return {};
   uint64_t Warps = divideCeil(std::max(Kernel.Threads, 1U), A.WarpSize);
   uint64_t ByThreads = Kernel.Threads > A.MaxThreadsPerBlock
                            ? 0
@@ -111,6 +113,8 @@ unsigned subarch::residentBlocks(const Arch &A, const Resources &R,
 
 unsigned subarch::occupancyPercent(const Arch &A, const Resources &R,
                                    unsigned Threads, unsigned DynamicShared) {
+  if (!A.hasAllLimits())
+    return 0;
   Arch AsBuilt = asBuilt(A, R);
   return divideNearest(100 * residentBlocks(A, R, Threads, DynamicShared) *
                            alignTo(Threads, AsBuilt.WarpSize),
@@ -119,5 +123,6 @@ unsigned subarch::occupancyPercent(const Arch &A, const Resources &R,
 
 bool subarch::registersForbid(const Arch &A, const Resources &R,
                               unsigned Threads) {
-  return !computeOccupancy(A, {Threads, R.Registers}).BlocksPerSM;
+  return A.hasAllLimits() &&
+         !computeOccupancy(A, {Threads, R.Registers}).BlocksPerSM;
 }

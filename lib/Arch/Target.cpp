@@ -35,6 +35,17 @@ std::vector<std::string> Target::imageNames() const {
   return Names;
 }
 
+std::string subarch::processorInTriple(StringRef Triple) {
+  StringRef Version = Triple.split('-').first;
+  if (!Version.consume_front("amdgpu") || Version.empty())
+    return "";
+  auto [Major, Minor] = Version.split('.');
+  if (Minor.size() >= 2)
+    return ("gfx" + Major + Minor).str();
+  return ("gfx" + Major + (Minor.empty() ? "" : "-") + Minor + "-generic")
+      .str();
+}
+
 void TargetList::add(const Target &T) {
   auto Known = find_if(Targets, [&](const Target &K) { return K.sameID(T); });
   if (Known == Targets.end())
@@ -44,6 +55,7 @@ void TargetList::add(const Target &T) {
     Known->Virtual = T.Virtual;
   Known->Code |= T.Code;
   Known->PTX |= T.PTX;
+  Known->IsAPU &= T.IsAPU;
 }
 
 void TargetList::add(const TargetList &Others) {

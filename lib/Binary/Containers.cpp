@@ -8,7 +8,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Containers.h"
+#include "subarch/Arch/Target.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Compression.h"
 #include "llvm/Support/DataExtractor.h"
 #include <sys/mman.h>
@@ -71,12 +73,14 @@ void ImageList::skipped(uint64_t Bytes) {
   Unreleased = 0;
 }
 
-Error ImageList::add(StringRef Name, Image::Form Kind) {
+Error ImageList::add(StringRef Name, Image::Form Kind, StringRef Contents) {
   if (Name.empty() || !all_of(Name, [](char C) {
         return isAlnum(C) || StringRef("_:+-").contains(C);
       }))
     return corrupt("the name of an image");
-  Images.push_back({Name.str(), Kind, Container, Member});
+  Images.push_back({Name.str(), Kind, Container, Member, InLinkInputs});
+  if (needsContents())
+    HasKernels = (Images.back().Kernels = kernelsIn(Contents)).has_value();
   return Error::success();
 }
 
@@ -85,8 +89,12 @@ Error ImageList::addBundleEntry(StringRef ID, StringRef Contents) {
     return Error::success();
   size_t At =
       std::min({ID.find("-gfx"), ID.find("-sm_"), ID.find("-amdgcnspirv")});
-  StringRef Name = At == StringRef::npos ? "generic" : ID.substr(At + 1);
-  return add(Name, Contents.starts_with("\177ELF") ? Image::Code : Image::IR);
+  std::string Name = At == StringRef::npos
+                         ? processorInTriple(ID.split('-').second)
+                         : ID.substr(At + 1).str();
+  return add(Name.empty() ? "generic" : Name,
+             Contents.starts_with("\177ELF") ? Image::Code : Image::IR,
+             Contents);
 }
 
 /// Each of these returns the size of the container that it has read.
@@ -104,15 +112,24 @@ static Expected<uint64_t> readFatbin(Fields File, ImageList &List) {
     StringRef Payload = Entries.slice(At + Size, Entries.number(At + 8, 8));
     if (Entries.Truncated || Size < SmallestHeader)
       return corrupt("an image in a CUDA fat binary");
+    // Only a header that says so has the sizes of a compressed image.
+    std::string Unpacked;
+    uint64_t PackedSize = Entries.number(At + 16, 4);
+    if (constexpr uint64_t WithSizes = 64;
+        PackedSize && Size >= WithSizes && List.needsContents())
+      Unpacked = unpackImage(Payload.take_front(PackedSize), Flags,
+                             Entries.number(At + 56, 8));
     At += Size + Payload.size();
     List.skipped(Payload.size());
     std::string Name = "sm_" + utostr(Number) +
                        (Flags & FlagArch     ? "a"
                         : Flags & FlagFamily ? "f"
                                              : "");
-    if (Error E = List.add(Name, Kind == KindPTX     ? Image::PTX
-                                 : Kind == KindCubin ? Image::Code
-                                                     : Image::IR))
+    if (Error E = List.add(Name,
+                           Kind == KindPTX     ? Image::PTX
+                           : Kind == KindCubin ? Image::Code
+                                               : Image::IR,
+                           PackedSize ? Unpacked : Payload))
       return E;
   }
   return Header + Entries.Bytes.size();
@@ -163,28 +180,48 @@ static Expected<uint64_t> readCompressedBundle(Fields File, ImageList &List) {
   return Total;
 }
 
-static Expected<uint64_t> readPackage(Fields Whole, ImageList &List) {
-  Fields File(Whole.slice(0, Whole.number(8, 8)));
-  uint64_t Entry = File.number(16, 8);
-  uint64_t Strings = File.number(Entry + 8, 8);
+static Error readPackageEntry(Fields &File, uint64_t Entry, bool IsVersion1,
+                              ImageList &List) {
+  constexpr uint64_t HasNoImage = 1;
   StringRef Contents =
       File.slice(File.number(Entry + 24, 8), File.number(Entry + 32, 8));
-  StringRef Name = "generic";
+  StringMap<StringRef> Strings;
+  uint64_t At = File.number(Entry + 8, 8);
   for (uint64_t Left = File.number(Entry + 16, 8); Left && !File.Truncated;
-       --Left, Strings += 16)
-    if (StringRef Value = File.text(File.number(Strings + 8, 8));
-        File.text(File.number(Strings, 8)) == "arch" && !Value.empty())
-      Name = Value;
-  if (File.Truncated || File.number(4, 4) != 1)
+       --Left, At += IsVersion1 ? 16 : 24)
+    Strings[File.text(File.number(At, 8))] =
+        File.text(File.number(At + 8, 8))
+            .take_front(IsVersion1 ? StringRef::npos : File.number(At + 16, 8));
+  if (File.Truncated)
     return corrupt("an offload package");
+  if (!IsVersion1 && File.number(Entry + 4, 4) & HasNoImage)
+    return Error::success();
+  if (Contents.starts_with(FatbinMagic))
+    return readFatbin(Fields(Contents), List).takeError();
+  std::string Name = Strings["arch"].empty()
+                         ? processorInTriple(Strings["triple"])
+                         : Strings["arch"].str();
+  return List.add(Name.empty() ? "generic" : Name,
+                  Contents.starts_with("\177ELF") ? Image::Code
+                  : isPTX(Contents)               ? Image::PTX
+                                                  : Image::IR,
+                  Contents);
+}
 
-  if (Error E =
-          Contents.starts_with(FatbinMagic)
-              ? readFatbin(Fields(Contents), List).takeError()
-              : List.add(Name, Contents.starts_with("\177ELF") ? Image::Code
-                               : isPTX(Contents)               ? Image::PTX
-                                                               : Image::IR))
-    return E;
+static Expected<uint64_t> readPackage(Fields Whole, ImageList &List) {
+  constexpr uint64_t EntryBytes = 40;
+  Fields File(Whole.slice(0, Whole.number(8, 8)));
+  uint64_t Version = File.number(4, 4), Entry = File.number(16, 8);
+  uint64_t Count = Version == 1 ? 1 : File.number(24, 8);
+  if (File.Truncated || !Version)
+    return corrupt("an offload package");
+  if (Version > 2)
+    return createStringError("an offload package has version " +
+                             Twine(Version) +
+                             ", which is newer than this release reads");
+  for (; Count; --Count, Entry += EntryBytes)
+    if (Error E = readPackageEntry(File, Entry, Version == 1, List))
+      return E;
   return File.Bytes.size();
 }
 
@@ -209,7 +246,8 @@ Error subarch::readContainers(StringRef Bytes, ImageList &List) {
   for (bool First = true; !(Bytes = Bytes.ltrim('\0')).empty(); First = false) {
     if (!startsWithContainer(Bytes))
       return corrupt("a section of GPU images");
-    // A package holds one image, so those that stand together are one set.
+    // A package may hold only one image, so those that stand together are one
+    // set.
     if (First || !Bytes.starts_with(PackageMagic))
       List.startContainer();
     Expected<uint64_t> Size = readerFor(Bytes)->Read(Fields(Bytes), List);

@@ -6,6 +6,7 @@
 
 #include "subarch/Binary/Images.h"
 #include "Containers.h"
+#include "subarch/Arch/Target.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/Archive.h"
 #include "llvm/Object/ELF.h"
@@ -20,11 +21,35 @@ static StringRef wordAfter(StringRef Text, StringRef Label) {
       [](char C) { return isAlnum(C) || StringRef("_:+-").contains(C); });
 }
 
+static std::string nameOfCodeObject(const ELFFile::Elf_Ehdr &Header,
+                                    StringRef Notes) {
+  const Arch *A = find_if(allArchs(), [&](const Arch &Row) {
+    return Row.AMD.Mach &&
+           Row.AMD.Mach == (Header.e_flags & ELF::EF_AMDGPU_MACH);
+  });
+  // The metadata has the name of a processor that the table lacks.
+  if (A == allArchs().end())
+    return "gfx" + wordAfter(Notes.split("amdhsa.target").second, "-gfx").str();
+  Target T{A};
+  auto Setting = [&](unsigned On, unsigned Off) -> std::optional<bool> {
+    unsigned Bits = Header.e_flags & On;
+    if (Header.e_ident[ELF::EI_ABIVERSION] < ELF::ELFABIVERSION_AMDGPU_HSA_V4 ||
+        (Bits != On && Bits != Off))
+      return std::nullopt;
+    return Bits == On;
+  };
+  T.XNACK = Setting(ELF::EF_AMDGPU_FEATURE_XNACK_ON_V4,
+                    ELF::EF_AMDGPU_FEATURE_XNACK_OFF_V4);
+  T.SRAMECC = Setting(ELF::EF_AMDGPU_FEATURE_SRAMECC_ON_V4,
+                      ELF::EF_AMDGPU_FEATURE_SRAMECC_OFF_V4);
+  return T.name();
+}
+
 /// \p Notes is the text of the file's note sections.
 static std::string nameOfDeviceELF(const ELFFile::Elf_Ehdr &Header,
                                    StringRef Notes) {
   if (Header.e_machine == ELF::EM_AMDGPU)
-    return wordAfter(Notes, "amdgcn-amd-amdhsa--").str();
+    return nameOfCodeObject(Header, Notes);
   // From ABI 8 on, only the assembler's note has the suffix.
   constexpr unsigned NewABI = 8, OldArchSpecific = 0x800;
   if (StringRef Name = wordAfter(Notes, "-arch "); !Name.empty())
@@ -54,6 +79,15 @@ static Error readELF(StringRef Bytes, ImageList &List) {
       Header.e_machine == ELF::EM_CUDA || Header.e_machine == ELF::EM_AMDGPU;
   if (Sections->empty())
     return createStringError("it has no section headers");
+  constexpr StringLiteral Linked = ".nv_fatbin", Unlinked = "__nv_relfatbin",
+                          KPack = ".rocm_kpack_ref";
+  auto Has = [&](StringRef Name) {
+    return any_of(*Sections, [&](const ELFFile::Elf_Shdr &Section) {
+      return expectedToOptional(File->getSectionName(Section)) == Name;
+    });
+  };
+  bool IsSplit = Has(KPack),
+       IsLinked = Header.e_type != ELF::ET_REL && Has(Linked);
   std::string Notes;
   List.startContainer();
   for (const ELFFile::Elf_Shdr &Section : *Sections) {
@@ -61,25 +95,28 @@ static Error readELF(StringRef Bytes, ImageList &List) {
     if (!Name)
       return Name.takeError();
     bool IsEntry = Name->consume_front(BundleMagic);
-    bool Wanted =
-        IsDevice
-            ? Section.sh_type == ELF::SHT_NOTE && Notes.size() <= Bytes.size()
-            : IsEntry || is_contained({".nv_fatbin", "__nv_relfatbin",
-                                       ".hip_fatbin", ".llvm.offloading"},
-                                      *Name);
+    bool Wanted = IsDevice  ? Section.sh_type == ELF::SHT_NOTE &&
+                                  Notes.size() <= Bytes.size()
+                  : IsSplit ? *Name == KPack
+                            : IsEntry || is_contained<StringRef>(
+                                             {Linked, Unlinked, ".hip_fatbin",
+                                              ".llvm.offloading"},
+                                             *Name);
     if (!Wanted || Section.sh_type == ELF::SHT_NOBITS)
       continue;
     auto Data = File->getSectionContents(Section);
     if (!Data)
       return Data.takeError();
     StringRef Contents = toStringRef(*Data);
+    List.InLinkInputs = IsLinked && *Name == Unlinked;
     if (IsDevice)
       Notes += Contents;
-    else if (Error E = IsEntry ? List.addBundleEntry(*Name, Contents)
-                               : readContainers(Contents, List))
+    else if (Error E = IsSplit   ? readKPacks(Contents, List)
+                       : IsEntry ? List.addBundleEntry(*Name, Contents)
+                                 : readContainers(Contents, List))
       return E;
   }
-  return IsDevice ? List.add(nameOfDeviceELF(Header, Notes), Image::Code)
+  return IsDevice ? List.add(nameOfDeviceELF(Header, Notes), Image::Code, Bytes)
                   : Error::success();
 }
 
@@ -93,7 +130,7 @@ static Expected<bool> readFile(StringRef Bytes, ImageList &List) {
   if (!isPTX(Bytes))
     return false;
   List.startContainer();
-  return Read(List.add(wordAfter(Bytes, "\n.target "), Image::PTX));
+  return Read(List.add(wordAfter(Bytes, "\n.target "), Image::PTX, Bytes));
 }
 
 static Error readArchive(MemoryBufferRef File, ImageList &List) {
@@ -120,8 +157,9 @@ static Error readArchive(MemoryBufferRef File, ImageList &List) {
   return Problem;
 }
 
-Expected<std::vector<Image>> subarch::findImages(MemoryBuffer &File) {
-  ImageList List(File);
+Expected<std::vector<Image>> subarch::findImages(MemoryBuffer &File,
+                                                 bool WithKernels) {
+  ImageList List(File, WithKernels);
   StringRef Bytes = File.getBuffer();
   if (Bytes.starts_with(object::ArchiveMagic) ||
       Bytes.starts_with(object::ThinArchiveMagic)) {

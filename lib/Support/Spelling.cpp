@@ -31,6 +31,15 @@ StringRef subarch::nearestWord(StringRef Word, ArrayRef<StringRef> Candidates) {
   return Best;
 }
 
+bool subarch::isTypo(StringRef Typed, StringRef Known) {
+  constexpr size_t Short = 5;
+  return !Known.empty() &&
+         equal(make_filter_range(Typed, isDigit),
+               make_filter_range(Known, isDigit)) &&
+         Typed.edit_distance_insensitive(Known) <=
+             (Typed.size() > Short ? 2 : 1);
+}
+
 std::string subarch::didYouMean(StringRef Word,
                                 ArrayRef<StringRef> Candidates) {
   StringRef Best = nearestWord(Word, Candidates);

@@ -15,7 +15,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
   if (Bytes.starts_with("!<thin>"))
     return -1;
   consumeError(
-      subarch::findImages(*MemoryBuffer::getMemBuffer(Bytes, "", false))
+      subarch::findImages(*MemoryBuffer::getMemBuffer(Bytes, "", false),
+                          /*WithKernels=*/true)
           .takeError());
   return 0;
 }

@@ -91,6 +91,9 @@ Expected<Answer> subarch::runOccupancy(const Arguments &Args, raw_ostream &OS) {
     return createStringError("give the threads of a block with --threads=N");
 
   const Arch &A = *GPU->Processor;
+  if (!A.hasAllLimits())
+    return createStringError("no source gives all the limits of " + A.Name +
+                             " yet; see 'subarch limits " + A.Name + "'");
   Occupancy Result = computeOccupancy(A, Kernel);
   unsigned MaxWarps = A.MaxThreadsPerSM / A.WarpSize;
   if (Args.wantsJSON()) {

@@ -6,29 +6,28 @@
 
 #include "Commands.h"
 #include "Output.h"
-#include "subarch/Arch/Compatibility.h"
 #include "subarch/Arch/Formats.h"
 #include "subarch/Arch/Names.h"
 #include "subarch/Binary/FactsCheck.h"
-#include "subarch/Binary/Images.h"
+#include "subarch/Binary/FileMatch.h"
+#include "subarch/Facts/SourceNames.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include <map>
 
 using namespace llvm;
 using namespace subarch;
 
-static Expected<std::vector<Image>> readImages(StringRef Path) {
+template <typename Function>
+static auto readFile(StringRef Path, Function Read) {
   // Without a terminator, the file is mapped and not read.
   auto File = MemoryBuffer::getFile(Path, false, false);
-  auto Images = File ? findImages(**File) : errorCodeToError(File.getError());
-  if (!Images)
-    return createStringError("cannot read " + quote(Path) + ": " +
-                             toString(Images.takeError()));
-  return Images;
+  auto Result = File ? Read(**File) : errorCodeToError(File.getError());
+  if (!Result)
+    Result = createStringError("cannot read " + quote(Path) + ": " +
+                               toString(Result.takeError()));
+  return Result;
 }
 
 static StringRef kindName(const Image &I) {
@@ -38,7 +37,9 @@ static StringRef kindName(const Image &I) {
 Expected<Answer> subarch::runInspect(const Arguments &Args, raw_ostream &OS) {
   if (Args.Operands.size() != 1)
     return createStringError("give one file to inspect");
-  Expected<std::vector<Image>> Images = readImages(Args.Operands.front());
+  Expected<std::vector<Image>> Images =
+      readFile(Args.Operands.front(),
+               [](MemoryBuffer &File) { return findImages(File); });
   if (!Images)
     return Images.takeError();
 
@@ -87,63 +88,31 @@ Expected<Answer> subarch::runCheckFacts(const Arguments &Args,
   return Messages->empty() ? Yes : No;
 }
 
-/// Each source file has its own fat binary. Libraries build some for one GPU
-/// and never launch them on another, so those that do not fit are only counted.
-static Match matchFile(const Target &Device, ArrayRef<Image> Images,
-                       size_t &Uncovered) {
-  std::map<unsigned, TargetList> Containers;
-  bool HasIR = false;
-  auto IsForVendor = [&](const Image &I) {
-    return StringRef(I.Name).starts_with(
-        Device.Processor->traits().ProcessorPrefix);
-  };
-  bool AnyForVendor = any_of(Images, IsForVendor);
-  for (const Image &I : Images) {
-    HasIR |= I.Kind == Image::IR;
-    if (I.Kind == Image::IR || (AnyForVendor && !IsForVendor(I)))
-      continue;
-    TargetList &List = Containers[I.Container];
-    if (std::optional<Target> T = expectedToOptional(parseTarget(I.Name))) {
-      T->Code = I.Kind == Image::Code;
-      T->PTX = !T->Code;
-      List.add(*T);
-    }
-  }
-  if (Containers.empty())
-    return {Match::None, std::nullopt,
-            HasIR ? "the file holds only IR, which must be linked first"
-                  : "the file holds no GPU image"};
-
-  Match Best = matchImages(Device, Containers.begin()->second);
-  for (const auto &[Number, List] : Containers) {
-    Match M = matchImages(Device, List);
-    Uncovered += !M.Image;
-    if (M.Verdict > Best.Verdict)
-      Best = M;
-  }
-  if (Best.Image && Uncovered)
-    Best.Reason +=
-        formatv("; but {0} of the file's {1} fat binaries have no image for "
-                "it, and their kernels would fail to launch",
-                Uncovered, Containers.size());
-  return Best;
-}
-
-static Expected<Match> findMatch(const Arguments &Args, const Target &Device,
-                                 size_t &Uncovered) {
+static Expected<FileMatch> findMatch(const Arguments &Args,
+                                     const Target &Device) {
   if (Args.has("--file") == !Args.Operands.empty())
     return createStringError(
         "give either the targets of a build, or --file=FILE");
-  if (Args.has("--file")) {
-    Expected<std::vector<Image>> Images = readImages(Args.get("--file"));
-    if (!Images)
-      return Images.takeError();
-    return matchFile(Device, *Images, Uncovered);
-  }
+  if (Args.has("--file"))
+    return readFile(Args.get("--file"), [&](MemoryBuffer &File) {
+      return matchFile(Device, File);
+    });
   Expected<TargetList> Targets = readTargets(Args);
   if (!Targets)
     return Targets.takeError();
-  return matchImages(Device, *Targets);
+  Match M = matchImages(Device, *Targets);
+  return FileMatch{M, M.Image ? M.Image->name() : ""};
+}
+
+static void printFailing(raw_ostream &OS, ArrayRef<std::string> Symbols) {
+  constexpr size_t Most = 20;
+  if (!Symbols.empty())
+    OS << "These kernels will not run:\n";
+  for (StringRef Symbol : Symbols.take_front(Most))
+    OS << "  " << quote(sourceName(Symbol)) << '\n';
+  if (Symbols.size() > Most)
+    OS << "  and " << Symbols.size() - Most
+       << " more, which --format=json lists\n";
 }
 
 Expected<Answer> subarch::runMatch(const Arguments &Args, raw_ostream &OS) {
@@ -152,8 +121,7 @@ Expected<Answer> subarch::runMatch(const Arguments &Args, raw_ostream &OS) {
   Expected<Target> Device = parseTarget(Args.get("--device"));
   if (!Device)
     return Device.takeError();
-  size_t Uncovered = 0;
-  Expected<Match> M = findMatch(Args, *Device, Uncovered);
+  Expected<FileMatch> M = findMatch(Args, *Device);
   if (!M)
     return M.takeError();
 
@@ -162,19 +130,24 @@ Expected<Answer> subarch::runMatch(const Arguments &Args, raw_ostream &OS) {
   if (Args.wantsJSON()) {
     printJSON(OS, [&](json::OStream &JSON) {
       JSON.attribute("verdict", Verdict);
-      JSON.attribute("image",
-                     M->Image ? json::Value(M->Image->name()) : nullptr);
+      JSON.attribute("image", M->Verdict ? json::Value(M->ImageName) : nullptr);
       JSON.attribute("device", Device->name());
       JSON.attribute("reason", M->Reason);
-      JSON.attribute("uncovered", Uncovered);
-      if (M->Verdict != Match::Native || Uncovered)
+      JSON.attribute("uncovered", M->Uncovered);
+      writeList(JSON, "failing_kernels", M->Failing,
+                [](json::OStream &JSON, StringRef Symbol) {
+                  JSON.attribute("name", json::fixUTF8(sourceName(Symbol)));
+                  JSON.attribute("symbol", json::fixUTF8(Symbol));
+                });
+      if (M->Verdict != Match::Native)
         JSON.attribute("flag", Flag);
     });
-    return M->Image ? Yes : No;
+    return M->Verdict ? Yes : No;
   }
-  OS << Verdict << (M->Image ? " " + M->Image->name() : "") << "\nOn "
+  OS << Verdict << (M->Verdict ? " " + M->ImageName : "") << "\nOn "
      << Device->name() << ", " << M->Reason << ".\n";
-  if (M->Verdict != Match::Native || Uncovered) {
+  printFailing(OS, M->Failing);
+  if (M->Verdict != Match::Native) {
     TargetList Wanted;
     Wanted.add({Device->Processor, Device->SRAMECC, Device->XNACK});
     std::vector<Row> Rows = {{"  subarch-clang", Flag}};
@@ -183,5 +156,5 @@ Expected<Answer> subarch::runMatch(const Arguments &Args, raw_ostream &OS) {
         Rows.push_back({"  " + Tool.str(), *Spelling});
     printTable(OS << "For machine code, add:\n", Rows);
   }
-  return M->Image ? Yes : No;
+  return M->Verdict ? Yes : No;
 }

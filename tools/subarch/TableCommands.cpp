@@ -47,6 +47,8 @@ static void writeTarget(json::OStream &JSON, const Target &T) {
   JSON.attribute("features", T.features());
   JSON.attribute("code", T.Code);
   JSON.attribute("ptx", T.PTX);
+  if (T.IsAPU)
+    JSON.attribute("apu", true);
   if (T.Virtual)
     JSON.attribute("built_from", T.Virtual->Name);
 }
@@ -80,7 +82,7 @@ Expected<Answer> subarch::runResolve(const Arguments &Args, raw_ostream &OS) {
 
 using Columns = std::vector<std::pair<StringRef, json::Value>>;
 
-static Columns columnsOf(const Arch &A) {
+static Columns allColumnsOf(const Arch &A) {
   Columns C = {{"family", A.Family},
                {"max_threads_per_block", A.MaxThreadsPerBlock},
                {"max_block", json::Array(A.MaxBlock)},
@@ -120,7 +122,17 @@ static Columns columnsOf(const Arch &A) {
   return C;
 }
 
+static Columns columnsOf(const Arch &A) {
+  Columns C = allColumnsOf(A);
+  for (auto &[Key, Value] : C)
+    if (!A.hasAllLimits() && Value == 0 && Key != "max_portable_cluster")
+      Value = nullptr;
+  return C;
+}
+
 static std::string asText(const json::Value &V) {
+  if (V.getAsNull())
+    return "unknown";
   if (const json::Array *Elements = V.getAsArray())
     return join(map_range(*Elements, asText), ", ");
   if (std::optional<StringRef> Text = V.getAsString())

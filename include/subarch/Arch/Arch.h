@@ -78,11 +78,14 @@ struct Arch {
     unsigned RegistersPerThread = 0;
     RegisterFile Wave32;
     RegisterFile Wave64;
+    unsigned Mach = 0;
   } AMD;
 
   VendorTraits traits() const { return traitsOf(Maker); }
   bool isNVIDIA() const { return Maker == Vendor::NVIDIA; }
   bool isGeneric() const { return Name.ends_with("-generic"); }
+  /// If not, each limit that is 0 is unknown.
+  bool hasAllLimits() const { return MaxBlocksPerSM; }
   bool supportsWarpSize(unsigned Size) const;
 };
 

@@ -13,7 +13,8 @@ namespace subarch {
 
 /// One target for each GPU, from LLVM's nvptx-arch and amdgpu-arch. They run
 /// as other processes, since a faulty GPU driver can hang its caller.
-llvm::Expected<std::vector<Target>> detectGPUs();
+llvm::Expected<std::vector<Target>>
+detectGPUs(std::optional<Vendor> Only = std::nullopt);
 
 /// Says how to name a card instead.
 extern const char *const NoGPUMessage;

@@ -31,6 +31,7 @@ struct Occupancy {
 };
 
 /// Assumes the largest shared memory carve-out, and AMD's default wave size.
+/// The answer is empty unless \p A has all its limits.
 Occupancy computeOccupancy(const Arch &A, const KernelResources &Kernel);
 
 /// What one kernel's machine code uses.

@@ -17,6 +17,9 @@ struct Product {
   llvm::StringRef Name;
   /// Separated by commas; empty if the name tells nothing.
   llvm::StringRef Archs;
+
+  /// Whether build tools tell it from the other products of its processor.
+  bool isAPUVariant() const { return Name == "Instinct MI300A"; }
 };
 
 llvm::ArrayRef<Product> allProducts();
@@ -25,7 +28,10 @@ llvm::ArrayRef<Product> allProducts();
 /// brand words. A name with all of a row's words means that row alone.
 llvm::SmallVector<const Product *> findProducts(llvm::StringRef Name);
 
-/// The name of the product nearest to \p Name, or "" if none is near.
+/// The architecture of a chip, by its name in the PCI ID repository; or "".
+llvm::StringRef findChip(llvm::StringRef Name);
+
+/// The product that \p Name is a plausible typing error for, or "".
 llvm::StringRef nearestProduct(llvm::StringRef Name);
 
 } // namespace subarch

@@ -26,6 +26,9 @@ struct Target {
   bool PTX = false;
   /// The older architecture whose PTX the code is built from, or null.
   const Arch *Virtual = nullptr;
+  /// Whether it was named as the APU among a processor's products, which some
+  /// build tools tell apart.
+  bool IsAPU = false;
 
   Vendor vendor() const { return Processor->Maker; }
   llvm::StringRef triple() const { return vendorTriple(vendor()); }
@@ -52,8 +55,15 @@ struct Target {
 inline std::optional<Vendor> vendorOf(const llvm::Triple &T) {
   if (T.isNVPTX())
     return Vendor::NVIDIA;
-  return T.isAMDGCN() ? std::optional(Vendor::AMD) : std::nullopt;
+  // The LLVM after 22 has a new name for the architecture.
+  if (T.isAMDGCN() || T.getArchName().starts_with("amdgpu"))
+    return Vendor::AMD;
+  return std::nullopt;
 }
+
+/// The processor that a triple such as amdgpu9.0a-amd-amdhsa names, which the
+/// table may lack; or "".
+std::string processorInTriple(llvm::StringRef Triple);
 
 /// Distinct targets in the order in which they were first named.
 class TargetList {

@@ -9,6 +9,7 @@
 
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,13 +25,22 @@ struct Image {
   unsigned Container = 0;
   /// The archive member, or "".
   std::string Member;
+  /// Whether it is among the inputs that a finished device link has kept.
+  bool IsLinkInput = false;
+  /// The symbols of its kernels. They are read on request, and for one image of
+  /// each container.
+  std::optional<std::vector<std::string>> Kernels;
+
+  /// Whether HIP's runtime compiles it for whichever GPU it finds.
+  bool isSPIRV() const { return Name == "amdgcnspirv"; }
 };
 
 /// Reads an object, archive, shared library, executable, fat binary, bundle,
 /// offload package, cubin, code object or PTX file. Only headers are touched,
 /// unless a bundle is compressed as a whole, and a mapped file's pages are let
-/// go.
-llvm::Expected<std::vector<Image>> findImages(llvm::MemoryBuffer &File);
+/// go. A library that is split into .kpack files has the images in those.
+llvm::Expected<std::vector<Image>> findImages(llvm::MemoryBuffer &File,
+                                              bool WithKernels = false);
 
 } // namespace subarch
 

@@ -18,6 +18,9 @@ namespace subarch {
 llvm::StringRef nearestWord(llvm::StringRef Word,
                             llvm::ArrayRef<llvm::StringRef> Candidates);
 
+/// Whether \p Typed differs from \p Known by a slip among its letters alone.
+bool isTypo(llvm::StringRef Typed, llvm::StringRef Known);
+
 /// "; did you mean 'x'?", or "" if no candidate is near.
 std::string didYouMean(llvm::StringRef Word,
                        llvm::ArrayRef<llvm::StringRef> Candidates);

@@ -17,9 +17,17 @@ std::optional<Vendor> subarch::deviceVendor(const Module &M) {
   return vendorOf(Triple(M.getTargetTriple()));
 }
 
-const Arch *subarch::archOf(const Function &F, Vendor V) {
+/// From the function, or else from the triple; or "".
+static std::string processorOf(const Function &F) {
   StringRef CPU = F.getFnAttribute("target-cpu").getValueAsString();
-  if (CPU.empty() || CPU == "generic" || CPU == "generic-hsa")
+  if (!is_contained({"", "generic", "generic-hsa"}, CPU))
+    return CPU.str();
+  return processorInTriple(Triple(F.getParent()->getTargetTriple()).str());
+}
+
+const Arch *subarch::archOf(const Function &F, Vendor V) {
+  std::string CPU = processorOf(F);
+  if (CPU.empty())
     return &anyArch(V);
   const Arch *A = findArch(CPU);
   return A && A->Maker == V ? A : nullptr;
@@ -36,7 +44,7 @@ Error subarch::checkProcessors(const Module &M) {
     for (const Arch &A : allArchs())
       if (A.Maker == *V)
         Known.push_back(A.Name);
-    StringRef CPU = F.getFnAttribute("target-cpu").getValueAsString();
+    std::string CPU = processorOf(F);
     return createStringError(quote(F.getName()) + " is for the unknown " +
                              vendorName(*V) + " GPU " + quote(CPU) +
                              didYouMean(CPU, Known));
@@ -212,6 +220,8 @@ DeviceModule::declaredFacts(const Function &Kernel) const {
   if (!(Facts == Default) && !(Facts == LaunchFacts()))
     Facts.Origins = FromSource;
   Attribute Uniform = Kernel.getFnAttribute("uniform-work-group-size");
-  Facts.Uniform = Uniform.getValueAsString() == "true";
+  // After LLVM 22 it has no value.
+  Facts.Uniform = Uniform.isValid() &&
+                  is_contained({"", "true"}, Uniform.getValueAsString());
   return Facts;
 }

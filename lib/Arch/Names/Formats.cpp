@@ -65,7 +65,7 @@ static Text spellCMake(const Target &T) {
 static Text spellKokkos(const Target &T) {
   if (!T.Code)
     return onlyPTX(T);
-  std::string Name = kokkosName(*T.Processor);
+  std::string Name = kokkosName(T);
   if (Name.empty() || !T.features().empty())
     return cannotSay(T.name() + ", for which Kokkos has no name");
   return "-DKokkos_ARCH_" + Name + "=ON";

@@ -53,8 +53,21 @@ static Expected<Target> parseImage(StringRef Name) {
   return Target{A, {}, {}, !IsVirtual, IsVirtual};
 }
 
+static bool buildsFrom(const Arch &Source, const Arch &Code,
+                       const Toolchain &Tools) {
+  constexpr unsigned FirstWithAnyFamily = 132;
+  if (!compilesFor(Source, Code))
+    return false;
+  if (Source.NV.Suffix == 'a')
+    return Code.NV.Suffix == 'a';
+  return Code.NV.Suffix != 'f' ||
+         Code.NV.Number / 10 == Source.NV.Number / 10 || !Tools.CUDA ||
+         Tools.CUDA >= FirstWithAnyFamily;
+}
+
 static Error addCodes(TargetList &List, StringRef ArchName,
-                      ArrayRef<StringRef> Codes, WarnFunction Warn) {
+                      ArrayRef<StringRef> Codes, const Toolchain &Tools,
+                      WarnFunction Warn) {
   Expected<Target> From = parseImage(ArchName);
   if (!From)
     return From.takeError();
@@ -67,12 +80,8 @@ static Error addCodes(TargetList &List, StringRef ArchName,
     Expected<Target> T = parseImage(Code);
     if (!T)
       return T.takeError();
-    if (T->PTX
-            ? T->Processor != &Source
-            : !compilesFor(Source, *T->Processor) ||
-                  (Source.NV.Suffix == 'a' && T->Processor->NV.Suffix != 'a') ||
-                  (T->Processor->NV.Suffix == 'f' &&
-                   T->Processor->NV.Number / 10 != Source.NV.Number / 10))
+    if (T->PTX ? T->Processor != &Source
+               : !buildsFrom(Source, *T->Processor, Tools))
       return createStringError("code=" + Code +
                                " cannot be built from arch=" + ArchName +
                                "; use arch=compute_" + T->cpu().substr(3));
@@ -90,7 +99,8 @@ static Error addCodes(TargetList &List, StringRef ArchName,
   return Error::success();
 }
 
-static Error addPair(TargetList &List, StringRef Pair, WarnFunction Warn) {
+static Error addPair(TargetList &List, StringRef Pair, const Toolchain &Tools,
+                     WarnFunction Warn) {
   SmallVector<StringRef> Archs, Codes, *Current = nullptr;
   for (StringRef Item : split(Pair, ',')) {
     if (Item.consume_front("arch="))
@@ -102,19 +112,17 @@ static Error addPair(TargetList &List, StringRef Pair, WarnFunction Warn) {
   if (Archs.size() != 1 || Codes.empty())
     return createStringError("bad -gencode " + quote(Pair) +
                              "; write it as in arch=compute_80,code=sm_80");
-  return addCodes(List, Archs.front(), Codes, Warn);
+  return addCodes(List, Archs.front(), Codes, Tools, Warn);
 }
 
 static Error addLoneArch(TargetList &List, StringRef Name,
                          const Toolchain &Tools) {
   if (Name == "all" || Name == "all-major" || Name == "native") {
-    auto Set = parseWord(Name, Dialect::Any, Tools);
+    auto Set = parseWord(Name, {"-arch", Vendor::NVIDIA}, Tools);
     if (!Set)
       return Set.takeError();
-    List.add((*Set)->only(Vendor::NVIDIA));
-    return List.empty()
-               ? createStringError("-arch=" + Name + " finds no NVIDIA GPU")
-               : Error::success();
+    List.add(**Set);
+    return Error::success();
   }
   Expected<Target> T = parseImage(Name);
   if (!T)
@@ -138,14 +146,14 @@ NVCCFlags::resolve(const Toolchain &Tools,
     Warn("-arch is given more than once; as in nvcc, only the last counts");
   std::string AllCodes = join(Codes, ",");
   if (!Archs.empty())
-    if (Error E =
-            Codes.empty()
-                ? addLoneArch(List, Archs.back(), Tools)
-                : addCodes(List, Archs.back(),
-                           SmallVector<StringRef>(split(AllCodes, ',')), Warn))
+    if (Error E = Codes.empty()
+                      ? addLoneArch(List, Archs.back(), Tools)
+                      : addCodes(List, Archs.back(),
+                                 SmallVector<StringRef>(split(AllCodes, ',')),
+                                 Tools, Warn))
       return E;
   for (StringRef Pair : Pairs)
-    if (Error E = addPair(List, Pair, Warn))
+    if (Error E = addPair(List, Pair, Tools, Warn))
       return E;
   return List;
 }

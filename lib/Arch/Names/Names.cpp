@@ -22,30 +22,8 @@ static StringRef firstWord(StringRef Text) {
   return Text.take_front(Text.find_first_of(Breaks));
 }
 
-/// The variables and options that stand before a list.
-static std::optional<Dialect> dialectOf(StringRef Key) {
-  std::string Lower = Key.split(':').first.lower();
-  StringRef Name = Lower;
-  if (Key.starts_with("-D"))
-    Name = Name.drop_front(2);
-  if (Name == "--with-cuda-arch")
-    return Dialect::PETSc;
-  if (Name == "kokkos_arch")
-    return Dialect::Kokkos;
-  if (Name == "--cuda-include-ptx")
-    return Dialect::PTX;
-  if (is_contained({"cuda_arch", "amdgpu_target", "--with-hip-arch",
-                    "cmake_cuda_architectures", "cmake_hip_architectures",
-                    "cudaarchs", "torch_cuda_arch_list", "pytorch_rocm_arch",
-                    "gpu_targets", "amdgpu_targets", "--offload-arch",
-                    "--cuda-gpu-arch", "--target-subarchs", "-mtriple"},
-                   Name))
-    return Dialect::Any;
-  return std::nullopt;
-}
-
 bool subarch::isNameFlag(StringRef Flag) {
-  return NVCCFlags::isFlag(Flag) || dialectOf(Flag);
+  return NVCCFlags::isFlag(Flag) || findDialect(Flag);
 }
 
 /// TVM's tags are product names, but for these.
@@ -114,8 +92,11 @@ static Expected<Target> targetOf(StringRef Name, ArrayRef<const Product *> Rows,
         Archs.insert(A);
     Names.insert(P->Name);
   }
-  if (Archs.size() == 1)
-    return Target{findArch(Archs.front())};
+  if (Archs.size() == 1) {
+    Target T{findArch(Archs.front())};
+    T.IsAPU = all_of(Rows, std::mem_fn(&Product::isAPUVariant));
+    return T;
+  }
   return createStringError(
       quote(Name) + " is ambiguous: it may be " + join(Archs, " or ") + " (" +
       join(Names, "; ") +
@@ -136,17 +117,32 @@ private:
   Error readLLCFlags();
   Expected<bool> readProduct(bool AtLeastTwoWords, StringRef Family = "");
   Error readName();
+  Error add(StringRef Name, const Target &T);
 
   const NameOptions &Options;
   TargetList Targets;
   NVCCFlags NVCC;
   StringRef Rest;
-  Dialect Home = Dialect::Any;
+  Dialect Home;
+  /// Whether a space has followed the key, so that the list may have ended.
+  bool MayHaveLeft = false;
   /// Whether this line has named a target yet.
   bool LineHasName = false;
 };
 
 } // namespace
+
+Error ListReader::add(StringRef Name, const Target &T) {
+  if (!Home.allows(T.vendor())) {
+    if (!MayHaveLeft || isDigit(Name.front()))
+      return createStringError(quote(Name) + " is " + vendorName(T.vendor()) +
+                               "'s, but " + Home.Key + " is for " +
+                               vendorName(*Home.Maker) + "'s GPUs; remove it");
+    Home = {};
+  }
+  Targets.add(T);
+  return Error::success();
+}
 
 void ListReader::readNVCCFlag(StringRef Name) {
   Rest = Rest.drop_front(Name.size()).ltrim("= \t");
@@ -211,7 +207,8 @@ Expected<bool> ListReader::readProduct(bool AtLeastTwoWords, StringRef Family) {
       Expected<Target> T = targetOf(Phrase, Rows, Family);
       if (!T)
         return T.takeError();
-      Targets.add(*T);
+      if (Error E = add(Phrase, *T))
+        return E;
       Rest = Rest.drop_front(Phrase.size());
       return true;
     }
@@ -249,7 +246,7 @@ Error ListReader::readName() {
       return IsProduct.takeError();
     Rest = Whole;
   }
-  if (Home == Dialect::PTX && Lower == "all") {
+  if (Home.has(Dialect::OnlyPTX) && Lower == "all") {
     for (Target T : Targets.only(Vendor::NVIDIA)) {
       T.PTX = true;
       Targets.add(T);
@@ -269,7 +266,9 @@ Error ListReader::readName() {
     return Found.takeError();
   if (!*Found)
     return unknownName(Rest.take_front(Rest.find_first_of(",;")).rtrim(Spaces));
-  Targets.add(**Found);
+  for (const Target &T : **Found)
+    if (Error E = add(Typed, T))
+      return E;
   Rest = Rest.drop_front(Length);
   return Error::success();
 }
@@ -277,13 +276,16 @@ Error ListReader::readName() {
 Error ListReader::readLine(StringRef Line) {
   Rest = Line;
   LineHasName = false;
-  Home = Dialect::Any;
+  Home = {};
   while (true) {
-    // A key reaches as far as its commas do.
+    // A flag reaches as far as its commas do. A shell may have taken the quotes
+    // from a variable's list.
     StringRef Gap = Rest.take_front(Rest.find_first_not_of(Breaks));
     Rest = Rest.drop_front(Gap.size());
-    if (!Gap.empty() && Gap.trim(Spaces).empty())
-      Home = Dialect::Any;
+    if (!Gap.empty() && Gap.trim(Spaces).empty()) {
+      MayHaveLeft = true;
+      Home = Home.has(Dialect::TakesSpaces) ? Home : Dialect();
+    }
     if (Rest.empty())
       return Error::success();
 
@@ -293,8 +295,9 @@ Error ListReader::readLine(StringRef Line) {
     } else if (Key == "-mcpu" || Key == "-march") {
       if (Error E = readLLCFlags())
         return E;
-    } else if (std::optional<Dialect> Named = dialectOf(Key)) {
+    } else if (const Dialect *Named = findDialect(Key)) {
       Home = *Named;
+      MayHaveLeft = false;
       Rest = Rest.drop_front(Key.size()).ltrim("= \t");
       if (peek().empty())
         return createStringError(quote(Key) +

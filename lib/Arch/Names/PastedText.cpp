@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "PastedText.h"
+#include "ToolOutput.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/JSON.h"
 
 using namespace llvm;
 
@@ -41,8 +41,6 @@ static StringRef withoutLabels(StringRef Line) {
   Line = Line.split("(UUID:").first.trim();
   for (StringRef Word : {"export ", "ENV ", "+cuda ", "+rocm "})
     Line.consume_front(Word);
-  if (Line == "name")
-    return "";
   auto [Label, Rest] = Line.split(':');
   if (Label != Line &&
       is_contained({"GPU", "Name", "Marketing Name", "Product Name"},
@@ -51,39 +49,14 @@ static StringRef withoutLabels(StringRef Line) {
   return Line;
 }
 
-/// Turns what 'subarch resolve --format=json' prints back into names.
-static Expected<std::string> namesInJSON(StringRef Text) {
-  constexpr size_t MaxBrackets = 2000;
-  std::optional<json::Value> Document;
-  if (Text.count('[') + Text.count('{') < MaxBrackets)
-    Document = expectedToOptional(json::parse(Text));
-  const json::Array *Targets =
-      Document && Document->getAsObject()
-          ? Document->getAsObject()->getArray("targets")
-          : nullptr;
-  std::string Names;
-  for (const json::Value &Element : Targets ? *Targets : json::Array{nullptr}) {
-    const json::Object *T = Element.getAsObject();
-    if (!T || !T->getString("name"))
-      return createStringError(
-          "expected the JSON that 'subarch resolve' prints");
-    std::string Name = T->getString("name")->str();
-    if (T->getBoolean("code").value_or(true))
-      Names += Name + "\n";
-    if (T->getBoolean("ptx").value_or(false))
-      Names += "--cuda-include-ptx=" + Name + "\n";
-  }
-  return Names;
-}
-
 Expected<std::vector<std::string>> subarch::linesOfNames(StringRef Names) {
   if (Names.size() > MaxListBytes)
     return createStringError("the list of GPUs is longer than the limit of " +
                              Twine(MaxListBytes) + " bytes");
-  std::string Text = Names.str();
-  if (Names.ltrim().starts_with("{"))
-    if (Error E = namesInJSON(Names).moveInto(Text))
-      return E;
+  Names.consume_front("\uFEFF");
+  std::string Text;
+  if (Error E = namesInOutput(Names).moveInto(Text))
+    return E;
   Text = tidy(Text);
   std::vector<std::string> Lines;
   for (StringRef Line : split(Text, '\n'))

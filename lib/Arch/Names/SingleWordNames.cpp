@@ -32,11 +32,12 @@ Error subarch::unknownName(StringRef Name, StringRef AsArch) {
     Known.push_back(A.Alias);
   append_range(Known, std::array{"native", "all-major"});
 
-  StringRef Best = nearestWord(AsArch.empty() ? Name : AsArch, Known);
-  StringRef Product = AsArch.empty() ? nearestProduct(Name) : "";
-  if (!Product.empty() &&
-      (Best.empty() || Name.edit_distance_insensitive(Best) > 2))
-    Best = Product;
+  // Another digit is another GPU, unless the word can only be a target's name.
+  StringRef Typed = AsArch.empty() ? Name : AsArch;
+  StringRef Best = nearestWord(Typed, Known);
+  if (!isTypo(Typed, Best) && (AsArch.empty() || Typed.size() != Best.size() ||
+                               Typed.edit_distance_insensitive(Best) > 1))
+    Best = AsArch.empty() ? nearestProduct(Name) : "";
   return createStringError("unknown GPU " + quote(Name) +
                            (Best.empty()
                                 ? "; see 'subarch list'"
@@ -72,8 +73,27 @@ Expected<Target> subarch::parseTargetID(StringRef ID) {
   return T;
 }
 
+/// A number that is a target's but for its spelling is never a card's model.
+static Error checkBareNumber(StringRef Word, const Dialect &Home) {
+  SmallVector<std::string> Meant;
+  if (Word.empty() || !all_of(Word, isDigit) || findArch("sm_" + Word.str()))
+    return Error::success();
+  if (std::string Name = "sm_" + Word.drop_back().str();
+      Word.back() == '0' && findArch(Name))
+    Meant.push_back(Name + ", as __CUDA_ARCH__ spells it");
+  if (Home.allows(Vendor::AMD) && findArch("gfx" + Word.str()))
+    Meant.push_back("gfx" + Word.str());
+  if (Meant.empty())
+    return Error::success();
+  return createStringError(quote(Word) + " may mean " + join(Meant, ", or ") +
+                           "; write the name of the target, or of the card");
+}
+
 /// sm_86, SM86, compute_86, 8.6, 86, 86-real and 86-virtual.
-static MaybeTargets parseNVIDIA(StringRef Typed, StringRef Word, Dialect Home) {
+static MaybeTargets parseNVIDIA(StringRef Typed, StringRef Word,
+                                const Dialect &Home) {
+  if (Error E = checkBareNumber(Word, Home))
+    return E;
   bool IsReal = Word.consume_front("sm"),
        IsVirtual = !IsReal && Word.consume_front("compute");
   bool HasPrefix = IsReal || IsVirtual;
@@ -94,29 +114,29 @@ static MaybeTargets parseNVIDIA(StringRef Typed, StringRef Word, Dialect Home) {
   Target T{findArch("sm_" + Number)};
   if (!T.Processor) {
     // 2080 and 940m are models.
-    if (!IsReal && !IsVirtual && !IsDotted && !findProducts(Typed).empty())
+    if (!IsReal && !IsVirtual && !IsDotted && !Home.Maker &&
+        !findProducts(Typed).empty())
       return std::nullopt;
-    return Digits.size() > 3 && !HasPrefix ? MaybeTargets(std::nullopt)
-                                           : unknownName(Typed, "sm_" + Number);
+    return Digits.size() > 3 && !HasPrefix && !Home.Maker
+               ? MaybeTargets(std::nullopt)
+               : unknownName(Typed, "sm_" + Number);
   }
   T.Code = !IsVirtual;
-  T.PTX = IsVirtual || (!IsReal && !IsDotted && Home != Dialect::PETSc);
+  T.PTX =
+      IsVirtual || (!IsReal && !IsDotted && !Home.has(Dialect::NumberIsCode));
   return listOf(T);
 }
 
 /// The processor in 9.0.10, amdgpu9.0a, or an ISA name with a triple.
-static std::string amdProcessorOf(StringRef Word) {
-  if (size_t At = Word.find("--gfx");
+static std::string amdProcessorOf(StringRef Word, const Dialect &Home) {
+  if (size_t At = Word.find("-gfx");
       At != StringRef::npos && Word.starts_with("amdg"))
-    return Word.substr(At + 2).str();
-  if (Word.consume_front("amdgpu")) {
-    Word.consume_back("-amd-amdhsa");
-    auto [Major, Minor] = Word.split('.');
-    if (Minor.size() == 2)
-      return ("gfx" + Major + Minor).str();
-    return ("gfx" + Major + (Minor.empty() ? "" : "-") + Minor + "-generic")
-        .str();
-  }
+    return Word.substr(At + 1).str();
+  if (Word.starts_with("amdgpu"))
+    return processorInTriple(Word);
+  if (Home.Maker == Vendor::AMD && !Word.empty() && isDigit(Word.front()) &&
+      all_of(Word, isHexDigit))
+    return "gfx" + Word.str();
   SmallVector<StringRef> Parts(split(Word, '.'));
   unsigned Major = 0, Minor = 0, Step = 0;
   if (Parts.size() == 3 && to_integer(Parts[0], Major, 10) &&
@@ -127,9 +147,10 @@ static std::string amdProcessorOf(StringRef Word) {
   return Word.starts_with("gfx") || findArch(Word) ? Word.str() : "";
 }
 
-static MaybeTargets parseAMD(StringRef Typed, StringRef Word) {
+static MaybeTargets parseAMD(StringRef Typed, StringRef Word,
+                             const Dialect &Home) {
   StringRef Name = Word.split(':').first;
-  std::string Processor = amdProcessorOf(Name);
+  std::string Processor = amdProcessorOf(Name, Home);
   if (Processor.empty())
     return std::nullopt;
   if (!findArch(Processor))
@@ -141,28 +162,33 @@ static MaybeTargets parseAMD(StringRef Typed, StringRef Word) {
   return listOf(*T);
 }
 
-std::string subarch::kokkosName(const Arch &A) {
+std::string subarch::kokkosName(const Target &T) {
   static constexpr StringLiteral Named[] = {
-      "sm_30",   "sm_32",   "sm_35",  "sm_37",  "sm_50",  "sm_52",   "sm_53",
-      "sm_60",   "sm_61",   "sm_70",  "sm_72",  "sm_75",  "sm_80",   "sm_86",
-      "sm_87",   "sm_89",   "sm_90",  "sm_100", "sm_103", "sm_120",  "sm_121",
-      "gfx906",  "gfx908",  "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100",
-      "gfx1101", "gfx1103", "gfx1201"};
+      "sm_30",   "sm_32",   "sm_35",   "sm_37",   "sm_50",   "sm_52",
+      "sm_53",   "sm_60",   "sm_61",   "sm_70",   "sm_72",   "sm_75",
+      "sm_80",   "sm_86",   "sm_87",   "sm_89",   "sm_90",   "sm_100",
+      "sm_103",  "sm_107",  "sm_120",  "sm_121",  "gfx906",  "gfx908",
+      "gfx90a",  "gfx942",  "gfx950",  "gfx1030", "gfx1100", "gfx1101",
+      "gfx1103", "gfx1151", "gfx1152", "gfx1201"};
+  const Arch &A = *T.Processor;
   if (!is_contained(Named, A.Name))
     return "";
   return byVendor(A.Maker, A.Family.upper() + utostr(A.NV.Number),
-                  "AMD_" + A.Name.upper());
+                  "AMD_" + A.Name.upper() + (T.IsAPU ? "_APU" : ""));
 }
 
-static MaybeTargets parseKokkos(StringRef Typed, StringRef Word, Dialect Home) {
+static MaybeTargets parseKokkos(StringRef Typed, StringRef Word,
+                                const Dialect &Home) {
   Word.consume_front("-d");
-  bool IsKokkos = Word.consume_front("kokkos_arch_") || Home == Dialect::Kokkos;
+  bool IsKokkos =
+      Word.consume_front("kokkos_arch_") || Home.has(Dialect::Kokkos);
   auto [Variable, Value] = Word.split('=');
   if (IsKokkos && !is_contained({"", "on", "1", "true", "yes"}, Value))
     return createStringError(quote(Typed) + " turns a GPU off; leave it out");
   StringRef Name = IsKokkos ? Variable : Word;
   Name.consume_back(":bool");
-  Name.consume_back("_apu");
+  if (Name == "amd_gfx942_apu")
+    return listOf({findArch("gfx942"), {}, {}, true, false, nullptr, true});
   if (IsKokkos && (Name == "kepler" || Name == "maxwell"))
     Name = Name == "kepler" ? "kepler35" : "maxwell50";
 
@@ -178,17 +204,21 @@ static MaybeTargets parseKokkos(StringRef Typed, StringRef Word, Dialect Home) {
     return std::nullopt;
   std::vector<std::string> Names;
   for (const Arch &A : allArchs())
-    Names.push_back(kokkosName(A));
+    Names.push_back(kokkosName({&A}));
   return createStringError(
       "unknown Kokkos GPU " + quote(Typed) +
       didYouMean(Name, std::vector<StringRef>(Names.begin(), Names.end())));
 }
 
 /// A family's discrete members, or with +Tegra the others.
-static MaybeTargets parseFamily(StringRef Word, const Toolchain &Tools) {
+static MaybeTargets parseFamily(StringRef Word, const Dialect &Home,
+                                const Toolchain &Tools) {
   bool Integrated = Word.consume_back("+tegra");
   if (Word == "kepler+tesla")
     return listOf({findArch("sm_37")});
+  bool HasPTX = Home.has(Dialect::FamilyHasPTX) && !Integrated;
+  if (Word == "kepler" && HasPTX)
+    return listOf({findArch("sm_35"), {}, {}, true, true});
   Word = Word == "lovelace" || Word == "adalovelace" ? "ada" : Word;
   SmallVector<const Arch *> Members, Chosen;
   for (const Arch &A : allArchs())
@@ -215,6 +245,9 @@ static MaybeTargets parseFamily(StringRef Word, const Toolchain &Tools) {
   for (const Arch *A : Chosen)
     if (!Some || Tools.builds(*A))
       List.add({A});
+  if (const Arch *Newest = std::prev(List.end())->Processor;
+      HasPTX && Newest->traits().HasPTX)
+    List.add({Newest, {}, {}, false, true});
   return List;
 }
 
@@ -236,8 +269,10 @@ static TargetList nvidiaSet(const Toolchain &Tools, unsigned From,
   return List;
 }
 
-static MaybeTargets parseRange(StringRef Typed, const Toolchain &Tools) {
-  MaybeTargets Start = parseWord(Typed.drop_back(2), Dialect::PETSc, Tools);
+static MaybeTargets parseRange(StringRef Typed, Dialect Home,
+                               const Toolchain &Tools) {
+  Home.Habits = Dialect::NumberIsCode;
+  MaybeTargets Start = parseWord(Typed.drop_back(2), Home, Tools);
   if (!Start || !*Start || (*Start)->empty())
     return Start;
   TargetList List = **Start;
@@ -252,8 +287,8 @@ static MaybeTargets parseRange(StringRef Typed, const Toolchain &Tools) {
   return List;
 }
 
-static MaybeTargets parseNative() {
-  Expected<std::vector<Target>> GPUs = detectGPUs();
+static MaybeTargets parseNative(const Dialect &Home) {
+  Expected<std::vector<Target>> GPUs = detectGPUs(Home.Maker);
   if (!GPUs)
     return GPUs.takeError();
   if (GPUs->empty())
@@ -264,35 +299,43 @@ static MaybeTargets parseNative() {
   return List;
 }
 
-static MaybeTargets parseLower(StringRef Typed, StringRef Word, Dialect Home,
-                               const Toolchain &Tools) {
+static MaybeTargets parseLower(StringRef Typed, StringRef Word,
+                               const Dialect &Home, const Toolchain &Tools) {
   if (Word == "native")
-    return parseNative();
-  if (Word == "all" || Word == "all-major")
-    return nvidiaSet(Tools, 0, Word != "all");
-  // A triple says nothing that its processor does not.
-  if (is_contained(map_range(AllVendors, vendorTriple), Word))
+    return parseNative(Home);
+  if (Word == "all" || Word == "all-major") {
+    if (Home.allows(Vendor::NVIDIA))
+      return nvidiaSet(Tools, 0, Word != "all");
+    return createStringError("each project has its own list for " + Home.Key +
+                             "=" + Typed +
+                             "; name the GPUs, or a range such as gfx900..");
+  }
+  // A triple says nothing that its processor does not, and gfx000 is the CPU.
+  if (is_contained(map_range(AllVendors, vendorTriple), Word) ||
+      Word == "gfx000")
     return TargetList();
   MaybeTargets Found = parseKokkos(Typed, Word, Home);
-  if (Found && !*Found)
+  // The two vendors' numbers look alike.
+  bool IsNumber = !Word.empty() && isDigit(Word.front());
+  if (Found && !*Found && (!IsNumber || Home.allows(Vendor::NVIDIA)))
     Found = parseNVIDIA(Typed, Word, Home);
+  if (Found && !*Found && (!IsNumber || Home.allows(Vendor::AMD)))
+    Found = parseAMD(Typed, Word, Home);
   if (Found && !*Found)
-    Found = parseAMD(Typed, Word);
-  if (Found && !*Found)
-    Found = parseFamily(Word, Tools);
+    Found = parseFamily(Word, Home, Tools);
   return Found;
 }
 
-MaybeTargets subarch::parseWord(StringRef Typed, Dialect Home,
+MaybeTargets subarch::parseWord(StringRef Typed, const Dialect &Home,
                                 const Toolchain &Tools) {
   if (Typed.ends_with("..") && !Typed.ends_with("..."))
-    return parseRange(Typed, Tools);
+    return parseRange(Typed, Home, Tools);
   std::string Lower = Typed.lower();
   StringRef Word = Lower;
   bool AddPTX = Word.consume_back("+ptx");
   MaybeTargets Found = parseLower(Typed, Word, Home, Tools);
   if (!Found || !*Found || (*Found)->empty() ||
-      (!AddPTX && Home != Dialect::PTX))
+      (!AddPTX && !Home.has(Dialect::OnlyPTX)))
     return Found;
 
   Target Newest = *std::prev((*Found)->end());

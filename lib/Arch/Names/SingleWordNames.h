@@ -11,21 +11,10 @@
 #ifndef SUBARCH_LIB_ARCH_NAMES_SINGLEWORDNAMES_H
 #define SUBARCH_LIB_ARCH_NAMES_SINGLEWORDNAMES_H
 
+#include "Dialects.h"
 #include "subarch/Arch/Toolchain.h"
 
 namespace subarch {
-
-/// Where a spelling means different things in different homes.
-enum class Dialect {
-  /// A bare number is CMake's and Spack's: code and PTX.
-  Any,
-  /// A bare number is code alone.
-  PETSc,
-  /// A family is its first architecture with a Kokkos name.
-  Kokkos,
-  /// Each name asks for PTX alone.
-  PTX,
-};
 
 /// A row's name or alias, with target ID features.
 llvm::Expected<Target> parseTargetID(llvm::StringRef ID);
@@ -33,13 +22,13 @@ llvm::Expected<Target> parseTargetID(llvm::StringRef ID);
 /// Returns nothing for a word that has none of the forms, and so may be part
 /// of a product's name.
 llvm::Expected<std::optional<TargetList>>
-parseWord(llvm::StringRef Word, Dialect Home, const Toolchain &Tools);
+parseWord(llvm::StringRef Word, const Dialect &Home, const Toolchain &Tools);
 
 /// The error for a name that is no GPU, with the nearest one.
 llvm::Error unknownName(llvm::StringRef Name, llvm::StringRef AsArch = "");
 
-/// "AMPERE80" or "AMD_GFX90A", or "" if Kokkos has no name for \p A.
-std::string kokkosName(const Arch &A);
+/// "AMPERE80" or "AMD_GFX90A", or "" if Kokkos has no name for \p T.
+std::string kokkosName(const Target &T);
 
 } // namespace subarch
 

@@ -135,7 +135,8 @@ static bool isInferred(const KernelSummary &K) {
 /// Whether any block of \p K has fewer resident with \p New than with \p Old.
 static bool fitsFewer(const Arch &A, const KernelSummary &K,
                       const Resources &New, const Resources &Old) {
-  if (New.SharedBytes > Old.SharedBytes)
+  if (New.SharedBytes > Old.SharedBytes ||
+      (!A.hasAllLimits() && New.Registers > Old.Registers))
     return true;
   for (uint32_t Threads = K.Facts.Threads.Min;
        Threads < K.Facts.Threads.Max + A.WarpSize; Threads += A.WarpSize)

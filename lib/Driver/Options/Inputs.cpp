@@ -32,9 +32,11 @@ static std::optional<Triple> tripleOf(StringRef Path) {
 }
 
 static std::optional<Target> targetOf(const Module &M) {
+  std::string InTriple = processorInTriple(Triple(M.getTargetTriple()).str());
   for (const Function &F : M) {
-    Target T{findArch(F.getFnAttribute("target-cpu").getValueAsString())};
-    if (!T.Processor)
+    StringRef CPU = F.getFnAttribute("target-cpu").getValueAsString();
+    Target T{findArch(CPU.empty() ? InTriple : CPU)};
+    if (!T.Processor || (CPU.empty() && F.isDeclaration()))
       continue;
     StringRef Features = F.getFnAttribute("target-features").getValueAsString();
     if (Features.contains("xnack"))

@@ -55,6 +55,8 @@ failed = 0
 for row in query("limits", *names)["targets"]:
     if amd and row["first_llvm"] > int(sys.argv[2]):
         continue
+    if row["max_blocks_per_sm"] is None:
+        continue
     sweep = list(cases(row, 256 if amd else row["registers_per_thread"]))
     for case, theirs in zip(sweep, (llc if amd else calculator)(row, sweep), strict=True):
         ours = query("occupancy", row["name"], *map("--{}={}".format, ["threads", "registers", "shared"], case))

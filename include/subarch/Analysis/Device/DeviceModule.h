@@ -17,8 +17,8 @@ namespace subarch {
 /// The vendor whose GPUs the module is for, or nothing for any other module.
 std::optional<Vendor> deviceVendor(const llvm::Module &M);
 
-/// The row for the function's "target-cpu", anyArch() if it has none, and null
-/// if the table lacks it.
+/// The row for the function's or the triple's processor, anyArch() if they name
+/// none, and null if the table lacks it.
 const Arch *archOf(const llvm::Function &F, Vendor V);
 
 /// Fails if a function is for a processor that the table lacks.
