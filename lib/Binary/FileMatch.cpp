@@ -132,6 +132,31 @@ static void relink(std::vector<Container> &All) {
                   Again->ImageName};
 }
 
+/// A library's objects come after the program's, and most have many targets.
+/// Returns what to say of those that do not fit.
+static std::string dropLibraries(std::vector<Container> &All,
+                                 MemoryBufferRef File) {
+  constexpr size_t Many = 5;
+  auto Differs = [&](const Container &C) {
+    return C.Names != All.front().Names;
+  };
+  auto First = find_if(All, [&](const Container &C) {
+    return Differs(C) && C.Names.size() >= Many;
+  });
+  First = First == All.end() ? find_if(All, Differs) : First;
+  if (First == All.end() || !linksLibrary(File))
+    return "";
+  size_t Unfit = std::count_if(
+      First, All.end(), [](const Container &C) { return !C.Result.Verdict; });
+  All.erase(First, All.end());
+  if (!Unfit)
+    return "";
+  return formatv(
+      "; no image fits in {0} other fat binaries, which are taken for "
+      "those of a library of NVIDIA's",
+      Unfit);
+}
+
 Expected<FileMatch> subarch::matchFile(const Target &Device,
                                        MemoryBuffer &File) {
   bool IsLibrary = any_of(Libraries, [&](const auto &L) {
@@ -156,11 +181,7 @@ Expected<FileMatch> subarch::matchFile(const Target &Device,
   if (All.empty())
     return FileMatch{
         {Match::None, std::nullopt, "the file holds no linked image"}};
-  // A library's objects come after the program's, and have other targets.
-  auto Other = find_if(
-      All, [&](const Container &C) { return C.Names != All.front().Names; });
-  if (Other != All.end() && linksLibrary(File))
-    All.erase(Other, All.end());
+  std::string Doubt = dropLibraries(All, File);
 
   FileMatch Worst = llvm::min_element(All, isWorse)->Result;
   for (const Container &C : All)
@@ -173,5 +194,6 @@ Expected<FileMatch> subarch::matchFile(const Target &Device,
     Worst.Reason = formatv(
         "{0} of the {1} fat binaries with kernels have no image for it: {2}",
         Worst.Uncovered, All.size(), Worst.Reason);
+  Worst.Reason += Doubt;
   return Worst;
 }

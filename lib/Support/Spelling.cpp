@@ -32,12 +32,17 @@ StringRef subarch::nearestWord(StringRef Word, ArrayRef<StringRef> Candidates) {
 }
 
 bool subarch::isTypo(StringRef Typed, StringRef Known) {
-  constexpr size_t Short = 5;
-  return !Known.empty() &&
-         equal(make_filter_range(Typed, isDigit),
-               make_filter_range(Known, isDigit)) &&
-         Typed.edit_distance_insensitive(Known) <=
-             (Typed.size() > Short ? 2 : 1);
+  if (Known.empty() || !equal(make_filter_range(Typed, isDigit),
+                              make_filter_range(Known, isDigit)))
+    return false;
+  std::string A = Typed.lower(), B = Known.lower();
+  unsigned Distance = StringRef(A).edit_distance(B);
+  // In a short model, such as K40, each letter counts.
+  constexpr size_t Short = 9;
+  if (Distance <= 1)
+    return A.size() != B.size() || A.size() > Short || none_of(A, isDigit);
+  return Distance == 2 &&
+         std::is_permutation(A.begin(), A.end(), B.begin(), B.end());
 }
 
 std::string subarch::didYouMean(StringRef Word,

@@ -25,19 +25,31 @@ Expected<TargetList> subarch::readTargets(const Arguments &Args) {
     if (Error E =
             parseCUDAVersion(Args.get("--cuda")).moveInto(Options.Tools.CUDA))
       return E;
-  Expected<TargetList> Targets =
-      parseTargets(join(Args.Operands, " "), Options);
-  if (!Targets)
-    return Targets;
+  // A shell may have split a name, but several lines are one tool's output.
+  std::vector<std::string> Lists;
+  for (StringRef Operand : Args.Operands)
+    if (Lists.empty() || Operand.contains('\n') ||
+        StringRef(Lists.back()).contains('\n'))
+      Lists.push_back(Operand.str());
+    else
+      Lists.back() += " " + Operand.str();
+  Lists.resize(std::max<size_t>(Lists.size(), 1));
+  TargetList Targets;
+  for (StringRef List : Lists) {
+    Expected<TargetList> Named = parseTargets(List, Options);
+    if (!Named)
+      return Named;
+    Targets.add(*Named);
+  }
   for (const std::string &Names : Args.getAll("--exclude")) {
     Expected<TargetList> Excluded = parseTargets(Names, Options);
     if (!Excluded)
       return Excluded;
-    Targets->remove(*Excluded);
+    Targets.remove(*Excluded);
   }
-  if (Targets->empty())
+  if (Targets.empty())
     return createStringError("--exclude leaves no target");
-  return Options.Tools.fit(*Targets, Options.Warn);
+  return Options.Tools.fit(Targets, Options.Warn);
 }
 
 static void writeTarget(json::OStream &JSON, const Target &T) {

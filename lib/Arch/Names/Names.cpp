@@ -198,6 +198,11 @@ Expected<bool> ListReader::readProduct(bool AtLeastTwoWords, StringRef Family) {
       // A product's own family beside it describes it, and adds no targets.
       StringRef After = Rest.drop_front(Phrase.size()).ltrim(Spaces);
       StringRef Next = firstWord(After);
+      if (!Next.empty() && all_of(Next, isDigit) &&
+          findArch("sm_" + Next.str()))
+        return createStringError(quote(Next) + " after " + quote(Phrase) +
+                                 " may be its memory or a target; write " +
+                                 Next + "GB or sm_" + Next);
       if (!Family.empty() && !isFamilyOf(Family, Rows))
         return false;
       if (Family.empty() && isFamilyOf(Next, Rows)) {

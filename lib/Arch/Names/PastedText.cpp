@@ -42,6 +42,10 @@ static StringRef withoutLabels(StringRef Line) {
   for (StringRef Word : {"export ", "ENV ", "+cuda ", "+rocm "})
     Line.consume_front(Word);
   auto [Label, Rest] = Line.split(':');
+  if (Label == "Marketing Name" &&
+      any_of(std::array{"-Core", "EPYC", "Intel"},
+             [Rest = Rest](StringRef CPU) { return Rest.contains(CPU); }))
+    return "";
   if (Label != Line &&
       is_contained({"GPU", "Name", "Marketing Name", "Product Name"},
                    Label.rtrim(" 0123456789")))

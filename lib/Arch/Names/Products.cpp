@@ -45,9 +45,9 @@ static constexpr StringLiteral Filler[] = {"series", "graphics", "generation",
 /// Endings that change the chip only where the table has a row for them.
 static constexpr StringLiteral Forms[] = {
     // The board.
-    "cnx", "dgxs", "embedded", "laptop", "maxq", "mobile", "mxgpu", "nvl",
-    "oem", "pcie", "serveredition", "sxm", "sxm2", "sxm3", "sxm4", "sxm5",
-    "sxm6", "vf", "workstationedition",
+    "cnx", "dgxs", "embedded", "laptop", "maxq", "mega", "mobile", "mxgpu",
+    "nvl", "oam", "oem", "pcie", "serveredition", "sxm", "sxm2", "sxm3", "sxm4",
+    "sxm5", "sxm6", "vf", "vws", "workstationedition",
     // Its revision.
     "engineeringsample", "lhr", "litehashrate", "refresh", "rev2", "reva",
     // Its memory.
@@ -81,8 +81,10 @@ StringRef subarch::findChip(StringRef Name) {
 
 static std::string squeeze(StringRef Name) {
   std::string Letters;
-  for (char C : Name)
-    if (isAlnum(C) || C == '+' || !isASCII(C))
+  // 40.90 is no card.
+  for (auto [Index, C] : enumerate(Name))
+    if (isAlnum(C) || C == '+' || !isASCII(C) ||
+        (C == '.' && Index && isDigit(Name[Index - 1])))
       Letters += toLower(C);
   return Letters;
 }
@@ -145,10 +147,18 @@ static void collect(const Key &Query, StringRef Model, std::string Key::*Part,
   if (!Exact.empty() || !Wider.empty() || !FormsLeft)
     return;
   // Digits run together, so "a10080gb" must be tried at every cut.
-  for (StringRef Form : Forms)
-    if (StringRef Shorter = Model;
-        Shorter != Form && Shorter.consume_back(Form))
+  for (StringRef Form : Forms) {
+    StringRef Shorter = Model;
+    if (Shorter == Form || !Shorter.consume_back(Form))
+      continue;
+    // A laptop's 960M is another chip than the 960.
+    size_t Before = Found.size();
+    if (Form == "laptop" || Form == "mobile")
+      for (const char *Letter : {"m", "s"})
+        collect(Query, (Shorter + Letter).str(), Part, 0, Found);
+    if (Found.size() == Before)
       collect(Query, withoutFiller(Shorter), Part, FormsLeft - 1, Found);
+  }
 }
 
 static SmallVector<const Product *> findWholeCards(StringRef Name) {
@@ -195,7 +205,9 @@ StringRef subarch::nearestProduct(StringRef Name) {
   for (const Product &P : allProducts())
     for (StringRef Rest = P.Name; !Rest.empty() && !P.Archs.empty();
          Rest = Rest.split(' ').second) {
-      if (std::string Spelling = squeeze(Rest); isTypo(Typed, Spelling)) {
+      if (std::string Spelling = squeeze(Rest); any_of(Spelling, isDigit) &&
+                                                Spelling.size() > 2 &&
+                                                isTypo(Typed, Spelling)) {
         Spellings.push_back(std::move(Spelling));
         Names.push_back(P.Name);
       }

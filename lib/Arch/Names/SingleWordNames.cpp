@@ -35,8 +35,10 @@ Error subarch::unknownName(StringRef Name, StringRef AsArch) {
   // Another digit is another GPU, unless the word can only be a target's name.
   StringRef Typed = AsArch.empty() ? Name : AsArch;
   StringRef Best = nearestWord(Typed, Known);
-  if (!isTypo(Typed, Best) && (AsArch.empty() || Typed.size() != Best.size() ||
-                               Typed.edit_distance_insensitive(Best) > 1))
+  if (!isTypo(Typed, Best) &&
+      (AsArch.empty() || isDigit(Name.front()) || Typed.ends_with("x") ||
+       Typed.size() != Best.size() ||
+       Typed.edit_distance_insensitive(Best) > 1))
     Best = AsArch.empty() ? nearestProduct(Name) : "";
   return createStringError("unknown GPU " + quote(Name) +
                            (Best.empty()
@@ -183,7 +185,8 @@ static MaybeTargets parseKokkos(StringRef Typed, StringRef Word,
   bool IsKokkos =
       Word.consume_front("kokkos_arch_") || Home.has(Dialect::Kokkos);
   auto [Variable, Value] = Word.split('=');
-  if (IsKokkos && !is_contained({"", "on", "1", "true", "yes"}, Value))
+  if (IsKokkos && Variable != Word &&
+      !is_contained({"on", "1", "true", "yes"}, Value))
     return createStringError(quote(Typed) + " turns a GPU off; leave it out");
   StringRef Name = IsKokkos ? Variable : Word;
   Name.consume_back(":bool");

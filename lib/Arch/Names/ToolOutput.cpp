@@ -128,35 +128,41 @@ static Names readCSV(StringRef Text) {
 }
 
 /// Without a header, a row shows itself by a field that no list of GPUs has.
-static Names readBareCSV(StringRef Text) {
+static Names readBareRow(StringRef Line) {
   static const Regex Reading(
       "^([0-9.]+ "
-      "(MiB|W|%|MHz)|[0-9]|[0-9]{5,}|[0-9]{3}\\.[0-9]{2,}(\\.[0-9]+)?|"
-      "0x[0-9A-F]+|[0-9A-F]{8}:.*|GPU-.*|\\[?N/A]?|Default|Enabled|Disabled)$");
-  static const Regex FromDriver("^(NVIDIA|Tesla|Quadro|GRID) ");
-  return mapLines(Text, [](StringRef Line) -> Names {
-    SmallVector<StringRef> Fields = splitAndTrim(Line, ',');
-    auto *Card = find_if(Fields, [](StringRef F) {
-      return FromDriver.match(F) || F.starts_with("GeForce ");
-    });
-    auto *Capability = find_if(Fields, isCapability);
-    if (any_of(Fields, [](StringRef F) { return Reading.match(F); }) &&
-        count_if(Fields, isCapability) <= 1)
-      return (Capability != Fields.end() ? *Capability
-              : Card != Fields.end()     ? *Card
-                                         : Line)
-          .str();
-    // It may be a temperature.
-    for (StringRef Field : Fields)
-      if (Card != Fields.end() && FromDriver.match(*Card) &&
-          findArch("sm_" + Field.str()))
-        return createStringError(
-            quote(Field) + " beside " + quote(*Card) +
-            " may be a target or a column of nvidia-smi; write sm_" + Field +
-            ", or keep the CSV's header");
+      "(MiB|W|%|MHz)|[0-9]|[0-9]{5,}|[0-9]{2,3}\\.[0-9]{2,}(\\.[0-9A-F]+)*|"
+      "0x[0-9A-F]+|[0-9A-F]{8}:[0-9A-F:.]+|[0-9/]{10} [0-9:.]+|GPU-[-0-9a-f]+|"
+      "\\[?N/A]?|(Not )?Active|Default|Enabled|Disabled|Yes|No)$");
+  static const Regex Either("^([0-9]+|P[0-9]+)$"),
+      Card("^(NVIDIA|Tesla|Quadro|GRID) ");
+  SmallVector<StringRef> Fields = splitAndTrim(Line, ',');
+  auto Is = [](const Regex &Form) {
+    return [&Form](StringRef Field) { return Form.match(Field); };
+  };
+  auto IsKey = [&](StringRef Field) {
+    return Card.match(Field) || isCapability(Field);
+  };
+  auto *Key = find_if(Fields, IsKey);
+  if (Key == Fields.end() || count_if(Fields, isCapability) > 1)
     return Line.str();
+  if (none_of(Fields, Is(Reading))) {
+    if (auto *Odd = find_if(Fields, Is(Either)); Odd != Fields.end())
+      return createStringError(
+          quote(*Odd) + " beside " + quote(*Key) +
+          " may be a GPU or a column of nvidia-smi; write that GPU's name in "
+          "full, or keep the CSV's header");
+    return Line.str();
+  }
+  bool HasCapability = any_of(Fields, isCapability);
+  erase_if(Fields, [&](StringRef Field) {
+    return Reading.match(Field) || Either.match(Field) ||
+           (HasCapability && Card.match(Field));
   });
+  return join(Fields, ",");
 }
+
+static Names readBareCSV(StringRef Text) { return mapLines(Text, readBareRow); }
 
 /// \p Device is such as "GA107M [GeForce RTX 3050 Ti Mobile] (rev a1)".
 static std::string nameOfPCIDevice(StringRef Device) {
@@ -177,19 +183,37 @@ static std::string nameOfPCIDevice(StringRef Device) {
 }
 
 static constexpr const char *PCISlot =
-    "^ *([0-9a-f]{4}:)?[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7] ";
+    "(^| )([0-9a-f]{4}:)?[0-9a-f]{2}:[0-9a-f]{2}\\.[0-7] [^:]+: ";
 
+/// A shell may have joined the lines, and put other names around them.
 static Names readLSPCI(StringRef Text) {
   static const Regex Slot(PCISlot),
-      GPU("\\.[0-7] (VGA compatible|3D|Display|Processing acc)[^:]*: "
-          "(NVIDIA Corporation|Advanced Micro Devices, Inc. \\[AMD/ATI]) (.*)");
+      Class("VGA compatible|3D|Display|Processing acc"),
+      Maker("^(NVIDIA Corporation|Advanced Micro Devices, Inc. \\[AMD/ATI]) "
+            "(.*)");
   std::string Result;
   for (StringRef Line : split(Text, '\n')) {
-    if (SmallVector<StringRef> Parts; GPU.match(Line, &Parts))
-      Result += nameOfPCIDevice(Parts.back().trim()) + "\n";
     // With -v or -k, a device's details are indented.
-    else if (!Slot.match(Line) && !Line.starts_with("\t"))
-      Result += Line.str() + "\n";
+    if (Line.starts_with("\t"))
+      continue;
+    StringRef Head;
+    for (bool IsLast = false; !IsLast;) {
+      SmallVector<StringRef> Next, Parts;
+      IsLast = !Slot.match(Line, &Next);
+      StringRef Entry =
+          IsLast ? Line : Line.take_front(Next[0].begin() - Line.begin());
+      if (Head.empty()) {
+        Result += Entry.str() + "\n";
+      } else if (Class.match(Head) && Maker.match(Entry.trim(), &Parts)) {
+        size_t End = Parts[2].find_last_of(")]");
+        Result +=
+            nameOfPCIDevice(Parts[2]) + "\n" +
+            (End == StringRef::npos ? "" : Parts[2].substr(End + 1).str()) +
+            "\n";
+      }
+      if (!IsLast)
+        Line = Line.substr((Head = Next[0]).end() - Line.begin());
+    }
   }
   return Result;
 }
