@@ -136,6 +136,25 @@ Error Scanner::chooseSources() {
   return applyFilters();
 }
 
+/// So that memory grows only with what other sources may need, or with
+/// findings.
+static void keepWhatMatters(SourceRecord &Record, const Options &Asked) {
+  Record.Declarations.clear();
+  Record.Folders.clear();
+  Project Alone(Record, /*IsWhole=*/true);
+  StringSet<> Settled;
+  for (const ProjectKernel &K : Alone.kernels())
+    if (K.Entry->IsInternal && !K.Builds.empty())
+      Settled.insert(K.Entry->Name);
+  for (const Finding &F : findFailingLaunches(Alone, Asked.Devices))
+    Settled.erase(F.Symbol);
+  erase_if(Record.Host,
+           [&](const KernelEntry &K) { return Settled.contains(K.Name); });
+  erase_if(Record.Builds, [&](const KernelBuild &B) {
+    return Settled.contains(B.Summary.Name);
+  });
+}
+
 void Scanner::readGPUSources() {
   for (const CompileCommand &Command : ForGPU)
     Records.push_back({Command.Source});
@@ -144,11 +163,8 @@ void Scanner::readGPUSources() {
       [&](size_t Index, StringRef Folder, SourceRecord &Record) {
         Error E =
             Survey{ForGPU[Index], Asked, Tree, Folder, Record}.readGPUSource();
-        // They would only take up the memory of the scan.
-        if (!Asked.needsAllLaunches()) {
-          Record.Declarations.clear();
-          Record.Folders.clear();
-        }
+        if (!Asked.needsAllLaunches())
+          keepWhatMatters(Record, Asked);
         return E;
       });
 }

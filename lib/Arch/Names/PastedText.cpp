@@ -15,12 +15,12 @@ static constexpr size_t MaxListBytes = 1 << 16;
 /// Removes what editors, shells and marketing put around and inside names.
 static std::string tidy(StringRef Text) {
   static constexpr std::pair<StringRef, StringRef> Marks[] = {
-      {"\\\r\n", " "}, {"\\\n", " "},     {"\r", "\n"},    {"\\", ""},
-      {"\"", ""},      {"'", ""},         {"[", ""},       {"]", ""},
-      {"(tm)", " "},   {" +ptx", "+PTX"}, {"(r)", " "},    {"\u2122", " "},
-      {"\u00AE", " "}, {"\u00A0", " "},   {"\u202F", " "}, {"\uFEFF", ""},
-      {"\u200B", ""},  {"\u2018", ""},    {"\u2019", ""},  {"\u201C", ""},
-      {"\u201D", ""},  {"\u2011", "-"},   {"\u2013", "-"}, {"\u2026", ".."}};
+      {"\\\n", " "},   {"\\", ""},      {"\"", ""},      {"'", ""},
+      {"[", ""},       {"]", ""},       {"(tm)", " "},   {" +ptx", "+PTX"},
+      {"(r)", " "},    {"\u2122", " "}, {"\u00AE", " "}, {"\u00A0", " "},
+      {"\u202F", " "}, {"\uFEFF", ""},  {"\u200B", ""},  {"\u2018", ""},
+      {"\u2019", ""},  {"\u201C", ""},  {"\u201D", ""},  {"\u2011", "-"},
+      {"\u2013", "-"}, {"\u2026", ".."}};
   std::string Result;
   while (!Text.empty()) {
     const auto *Mark = find_if(Marks, [&](const auto &M) {
@@ -58,8 +58,9 @@ Expected<std::vector<std::string>> subarch::linesOfNames(StringRef Names) {
     return createStringError("the list of GPUs is longer than the limit of " +
                              Twine(MaxListBytes) + " bytes");
   Names.consume_front("\uFEFF");
-  std::string Text;
-  if (Error E = namesInOutput(Names).moveInto(Text))
+  std::string Text = join(split(Names, "\r\n"), "\n");
+  std::replace(Text.begin(), Text.end(), '\r', '\n');
+  if (Error E = namesInOutput(Text).moveInto(Text))
     return E;
   Text = tidy(Text);
   std::vector<std::string> Lines;

@@ -106,19 +106,25 @@ static bool isCapability(StringRef Field) {
 }
 
 static Names readCSV(StringRef Text) {
-  auto [First, Rest] = Text.ltrim().split('\n');
+  // As a spreadsheet may have saved it.
+  std::string Plain = join(split(Text.ltrim(), '"'), "");
+  std::replace_if(
+      Plain.begin(), Plain.end(), [](char C) { return C == ';' || C == '\t'; },
+      ',');
+  auto [First, Rest] = StringRef(Plain).split('\n');
   SmallVector<StringRef> Header = splitAndTrim(First, ',');
   return mapLines(Rest, [&](StringRef Line) -> Names {
     SmallVector<StringRef> Fields = splitAndTrim(Line, ',');
     // With --loop, the header comes again.
-    if (Line.empty() || Fields == Header)
+    if (Line.trim(", ").empty() || Fields == Header)
       return "";
     StringRef Name;
     if (Fields.size() == Header.size())
       for (auto [Key, Field] : zip(Header, Fields))
-        if (Key == "compute_cap"
+        if (Key.lower() == "compute_cap"
                 ? isCapability(Field)
-                : Name.empty() && is_contained({"name", "gpu_name"}, Key))
+                : Name.empty() &&
+                      is_contained({"name", "gpu_name"}, Key.lower()))
           Name = Field;
     if (Name.empty())
       return createStringError(quote(Line) + " has no name or compute_cap in "
@@ -223,14 +229,15 @@ Expected<std::string> subarch::namesInOutput(StringRef Text) {
     /// A regular expression that one of the output's lines matches.
     const char *Sign;
     Names (*Read)(StringRef);
-  } Tools[] = {{"^ *\\{", readJSON},
-               {"^[[:blank:]]*Name:[[:blank:]]+(gfx|amdg)", readROCmInfo},
-               {"GPU [0-9]+:.*\\(UUID:", readGPUList},
-               {PCISlot, readLSPCI},
-               {"(^|,) *(name|gpu_name|compute_cap)[[:space:]]*(,|$)", readCSV},
-               {", ", readBareCSV}};
+  } Tools[] = {
+      {"^ *\\{", readJSON},
+      {"^[[:blank:]]*Name:[[:blank:]]+(gfx|amdg)", readROCmInfo},
+      {"GPU [0-9]+:.*\\(UUID:", readGPUList},
+      {PCISlot, readLSPCI},
+      {"(^|[,;\t])[ \"]*(name|gpu_name|compute_cap)[ \"]*([,;\t]|$)", readCSV},
+      {", ", readBareCSV}};
   for (const auto &Tool : Tools)
-    if (Regex(Tool.Sign, Regex::Newline).match(Text))
+    if (Regex(Tool.Sign, Regex::Newline | Regex::IgnoreCase).match(Text))
       return Tool.Read(Text);
   return Text.str();
 }
