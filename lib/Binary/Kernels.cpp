@@ -73,7 +73,8 @@ static std::string unpackLZ4(StringRef Packed, uint64_t Size) {
   while (!Packed.empty()) {
     size_t Token = Next(), Literal = Length(Token >> 4);
     Result += Packed.take_front(Literal);
-    if ((Packed = Packed.substr(Literal)).empty())
+    Packed = Packed.substr(Literal);
+    if (Packed.empty())
       break;
     size_t Back = Next();
     Back |= Next() << 8;

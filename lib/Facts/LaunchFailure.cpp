@@ -88,7 +88,8 @@ std::optional<LaunchFailure> subarch::findFailure(ArrayRef<LaunchSite> Sites,
     std::optional<LaunchFailure> Failure =
         findBadSize(Site, Kernel.Processor, Kernel.Declared);
     bool NeedsCode = !Failure && !findShortage(Site, {Kernel.Processor});
-    if (!Failure && !(Failure = findShortage(Site, Kernel)))
+    Failure = Failure ? Failure : findShortage(Site, Kernel);
+    if (!Failure)
       return std::nullopt;
     if (!First)
       First = Failure;

@@ -71,9 +71,11 @@ void Finder::checkLaunches(const SourceRecord &Source) {
       for (const Target &T : Targets) {
         std::optional<LaunchFailure> Failure =
             findFailure(Sites, {*T.Processor});
-        for (const ProjectKernel *K : P.definitionsOf(Entry))
-          if (!(Failure = findFailure(Sites, limitsOf(*K, T))))
+        for (const ProjectKernel *K : P.definitionsOf(Entry)) {
+          Failure = findFailure(Sites, limitsOf(*K, T));
+          if (!Failure)
             break;
+        }
         if (Failure && !isSilenced(Sites.front().Place, Failure->Kind)) {
           Findings.push_back({Sites.front().Place, Entry.Name, T.name(),
                               *Failure, Source.Source});

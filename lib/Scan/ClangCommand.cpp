@@ -63,13 +63,13 @@ static void actAsHIPCC(SmallVectorImpl<const char *> &Given,
           {"--amdhsa-code-object-version=", "-mcode-object-version="},
           {"--genco", "--cuda-device-only"}})
       if (StringRef Rest = Word; Rest.consume_front(Its))
-        Word = Saver.save(Clangs + Rest).data();
+        Word = Saver.save(Clangs + Rest).begin();
     NamesTargets |= StringRef(Word).starts_with("--offload-arch=");
   }
   Given.insert(Given.begin(), "-O3");
   if (auto Named = sys::Process::GetEnv("HCC_AMDGPU_TARGET");
       Named && !NamesTargets)
-    Given.push_back(Saver.save("--offload-arch=" + *Named).data());
+    Given.push_back(Saver.save("--offload-arch=" + *Named).begin());
   cl::TokenizeGNUCommandLine(
       sys::Process::GetEnv("HIPCC_COMPILE_FLAGS_APPEND").value_or(""), Saver,
       Given);

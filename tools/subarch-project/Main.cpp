@@ -64,6 +64,10 @@ static Expected<Answer> runReport(const Arguments &Args) {
   auto Records = readReportFolder(Args.Operands.front());
   if (!Records)
     return Records.takeError();
+  // Such as those with which CMake tries the compiler.
+  erase_if(*Records, [](const SourceRecord &R) {
+    return R.Host.empty() && R.Builds.empty();
+  });
   // Nothing shows that the build was of the whole project.
   std::vector<Finding> Findings =
       findFailingLaunches(Project(*Records, /*IsWhole=*/false));
