@@ -17,6 +17,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
@@ -131,6 +132,17 @@ static bool isOfRuntime(StringRef Symbol) {
          is_contained({"", "free", "malloc", "vprintf"}, Symbol);
 }
 
+/// The compilers mangle some signatures differently, and few names.
+static std::array<std::string, 2> keysOf(StringRef Symbol) {
+  // CUB's and Thrust's namespaces list the command's targets.
+  static const Regex Targets("_SM(_[0-9]+)+");
+  std::array Keys = {"(" + portableName(Symbol), sourceName(Symbol)};
+  for (std::string &Key : Keys)
+    while (Targets.match(Key))
+      Key = Targets.sub("", Key);
+  return Keys;
+}
+
 Error Measurer::withOwn(const Target &Device, PathMap Map,
                         std::optional<Resources> KernelBuild::*Field) {
   if (C.IsSubarch) {
@@ -155,15 +167,12 @@ Error Measurer::withOwn(const Target &Device, PathMap Map,
         "what " + C.Name +
         " makes of it cannot be read: " + toString(Kernels.takeError()));
 
-  // The compilers mangle some signatures differently, and few names.
   StringMap<std::vector<const Resources *>> ByName;
   for (const auto &[Symbol, R] : *Kernels)
-    for (const std::string &Name :
-         {"(" + portableName(Symbol), sourceName(Symbol)})
+    for (const std::string &Name : keysOf(Symbol))
       ByName[Name].push_back(&R);
   for (const KernelEntry &Entry : S.Record.Host)
-    for (const std::string &Name :
-         {"(" + portableName(Entry.Name), sourceName(Entry.Name)})
+    for (const std::string &Name : keysOf(Entry.Name))
       if (auto Found = ByName.find(Name); Entry.IsDefined &&
                                           Found != ByName.end() &&
                                           Found->second.size() == 1) {
