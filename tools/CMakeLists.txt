@@ -52,6 +52,11 @@ subarch_configure(subarch-project)
 target_link_libraries(subarch-project PRIVATE
   SubarchScan "${SUBARCH_CLANG_LIBRARY}" LLVM Threads::Threads)
 add_dependencies(subarch-project subarch subarch-clang)
+# A project that adds this one for its build should not wait for the scan.
+if(NOT _top_level AND NOT SUBARCH_INSTALL)
+  set_target_properties(subarch-project SubarchScan PROPERTIES
+    EXCLUDE_FROM_ALL ON)
+endif()
 
 add_custom_command(TARGET subarch-clang POST_BUILD
   COMMAND "${CMAKE_COMMAND}" -E create_symlink subarch-clang

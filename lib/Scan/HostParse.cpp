@@ -213,7 +213,10 @@ static Error parse(Words Job, SourceRecord &Record) {
 
 Error scan::parseHost(const Compiler &C, const Installation &Tree,
                       SourceRecord &Record) {
+  // Clang 19 makes a target machine even to emit nothing.
   InitializeAllTargetInfos();
+  InitializeAllTargets();
+  InitializeAllTargetMCs();
   Expected<Words> Job = hostJob(C, Tree, Record.Source);
   if (!Job)
     return Job.takeError();

@@ -37,7 +37,7 @@ Error subarch::unknownName(StringRef Name, StringRef AsArch) {
   StringRef Best = nearestWord(Typed, Known);
   if (!isTypo(Typed, Best) &&
       (AsArch.empty() || isDigit(Name.front()) || Typed.ends_with("x") ||
-       Typed.size() != Best.size() ||
+
        Typed.edit_distance_insensitive(Best) > 1))
     Best = AsArch.empty() ? nearestProduct(Name) : "";
   return createStringError("unknown GPU " + quote(Name) +
