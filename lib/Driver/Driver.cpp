@@ -16,8 +16,8 @@
 #include "Driver/Jobs/LaunchChecks.h"
 #include "Driver/Jobs/LaunchHandoff.h"
 #include "Driver/Jobs/PluginCheck.h"
-#include "Driver/Jobs/Redirection.h"
 #include "Driver/Jobs/ScratchFolder.h"
+#include "Driver/Jobs/Silence.h"
 #include "Driver/NVCC/MisreadFlags.h"
 #include "Driver/Options/ClangFlags.h"
 #include "Driver/Options/EditedIR.h"
@@ -108,7 +108,7 @@ static std::vector<SourceRecord> tryBuilding(DriverContext Context,
   Line.Own.Report.reset();
   DeviceResults Results;
   Results.OnlyRecords = true;
-  Redirection Silence(STDERR_FILENO, "/dev/null");
+  Silence Errors(STDERR_FILENO);
   if (auto Inputs = expectedToOptional(classifyInputs(Line));
       Inputs && Inputs->front().Kind == InputKind::Offload)
     if (auto Plan = expectedToOptional(makePlan(Context, *Inputs)))

@@ -77,8 +77,9 @@ struct Contents {
 static unsigned threadsOf(const KernelBuild &Build, const ProjectKernel *K) {
   const Interval &Bound = Build.Summary.Facts.Threads;
   unsigned Limit = Build.processor().MaxThreadsPerBlock;
-  if (K && K->maxThreads() && K->maxThreads() <= std::min(Bound.Max, Limit))
-    return K->maxThreads();
+  if (unsigned Most = K ? K->maxThreads() : 0;
+      Most && Most <= std::min(Bound.Max, Limit))
+    return Most;
   if (Build.Summary.LaunchedThreads)
     return Build.Summary.LaunchedThreads;
   return Bound.Max < Limit || Bound.isExact() ? Bound.Max : UsualThreads;

@@ -26,13 +26,13 @@ public:
       : Command(Command),
         Context{"subarch", Installation::llvmBinDir() + "/clang++", Tree} {}
 
-  Error read();
   Words forSubarch(const TargetList &Targets, PathMap Map) const override;
   Expected<Words> forImage(const Target &T, StringRef Output,
                            PathMap Map) const override;
   Expected<Words> forObject(StringRef Output) const override;
 
 private:
+  Error read() override;
   Words flags(PathMap Map, bool ForOwn) const;
   void findToolkit();
 
@@ -210,10 +210,8 @@ Expected<Words> ClangCommand::forObject(StringRef Output) const {
   return Result;
 }
 
-Expected<std::unique_ptr<Compiler>>
-scan::readClang(const CompileCommand &Command, const Installation &Tree) {
-  auto Result = std::make_unique<ClangCommand>(Command, Tree);
-  if (Error E = Result->read())
-    return E;
-  return Result;
+std::unique_ptr<Compiler>
+scan::createClangCommand(const CompileCommand &Command,
+                         const Installation &Tree) {
+  return std::make_unique<ClangCommand>(Command, Tree);
 }

@@ -68,13 +68,14 @@ Compiler::create(const CompileCommand &Command, const Installation &Tree) {
     return createStringError(quote(Command.Program) +
                              " is not known as a compiler; the scan reads the "
                              "commands of nvcc, hipcc, clang and GCC");
-  auto Result = (isNVCC(Command) ? readNVCC : readClang)(Command, Tree);
-  if (Result) {
-    (*Result)->IsSubarch = Name.starts_with("subarch-");
-    if ((*Result)->IsSubarch)
-      (*Result)->WhyNoFigures = (*Result)->Preprocessor = "";
-    else if (findProgram(Command).empty())
-      (*Result)->WhyNoFigures = (*Result)->Name + " is not installed";
-  }
+  std::unique_ptr<Compiler> Result =
+      (isNVCC(Command) ? createNVCCCommand : createClangCommand)(Command, Tree);
+  if (Error E = Result->read())
+    return E;
+  Result->IsSubarch = Name.starts_with("subarch-");
+  if (Result->IsSubarch)
+    Result->WhyNoFigures = Result->Preprocessor = "";
+  else if (findProgram(Command).empty())
+    Result->WhyNoFigures = Result->Name + " is not installed";
   return Result;
 }

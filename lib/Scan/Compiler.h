@@ -44,6 +44,10 @@ public:
   std::string WhyNoFigures;
   /// The compiler whose macros the source sees in place of clang's, or "".
   std::string Preprocessor;
+
+private:
+  /// Sets the members above from the command.
+  virtual llvm::Error read() = 0;
 };
 
 enum class Language { GPU, Host, Other };
@@ -53,10 +57,10 @@ Language languageOf(const CompileCommand &Command);
 
 // For the two kinds of compiler.
 
-llvm::Expected<std::unique_ptr<Compiler>>
-readNVCC(const CompileCommand &Command, const Installation &Tree);
-llvm::Expected<std::unique_ptr<Compiler>>
-readClang(const CompileCommand &Command, const Installation &Tree);
+std::unique_ptr<Compiler> createNVCCCommand(const CompileCommand &Command,
+                                            const Installation &Tree);
+std::unique_ptr<Compiler> createClangCommand(const CompileCommand &Command,
+                                             const Installation &Tree);
 Language languageForNVCC(const CompileCommand &Command);
 Language languageForClang(const CompileCommand &Command);
 /// GCC's or clang's flags, without those that write files.

@@ -170,9 +170,7 @@ static Expected<Words> hostJob(const Compiler &C, const Installation &Tree,
   DriverContext Context{"subarch", Installation::llvmBinDir() + "/clang++",
                         Tree};
   CommandLine &Line = Context.Line;
-  if (Error E =
-          CommandLine::parse(ArrayRef(argumentVector("", Given)).drop_front())
-              .moveInto(Line))
+  if (Error E = parseForClang(Given).moveInto(Line))
     return E;
   Line.Own.Level = BoundsLevel::Off;
   Line.Own.ProfileGenerate = false;

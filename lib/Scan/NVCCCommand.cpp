@@ -10,7 +10,6 @@
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
 
 using namespace llvm;
 using namespace subarch;
@@ -25,13 +24,13 @@ public:
       : Command(Command),
         B{{}, {"subarch", Installation::llvmBinDir() + "/clang++", Tree}} {}
 
-  Error read();
   Words forSubarch(const TargetList &Targets, PathMap Map) const override;
   Expected<Words> forImage(const Target &T, StringRef Output,
                            PathMap Map) const override;
   Expected<Words> forObject(StringRef Output) const override;
 
 private:
+  Error read() override;
   Expected<Words> start(StringRef Output, PathMap Map) const;
 
   const CompileCommand &Command;
@@ -84,10 +83,7 @@ Error NVCCCommand::read() {
       any_of(Args.values(Opt::Gencode),
              [](StringRef Pair) { return Pair.contains("lto_"); }))
     WhyNoFigures = LeavesCodeToLink;
-  Preprocessor = Args.value(Opt::HostCompiler,
-                            sys::Process::GetEnv("NVCC_CCBIN").value_or("gcc"));
-  if (sys::fs::is_directory(Preprocessor))
-    Preprocessor += "/gcc";
+  Preprocessor = nvcc::hostCompiler(Args, /*Default=*/"gcc");
   Args.Inputs = {Command.Source};
   if (Args.Toolkit.empty())
     Args.Toolkit = toolkitOf(findProgram(Command));
@@ -104,8 +100,7 @@ Error NVCCCommand::read() {
 
 /// Drops from clang's \p Given what writes files, and maps its paths.
 static Words quietWords(ArrayRef<std::string> Given, PathMap Map) {
-  std::optional<CommandLine> Line = expectedToOptional(
-      CommandLine::parse(ArrayRef(argumentVector("", Given)).drop_front()));
+  std::optional<CommandLine> Line = expectedToOptional(parseForClang(Given));
   if (!Line)
     return Given;
   Words Result = Line->OwnWords;
@@ -204,10 +199,7 @@ Expected<Words> NVCCCommand::forObject(StringRef Output) const {
   return Result;
 }
 
-Expected<std::unique_ptr<Compiler>>
-scan::readNVCC(const CompileCommand &Command, const Installation &Tree) {
-  auto Result = std::make_unique<NVCCCommand>(Command, Tree);
-  if (Error E = Result->read())
-    return E;
-  return Result;
+std::unique_ptr<Compiler> scan::createNVCCCommand(const CompileCommand &Command,
+                                                  const Installation &Tree) {
+  return std::make_unique<NVCCCommand>(Command, Tree);
 }

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Workers.h"
-#include "Driver/Jobs/Redirection.h"
+#include "Driver/Jobs/Silence.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -21,8 +21,7 @@ static constexpr StringLiteral Result = "/record.json";
 
 [[noreturn]] static void work(const std::string &Folder, size_t Index,
                               SourceRecord &Record, Workers::Work Change) {
-  Redirection Output(STDOUT_FILENO, "/dev/null"),
-      Errors(STDERR_FILENO, "/dev/null");
+  Silence Output(STDOUT_FILENO), Errors(STDERR_FILENO);
   if (sys::fs::create_directory(Folder) || setenv("TMPDIR", Folder.c_str(), 1))
     _exit(1);
   if (Error E = Change(Index, Folder, Record))

@@ -62,9 +62,10 @@ static Names readJSON(StringRef Text) {
 /// may fit many GPUs, or be the CPU's.
 static Names readROCmInfo(StringRef Text) {
   SmallVector<StringRef> Found;
+  bool HasAgents = Text.contains("Agent ");
   for (StringRef Line : splitAndTrim(Text, '\n')) {
     if (!Line.consume_front("Name:")) {
-      if (!Line.contains("Name:") && !Text.contains("Agent "))
+      if (!Line.contains("Name:") && !HasAgents)
         Found.push_back(Line);
       continue;
     }
@@ -225,19 +226,23 @@ static Names readLSPCI(StringRef Text) {
 }
 
 Expected<std::string> subarch::namesInOutput(StringRef Text) {
-  static constexpr struct {
-    /// A regular expression that one of the output's lines matches.
-    const char *Sign;
+  auto Line = [](const char *Pattern) {
+    return Regex(Pattern, Regex::Newline | Regex::IgnoreCase);
+  };
+  static const struct {
+    /// One of the output's lines matches it.
+    Regex Sign;
     Names (*Read)(StringRef);
   } Tools[] = {
-      {"^ *\\{", readJSON},
-      {"^[[:blank:]]*Name:[[:blank:]]+(gfx|amdg)", readROCmInfo},
-      {"GPU [0-9]+:.*\\(UUID:", readGPUList},
-      {PCISlot, readLSPCI},
-      {"(^|[,;\t])[ \"]*(name|gpu_name|compute_cap)[ \"]*([,;\t]|$)", readCSV},
-      {", ", readBareCSV}};
+      {Line("^ *\\{"), readJSON},
+      {Line("^[[:blank:]]*Name:[[:blank:]]+(gfx|amdg)"), readROCmInfo},
+      {Line("GPU [0-9]+:.*\\(UUID:"), readGPUList},
+      {Line(PCISlot), readLSPCI},
+      {Line("(^|[,;\t])[ \"]*(name|gpu_name|compute_cap)[ \"]*([,;\t]|$)"),
+       readCSV},
+      {Line(", "), readBareCSV}};
   for (const auto &Tool : Tools)
-    if (Regex(Tool.Sign, Regex::Newline | Regex::IgnoreCase).match(Text))
+    if (Tool.Sign.match(Text))
       return Tool.Read(Text);
   return Text.str();
 }

@@ -27,6 +27,10 @@ std::vector<const char *> subarch::argumentVector(const std::string &Program,
   return Argv;
 }
 
+Expected<CommandLine> subarch::parseForClang(ArrayRef<std::string> Given) {
+  return CommandLine::parse(ArrayRef(argumentVector("", Given)).drop_front());
+}
+
 Error subarch::becomeProgram(const std::string &Program,
                              ArrayRef<std::string> Words) {
   std::vector<const char *> Argv = argumentVector(Program, Words);

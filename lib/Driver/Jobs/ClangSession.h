@@ -16,6 +16,9 @@ namespace subarch {
 std::vector<const char *> argumentVector(const std::string &Program,
                                          llvm::ArrayRef<std::string> Words);
 
+/// \p Given does not start with the program.
+llvm::Expected<CommandLine> parseForClang(llvm::ArrayRef<std::string> Given);
+
 /// Returns the status of \p Command, whose first word is the program.
 llvm::Expected<int>
 runProgram(llvm::ArrayRef<std::string> Command,

@@ -27,10 +27,6 @@ void Build::warn(const Twine &Message) const {
     subarch::warn(Context, Message);
 }
 
-static Expected<CommandLine> parseForClang(ArrayRef<std::string> Given) {
-  return CommandLine::parse(ArrayRef(argumentVector("", Given)).drop_front());
-}
-
 Error nvcc::findToolkit(Build &B) {
   std::string Named = B.Args.Toolkit, By = "--cuda-path";
   for (const char *Variable : {"CUDAToolkit_ROOT", "CUDA_HOME", "CUDA_PATH"})
@@ -216,13 +212,17 @@ static Error readTargets(Build &B) {
 }
 
 /// Clang compiles the host's code, with the C++ library of the named compiler.
+std::string nvcc::hostCompiler(const Arguments &Args, StringRef Default) {
+  std::string Variable =
+      sys::Process::GetEnv("NVCC_CCBIN").value_or(Default.str());
+  std::string Compiler = Args.value(Opt::HostCompiler, Variable).str();
+  return sys::fs::is_directory(Compiler) ? Compiler + "/gcc" : Compiler;
+}
+
 static Error readHostCompiler(Build &B) {
-  std::string Variable = sys::Process::GetEnv("NVCC_CCBIN").value_or("");
-  std::string Compiler = B.Args.value(Opt::HostCompiler, Variable).str();
+  std::string Compiler = hostCompiler(B.Args, /*Default=*/"");
   if (Compiler.empty())
     return Error::success();
-  if (sys::fs::is_directory(Compiler))
-    Compiler += "/gcc";
   Expected<std::string> Machine = outputOf({Compiler, "-dumpmachine"});
   if (!Machine)
     return createStringError("the host compiler does not work: " +

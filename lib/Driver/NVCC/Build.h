@@ -70,6 +70,9 @@ struct Build {
   void warn(const llvm::Twine &Message) const;
 };
 
+/// The program that -ccbin or NVCC_CCBIN names.
+std::string hostCompiler(const Arguments &Args, llvm::StringRef Default);
+
 /// Sets B.CUDA and B.Context.SDK.
 llvm::Error findToolkit(Build &B);
 /// Sets the rest.
