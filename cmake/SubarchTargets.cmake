@@ -13,7 +13,15 @@ if(SUBARCH_SANITIZE)
     DIRECTORY)
 endif()
 
+# subarch_configure(<target> [HEADERS Support|IR|Clang])
 function(subarch_configure target)
+  cmake_parse_arguments(ARG "" "HEADERS" "" ${ARGN})
+  if(ARG_HEADERS)
+    target_precompile_headers(${target} REUSE_FROM
+      SubarchPrecompiled${ARG_HEADERS})
+    # A program would get -fPIE, with which the headers were not compiled.
+    target_compile_options(${target} PRIVATE -fPIC)
+  endif()
   set_target_properties(${target} PROPERTIES
     CXX_STANDARD 17
     CXX_STANDARD_REQUIRED ON
@@ -34,6 +42,7 @@ function(subarch_configure target)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
     $<$<BOOL:${SUBARCH_WERROR}>:-Werror>
+    $<$<BOOL:${SUBARCH_ASSERTIONS}>:-UNDEBUG>
     $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
   target_compile_definitions(${target} PRIVATE
     SUBARCH_VERSION="${PROJECT_VERSION}")
@@ -48,14 +57,14 @@ function(subarch_configure target)
   endif()
 endfunction()
 
-# subarch_add_layer(<Name> <source>... [USES <Name>...])
+# subarch_add_layer(<Name> <source>... [USES <Name>...] [HEADERS <set>])
 #
 # A layer links no LLVM library. Each program chooses: the plugin takes LLVM
 # from its host, the driver uses libLLVM, and the query tool a few archives.
 function(subarch_add_layer name)
-  cmake_parse_arguments(ARG "" "" "USES" ${ARGN})
+  cmake_parse_arguments(ARG "" "HEADERS" "USES" ${ARGN})
   add_library(Subarch${name} STATIC ${ARG_UNPARSED_ARGUMENTS})
-  subarch_configure(Subarch${name})
+  subarch_configure(Subarch${name} HEADERS ${ARG_HEADERS})
   list(TRANSFORM ARG_USES PREPEND Subarch)
   target_link_libraries(Subarch${name} PUBLIC ${ARG_USES})
 endfunction()

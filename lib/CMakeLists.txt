@@ -6,7 +6,8 @@ subarch_add_layer(Support
   Support/Files.cpp
   Support/JSONReader.cpp
   Support/Options.cpp
-  Support/Spelling.cpp)
+  Support/Spelling.cpp
+  HEADERS Support)
 find_path(SUBARCH_RAPIDJSON_DIR rapidjson/reader.h)
 if(NOT SUBARCH_RAPIDJSON_DIR)
   message(FATAL_ERROR "Subarch needs RapidJSON's headers. On Debian and Ubuntu, "
@@ -36,7 +37,7 @@ subarch_add_layer(Arch
   Arch/Names/Products.cpp
   Arch/Names/SingleWordNames.cpp
   Arch/Names/ToolOutput.cpp
-  USES Support)
+  USES Support HEADERS Support)
 set(_paths "SUBARCH_LLVM_BINDIR=\"${LLVM_TOOLS_BINARY_DIR}\"")
 foreach(dir LIBDIR INCLUDEDIR DATADIR)
   subarch_relative_path(_path "${SUBARCH_BINDIR}" "${SUBARCH_${dir}}")
@@ -61,9 +62,9 @@ subarch_add_layer(Facts
   Facts/Kinds/ConditionFacts.cpp
   Facts/Kinds/ResidencyFacts.cpp
   Facts/Kinds/SizeFacts.cpp
-  USES Arch)
+  USES Arch HEADERS Support)
 
-subarch_add_layer(Exchange Exchange/Exchange.cpp USES Facts)
+subarch_add_layer(Exchange Exchange/Exchange.cpp USES Facts HEADERS Support)
 
 subarch_add_layer(Analysis
   Analysis/Diagnostics.cpp
@@ -96,7 +97,7 @@ subarch_add_layer(Analysis
   Analysis/Host/Stub.cpp
   Analysis/Host/StubValues.cpp
   Analysis/Host/VariableContents.cpp
-  USES Facts)
+  USES Facts HEADERS IR)
 
 subarch_add_layer(Transforms
   Transforms/Reciprocal.cpp
@@ -130,7 +131,7 @@ subarch_add_layer(Transforms
   Transforms/Host/Record.cpp
   Transforms/Host/Registration.cpp
   Transforms/Host/Stubs.cpp
-  USES Analysis Exchange)
+  USES Analysis Exchange HEADERS IR)
 
 subarch_add_layer(Binary
   Binary/Containers.cpp
@@ -140,7 +141,7 @@ subarch_add_layer(Binary
   Binary/KPack.cpp
   Binary/Kernels.cpp
   Binary/Resources.cpp
-  USES Facts)
+  USES Facts HEADERS Support)
 
 subarch_add_layer(Project
   Project/Advice.cpp
@@ -148,7 +149,7 @@ subarch_add_layer(Project
   Project/Project.cpp
   Project/Report.cpp
   Project/ReportFolder.cpp
-  USES Exchange)
+  USES Exchange HEADERS Support)
 
 subarch_add_layer(Driver
   Driver/Driver.cpp
@@ -187,7 +188,7 @@ subarch_add_layer(Driver
   Driver/Workarounds/CacheKey.cpp
   Driver/Workarounds/Macros.cpp
   Driver/Workarounds/OptimizationRecords.cpp
-  USES Binary Project)
+  USES Binary Project HEADERS Clang)
 target_compile_definitions(SubarchDriver PRIVATE SUBARCH_USES_CLANG)
 
 subarch_add_layer(Scan
@@ -203,7 +204,7 @@ subarch_add_layer(Scan
   Scan/Scan.cpp
   Scan/Survey.cpp
   Scan/Workers.cpp
-  USES Analysis Driver)
+  USES Analysis Driver HEADERS Clang)
 target_compile_definitions(SubarchScan PRIVATE SUBARCH_USES_CLANG)
 
 # Linked into users' programs, which may be in C and have no sanitizer.

@@ -16,7 +16,7 @@ subarch_add_layer(MockRuntime tools/MockRuntime.cpp)
 target_compile_options(SubarchMockRuntime PRIVATE -fno-sanitize=all)
 
 add_executable(emit-reciprocals tools/EmitReciprocals.cpp)
-subarch_configure(emit-reciprocals)
+subarch_configure(emit-reciprocals HEADERS IR)
 target_include_directories(emit-reciprocals PRIVATE "${PROJECT_SOURCE_DIR}/lib")
 target_link_libraries(emit-reciprocals PRIVATE SubarchTransforms LLVM)
 set_target_properties(emit-reciprocals PROPERTIES

@@ -15,7 +15,7 @@ add_library(Subarch SHARED
   $<TARGET_OBJECTS:SubarchExchange>
   $<TARGET_OBJECTS:SubarchAnalysis>
   $<TARGET_OBJECTS:SubarchTransforms>)
-subarch_configure(Subarch)
+subarch_configure(Subarch HEADERS IR)
 target_link_options(Subarch PRIVATE LINKER:-z,lazy)
 
 # The driver loads this into the compilers for AMD's GPUs.
@@ -31,7 +31,7 @@ add_executable(subarch
   subarch/Main.cpp
   subarch/Output.cpp
   subarch/TableCommands.cpp)
-subarch_configure(subarch)
+subarch_configure(subarch HEADERS Support)
 target_link_libraries(subarch PRIVATE SubarchBinary LLVMObject LLVMSupport)
 target_link_options(subarch PRIVATE LINKER:--as-needed LINKER:--gc-sections)
 
@@ -48,7 +48,7 @@ add_dependencies(subarch-nvcc subarch-clang)
 
 # What `subarch scan` and `subarch report` become.
 add_executable(subarch-project subarch-project/Main.cpp subarch/Arguments.cpp)
-subarch_configure(subarch-project)
+subarch_configure(subarch-project HEADERS Support)
 target_link_libraries(subarch-project PRIVATE
   SubarchScan "${SUBARCH_CLANG_LIBRARY}" LLVM Threads::Threads)
 add_dependencies(subarch-project subarch subarch-clang)

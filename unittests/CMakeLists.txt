@@ -7,7 +7,7 @@ add_executable(subarch-unittests
   LaunchFactsTest.cpp
   NamesTest.cpp
   PolynomialTest.cpp)
-subarch_configure(subarch-unittests)
+subarch_configure(subarch-unittests HEADERS Support)
 target_include_directories(subarch-unittests PRIVATE "${PROJECT_SOURCE_DIR}/lib")
 set_target_properties(subarch-unittests PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test-bin")

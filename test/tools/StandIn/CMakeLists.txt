@@ -11,7 +11,7 @@ add_executable(run-kernels RunKernels.cpp)
 target_link_libraries(run-kernels PRIVATE StandInMachine SubarchArch LLVM)
 
 foreach(target KeepIR StandInMachine StandIn run-kernels)
-  subarch_configure(${target})
+  subarch_configure(${target} HEADERS IR)
   set_target_properties(${target} PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test-bin"
     LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test-bin")
