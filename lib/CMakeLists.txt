@@ -82,6 +82,7 @@ subarch_add_layer(Analysis
   Analysis/Host/ClosedProgram.cpp
   Analysis/Host/CopyCandidates.cpp
   Analysis/Host/ExactValues.cpp
+  Analysis/Host/Graphs.cpp
   Analysis/Host/HostKernels.cpp
   Analysis/Host/HostSimplifier.cpp
   Analysis/Host/KernelChoices.cpp
@@ -104,30 +105,37 @@ subarch_add_layer(Transforms
   Transforms/SecondIdentity.cpp
   Transforms/Device/Addresses.cpp
   Transforms/Device/Annotate.cpp
+  Transforms/Device/Apply.cpp
   Transforms/Device/Branches.cpp
   Transforms/Device/Check.cpp
   Transforms/Device/Conditions.cpp
   Transforms/Device/Copies.cpp
-  Transforms/Device/CopyAnswer.cpp
+  Transforms/Device/CopyWorth.cpp
   Transforms/Device/DeviceFunctions.cpp
   Transforms/Device/Directives.cpp
   Transforms/Device/Divisions.cpp
-  Transforms/Device/Finish.cpp
   Transforms/Device/Fold.cpp
   Transforms/Device/GlobalIndices.cpp
+  Transforms/Device/Hiding.cpp
   Transforms/Device/KernelFacts.cpp
   Transforms/Device/KernelNames.cpp
+  Transforms/Device/LaneDistance.cpp
   Transforms/Device/LaunchWarnings.cpp
+  Transforms/Device/LinearAddress.cpp
+  Transforms/Device/Promises.cpp
   Transforms/Device/ProofPlanner.cpp
   Transforms/Device/Proofs.cpp
   Transforms/Device/RegisterCaps.cpp
   Transforms/Device/Remarks.cpp
   Transforms/Device/Retarget.cpp
+  Transforms/Device/Simplify.cpp
   Transforms/Device/Steps.cpp
   Transforms/Device/Substitute.cpp
+  Transforms/Device/WarpOrder.cpp
   Transforms/Host/Guard.cpp
   Transforms/Host/KernelHooks.cpp
   Transforms/Host/LaunchTest.cpp
+  Transforms/Host/Preload.cpp
   Transforms/Host/Record.cpp
   Transforms/Host/Registration.cpp
   Transforms/Host/Stubs.cpp

@@ -127,7 +127,7 @@ static json::Value asJSON(const Shape &S) {
 
 static json::Value asJSON(const LaunchSite &Site) {
   json::Object Launch{{"block", asJSON(Site.Block)},
-                      {"grid", asJSON(Site.Grid)},
+                      {"grid", asJSON(Site.MayBeEdited ? Shape() : Site.Grid)},
                       {"shared", asJSON(Site.Shared)}};
   if (Site.Place.Line && !Site.Place.File.empty()) {
     Launch["file"] = Site.Place.File;

@@ -141,6 +141,9 @@ FactsFile Project::facts() const {
     if (!Entry.Cause && Entry.Launches.empty())
       Entry.Cause = Obstacle::NeverLaunched;
     Entry.Proved = !Entry.Cause;
+    // A source that edits a graph would have stood in the way.
+    for (LaunchSite &Site : Entry.Launches)
+      Site.MayBeEdited = false;
     llvm::sort(Entry.Launches);
     File.Kernels.push_back(std::move(Entry));
   }

@@ -8,6 +8,7 @@
 #include "Disguise.h"
 #include "Driver/Jobs/ClangSession.h"
 #include "Driver/Jobs/HostArguments.h"
+#include "subarch/Analysis/Host/Graphs.h"
 #include "subarch/Analysis/Host/Launches.h"
 #include "subarch/Project/Project.h"
 #include "clang/AST/Attr.h"
@@ -145,7 +146,7 @@ void HostAction::read(Module &M) {
   }
   Record.Host = std::move(Found->Kernels);
   keepSizes(Record.Host);
-  if (const Function *Edit = findGraphEdit(M))
+  if (const Function *Edit = findUse(M, mayEditGraph))
     Record.GraphEdit = Edit->getName();
   SmallPtrSet<const Function *, 8> Stubs;
   for (const HostKernel &K : findHostKernels(M)) {

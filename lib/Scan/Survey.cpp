@@ -9,7 +9,7 @@
 #include "Driver/Jobs/ScratchFile.h"
 #include "Edits.h"
 #include "HostParse.h"
-#include "subarch/Analysis/Host/HostKernels.h"
+#include "subarch/Analysis/Host/Graphs.h"
 #include "subarch/Arch/Compatibility.h"
 #include "subarch/Binary/Resources.h"
 #include "subarch/Facts/SourceNames.h"
@@ -182,6 +182,8 @@ Error Measurer::withOwn(const Target &Device, PathMap Map,
 
   std::vector<std::string> Lacking =
       expectedToOptional(readUndefinedSymbols(**File)).value_or(Words());
+  if (auto Edit = find_if(Lacking, mayEditGraph); Edit != Lacking.end())
+    S.Record.GraphEdit = *Edit;
   S.Record.CallsOtherFiles |= !all_of(Lacking, isOfRuntime);
   for (std::string &Symbol : readAddressesTaken(**File))
     if ((Kernels->count(Symbol) || is_contained(Lacking, Symbol)) &&
@@ -282,7 +284,7 @@ Error Survey::readHostSource(const StringSet<> &Kernels,
   for (const std::string &Symbol : *Symbols)
     if (Kernels.contains(Symbol))
       Record.Named.push_back(Symbol);
-    else if (classifyRuntimeCall(Symbol) == RuntimeCall::GraphEdit)
+    else if (mayEditGraph(Symbol))
       Record.GraphEdit = Symbol;
 
   auto Rule = readInputFile(Path + ".d");

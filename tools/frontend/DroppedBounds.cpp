@@ -2,11 +2,12 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// For AMD, the attribute launch_bounds leaves no trace in IR. Only the front
-// end can see it, so this is a plugin of clang's, apart from the passes.
+// For AMD, the attribute launch_bounds leaves no trace in IR, and a bound of
+// 1024 threads looks like none. Only the front end can see them, so this is a plugin of clang's, apart from the passes.
 //
 //===----------------------------------------------------------------------===//
 
+#include "subarch/Facts/SourceMarks.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -15,10 +16,22 @@
 
 using namespace clang;
 
+static void markWidestBound(FunctionDecl &F) {
+  constexpr unsigned Widest = 1024;
+  ASTContext &Context = F.getASTContext();
+  const auto *Bound = F.getAttr<AMDGPUFlatWorkGroupSizeAttr>();
+  if (Bound && F.isThisDeclarationADefinition() && !F.isTemplated() &&
+      Bound->getMax()->EvaluateKnownConstInt(Context) == Widest)
+    F.addAttr(AnnotateAttr::CreateImplicit(Context, subarch::DeclaredBoundMark,
+                                           nullptr, 0));
+}
+
 static void check(Decl *D) {
   if (isa<NamespaceDecl, LinkageSpecDecl>(D))
     llvm::for_each(cast<DeclContext>(D)->noload_decls(), check);
-  const FunctionDecl *F = D->getAsFunction();
+  FunctionDecl *F = D->getAsFunction();
+  if (F)
+    markWidestBound(*F);
   if (!F || !F->isThisDeclarationADefinition() || F->isTemplateInstantiation())
     return;
   const auto *Bound = F->getAttr<CUDALaunchBoundsAttr>();
@@ -49,9 +62,9 @@ struct DroppedBounds : PluginASTAction {
                                                  StringRef) override {
     return std::make_unique<Checker>();
   }
-  bool ParseArgs(const CompilerInstance &Compiler,
+  bool ParseArgs(const CompilerInstance &,
                  const std::vector<std::string> &) override {
-    return !Compiler.getDiagnosticOpts().IgnoreWarnings;
+    return true;
   }
   ActionType getActionType() override { return AddBeforeMainAction; }
 };

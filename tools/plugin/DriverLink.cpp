@@ -29,7 +29,7 @@ static cl::opt<std::string> RequestPath{StringRef(RequestOption),
 }
 
 static Error answer(const Module &M, const Request &Job) {
-  ProofOptions Options{Job.WholeProgram, !Job.SharedTemplates,
+  ProofOptions Options{Job.WholeProgram, Job.PrivateTemplates,
                        Job.MaxCopies,    Job.Profile,
                        Job.ChecksFacts,  Job.IsRelocatable};
   if (Job.IsSoleSource)

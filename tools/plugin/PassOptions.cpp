@@ -107,7 +107,6 @@ static Error addBounds(ModulePassManager &Passes, StringRef Text) {
     return createStringError("no block fits all of " + quote(Text) +
                              "; remove one option");
   Passes.addPass(AnnotatePass(std::move(Options)));
-  Passes.addPass(createModuleToFunctionPassAdaptor(FoldPass()));
   return Error::success();
 }
 

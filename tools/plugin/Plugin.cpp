@@ -64,8 +64,7 @@ static void addOrDefer(ModulePassManager &Passes, StringRef Name, Error E) {
     Passes.addPass(ErrorPass((Name + ": " + toString(std::move(E))).str()));
 }
 
-static bool parsePass(StringRef Text, ModulePassManager &Passes,
-                      ArrayRef<PassBuilder::PipelineElement>) {
+static bool parsePass(StringRef Text, ModulePassManager &Passes) {
   SmallVector<StringRef> Names;
   for (const NamedPass &Pass : namedPasses()) {
     Names.push_back(Pass.Name);
@@ -98,7 +97,7 @@ static void addFirstPhase(ModulePassManager &Passes) {
     return;
   addHostJobPasses(Passes, Options.Job);
   Options.Check = Check;
-  Options.IsWholeUnit = Options.MayDefer = true;
+  Options.IsWholeUnit = true;
   Options.FactsFiles = *&FactsFiles;
   Options.FactsAreShared = FactsAreShared;
   Options.HardwareBound = HardwareBound;
@@ -111,33 +110,32 @@ static void addToPipelineStart(ModulePassManager &Passes, OptimizationLevel) {
   ModulePassManager First;
   addFirstPhase(First);
   First.addPass(std::move(Passes));
+  if (Automatic)
+    First.addPass(ForgetRangesPass());
   Passes = std::move(First);
-}
-
-/// The first phase reports a request that cannot be read.
-static Request requestForLaterPhase() {
-  return expectedToOptional(readRequest()).value_or(Request());
 }
 
 static void registerCallbacks(PassBuilder &PB) {
   registerAnalyses(PB);
-  PB.registerPipelineParsingCallback(parsePass);
-  PB.registerPipelineStartEPCallback(addToPipelineStart);
-  // After inlining and before unrolling.
-  PB.registerCGSCCOptimizerLateEPCallback(
-      [](CGSCCPassManager &Passes, OptimizationLevel) {
-        if (Automatic)
-          Passes.addPass(createCGSCCToFunctionPassAdaptor(FoldPass()));
+  // Tells each subarch-bounds so far whether a default pipeline follows it.
+  auto Waiting = std::make_shared<std::vector<std::shared_ptr<bool>>>();
+  PB.registerPipelineParsingCallback(
+      [Waiting](StringRef Text, ModulePassManager &Passes, auto) {
+        if (!parsePass(Text, Passes))
+          return false;
+        if (Text.starts_with("subarch-bounds"))
+          Passes.addPass(ApplyPass(
+              {false, Waiting->emplace_back(std::make_shared<bool>(false))}));
+        return true;
       });
-  PB.registerOptimizerEarlyEPCallback([](ModulePassManager &Passes, auto...) {
-    if (Automatic)
-      Passes.addPass(ConditionsPass(requestForLaterPhase()));
-  });
-  PB.registerOptimizerLastEPCallback([](ModulePassManager &Passes, auto...) {
-    if (!Automatic)
-      return;
-    Passes.addPass(FinishPass(requestForLaterPhase()));
-    Passes.addPass(LateDirectivesPass());
+  PB.registerPipelineStartEPCallback(addToPipelineStart);
+  PB.registerOptimizerLastEPCallback([Waiting](ModulePassManager &Passes, auto...) {
+    // The first phase reports a request that cannot be read.
+    if (Automatic || !Waiting->empty())
+      Passes.addPass(ApplyPass(
+          {true, nullptr, expectedToOptional(readRequest()).value_or(Request())}));
+    for (const std::shared_ptr<bool> &Follows : std::exchange(*Waiting, {}))
+      *Follows = true;
   });
 }
 

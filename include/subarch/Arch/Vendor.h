@@ -50,6 +50,10 @@ struct VendorTraits {
   bool PrefersNarrowOffsets;
   /// Neighbouring accesses merge only if they are aligned.
   bool MergesOnlyAligned;
+  /// A shift takes its amount modulo the width, and does not clamp it.
+  bool WrapsShiftAmounts;
+  /// A fence can be limited to one wave, and then needs no instruction.
+  bool HasWaveFences;
   /// Machine code for several targets can be one bundle.
   bool BundlesDeviceOutput;
 };
@@ -73,6 +77,8 @@ constexpr VendorTraits traitsOf(Vendor V) {
             /*UnrollsPrivateArrays=*/false,
             /*PrefersNarrowOffsets=*/false,
             /*MergesOnlyAligned=*/true,
+            /*WrapsShiftAmounts=*/false,
+            /*HasWaveFences=*/false,
             /*BundlesDeviceOutput=*/false};
   case Vendor::AMD:
     return {"AMD",
@@ -91,6 +97,8 @@ constexpr VendorTraits traitsOf(Vendor V) {
             /*UnrollsPrivateArrays=*/true,
             /*PrefersNarrowOffsets=*/true,
             /*MergesOnlyAligned=*/false,
+            /*WrapsShiftAmounts=*/true,
+            /*HasWaveFences=*/true,
             /*BundlesDeviceOutput=*/true};
   }
   llvm_unreachable("unknown vendor");

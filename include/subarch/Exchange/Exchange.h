@@ -27,7 +27,7 @@ struct Request {
   // A host job that finds launches.
 
   bool FindsLaunches = false;
-  bool SharedTemplates = false;
+  bool PrivateTemplates = false;
   bool ChecksFacts = false;
   /// Whether the job tracks source lines for the launches alone.
   bool DropsLines = false;
@@ -125,6 +125,8 @@ struct KernelSummary {
   /// What a launch must meet for the copy to run.
   LaunchFacts Guard;
   uint32_t MaxShared = 0;
+  /// Whether it uses variables that belong to its image.
+  bool UsesImage = false;
   std::vector<Divisor> Divisors;
   /// How long its machine code may be, as a percentage of its original's.
   uint32_t MaxPercent = 100;

@@ -121,6 +121,8 @@ struct ArgumentFacts {
   ValueRanges argumentRanges() const;
   ValueRange rangeOf(const LaunchValue &Argument) const;
   void narrow(const LaunchValue &Argument, ValueRange Range);
+  /// The same for a range from a facts file, which may be unsigned.
+  void narrowAsWritten(const LaunchValue &Argument, ValueRange Range);
 };
 
 /// How a launch's grid, block and arguments relate.

@@ -42,7 +42,7 @@ struct LaunchSite {
   /// These hold if the runtime takes the grid as it is given.
   ConditionFacts Relations;
   /// Whether another file could capture the launch in a graph, and give that
-  /// node other arguments.
+  /// node another grid and other arguments.
   bool MayBeEdited = false;
 
   LaunchFacts facts() const;
@@ -77,7 +77,8 @@ struct HandleUses {
   bool SetsOther = false;
   /// A launch may be cooperative, or in clusters.
   bool HasLaunchAttributes = false;
-  /// The largest block that an occupancy query asks about, or 0.
+  /// The largest block that an occupancy query asks about, or 0. Reading
+  /// maxThreadsPerBlock asks about any.
   uint32_t QueriedThreads = 0;
 };
 

@@ -133,12 +133,7 @@ Expected<ArgumentFacts> subarch::fitArguments(const Function &Kernel,
       return createStringError("its " + Name + " has " +
                                Twine(T->getIntegerBitWidth()) +
                                " bits, which cannot hold that 'value'");
-    // Large unsigned numbers are negative here, so a range cannot have both.
-    if (Range.Min > Signed.Max)
-      Range = {SignExtend64(Range.Min, V->Bits),
-               SignExtend64(Range.Max, V->Bits)};
-    if (Range.Max <= Signed.Max)
-      Fitted.narrow(*V, Range);
+    Fitted.narrowAsWritten(*V, Range);
   }
   return Fitted;
 }

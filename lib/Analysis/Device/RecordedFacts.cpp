@@ -37,6 +37,13 @@ void subarch::eraseRecordedFacts(Function &F) {
     F.removeFnAttr((Prefix + Entry.first()).str());
 }
 
+void subarch::setRecordedFacts(Function &F, const LaunchFacts &Facts) {
+  AttrBuilder Attributes(F.getContext());
+  addFactAttributes(Attributes, Facts);
+  eraseRecordedFacts(F);
+  F.addFnAttrs(Attributes);
+}
+
 bool subarch::hasRecordedArguments(const Function &F) {
   return F.hasFnAttribute("subarch.arguments") ||
          F.hasFnAttribute("subarch.ranges");

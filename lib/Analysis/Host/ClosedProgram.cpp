@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ClosedProgram.h"
+#include "subarch/Analysis/Host/Graphs.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
@@ -30,7 +31,7 @@ static void eraseWords(StringRef Assembly, StringSet<> &Symbols) {
   }
 }
 
-DenseSet<const Function *> subarch::closeProgram(Module &M,
+ClosedProgram subarch::closeProgram(Module &M,
                                                  ArrayRef<HostKernel> Kernels,
                                                  const ProgramInputs &Others,
                                                  bool IsRelocatable) {
@@ -56,7 +57,8 @@ DenseSet<const Function *> subarch::closeProgram(Module &M,
       if (auto *Call = dyn_cast<CallBase>(&I); Call && Call->isInlineAsm())
         eraseWords(cast<InlineAsm>(Call->getCalledOperand())->getAsmString(),
                    Symbols);
-  Symbols = Others.findUnnamed(std::move(Symbols), IsRelocatable);
+  LinkedSymbols Linked = Others.read(std::move(Symbols), IsRelocatable);
+  Symbols = std::move(Linked.Unnamed);
 
   for (Function &F : M)
     if (!Stubs.contains(&F) && Symbols.contains(F.getName()) &&
@@ -69,5 +71,5 @@ DenseSet<const Function *> subarch::closeProgram(Module &M,
         !Symbols.contains(K.Stub->getName()) ||
         !Symbols.contains(K.Handle->getName()))
       Stubs.erase(K.Stub);
-  return Stubs;
+  return {Stubs, Linked.GraphEdit, Linked.IsComplete && !findUse(M, mayLoadCode)};
 }

@@ -13,11 +13,19 @@
 
 namespace subarch {
 
-/// Makes the host functions internal that only \p M names, and returns the
-/// stubs of which that is true. \p M must be a copy that is never compiled.
-llvm::DenseSet<const llvm::Function *>
-closeProgram(llvm::Module &M, llvm::ArrayRef<HostKernel> Kernels,
-             const ProgramInputs &Others, bool IsRelocatable);
+struct ClosedProgram {
+  /// The stubs that only the module names.
+  llvm::DenseSet<const llvm::Function *> Stubs;
+  /// A function of another input that may edit a graph, or "".
+  std::string GraphEdit;
+  /// Whether no code out of sight could.
+  bool IsInSight = false;
+};
+
+/// Makes the host functions internal that only \p M names. \p M must be a copy
+/// that is never compiled.
+ClosedProgram closeProgram(llvm::Module &M, llvm::ArrayRef<HostKernel> Kernels,
+                           const ProgramInputs &Others, bool IsRelocatable);
 
 } // namespace subarch
 

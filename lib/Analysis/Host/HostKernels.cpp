@@ -102,14 +102,6 @@ RuntimeCall subarch::classifyRuntimeCall(StringRef Name) {
       !Name.consume_front("cu"))
     return RuntimeCall::Other;
 
-  if (Name.starts_with("Graph") &&
-      (Name.contains("KernelNodeSetGridDim") ||
-       Name.contains("KernelNodeUpdatesApply") ||
-       ((Name.contains("NodeSetParams") || Name.contains("NodeGetParams")) &&
-        (Name.contains("KernelNode") || Name.starts_with("GraphNode") ||
-         Name.starts_with("GraphExecNode")))))
-    return RuntimeCall::GraphEdit;
-
   static constexpr std::pair<StringLiteral, RuntimeCall> Known[] = {
       {"LaunchKernel", RuntimeCall::Launch},
       {"LaunchCooperativeKernel", RuntimeCall::Launch},
@@ -147,12 +139,4 @@ RuntimeCall subarch::classifyRuntimeCall(const CallBase &Call) {
   if (Name.starts_with("cu") && !Name.starts_with("cuda"))
     return RuntimeCall::Other;
   return classifyRuntimeCall(Name);
-}
-
-const Function *subarch::findGraphEdit(const Module &M) {
-  for (const Function &F : M)
-    if (!F.use_empty() &&
-        classifyRuntimeCall(F.getName()) == RuntimeCall::GraphEdit)
-      return &F;
-  return nullptr;
 }

@@ -15,6 +15,7 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace subarch;
@@ -35,9 +36,12 @@ static SourcePlace placeOf(const Instruction &I) {
 
 LaunchSiteReader::LaunchSiteReader(HostSimplifier &Simplified,
                                    ArrayRef<HostKernel> Kernels,
-                                   const ProofOptions &Options)
-    : Simplified(Simplified), Options(Options), Choices(Kernels, Variables),
-      Flow(Simplified.markers(), Choices) {
+                                   const ProofOptions &Options, bool SeesAllEdits)
+    : Simplified(Simplified), Options(Options), SeesAllEdits(SeesAllEdits),
+      Choices(Kernels, Variables), Flow(Simplified.markers(), Choices) {
+  HasThreadStreams = any_of(*Kernels.front().Stub->getParent(), [](Function &F) {
+    return F.getName().ends_with("_ptsz") || F.getName().ends_with("_spt");
+  });
   if (!Options.MaxCopies)
     return;
   const LaunchMarkers &Markers = Simplified.markers();
@@ -138,6 +142,35 @@ uint32_t LaunchSiteReader::queriedThreads(CallBase &Query) {
                   1U);
 }
 
+/// Whether the program may read the byte at \p Field from \p Address.
+static bool mayRead(const Value &Address, int64_t Field, const DataLayout &Layout) {
+  return any_of(Address.uses(), [&](const Use &U) {
+    const User *By = U.getUser();
+    if (auto *Step = dyn_cast<GEPOperator>(By)) {
+      APInt Offset(Layout.getIndexSizeInBits(0), 0);
+      return !Step->accumulateConstantOffset(Layout, Offset) ||
+             mayRead(*Step, Field - Offset.getSExtValue(), Layout);
+    }
+    if (isa<LoadInst>(By))
+      return Field >= 0 && Field < int64_t(Layout.getTypeStoreSize(By->getType()));
+    if (isa<StoreInst>(By))
+      return U.getOperandNo() == 0;
+    auto *Call = dyn_cast<CallBase>(By);
+    return !Call || !(Call->isLifetimeStartOrEnd() || isa<MemSetInst>(Call) ||
+                      classifyRuntimeCall(*Call) == RuntimeCall::Query);
+  });
+}
+
+/// A bound changes maxThreadsPerBlock, from which a program may take its block.
+static bool readsLargestBlock(const CallBase &Query) {
+  StringRef Name = Query.getCalledOperand()->getName();
+  // The field's offset in hipFuncAttributes and in cudaFuncAttributes.
+  int64_t Field = Name.starts_with("hip") ? 28 : 24;
+  const Value &Answer = *Query.getArgOperand(0);
+  return Name.ends_with("GetAttributes") &&
+         (!isa<AllocaInst>(Answer) || mayRead(Answer, Field, Query.getDataLayout()));
+}
+
 static bool setsMoreThanSharedLimit(CallBase &Setting) {
   IRBuilder<> B(&Setting);
   auto *IsLimit = dyn_cast<Constant>(createSetsSharedLimit(B, Setting));
@@ -160,6 +193,34 @@ static LaunchOperands operandsAt(CallBase &Marker, CallBase *Call,
   return Operands;
 }
 
+/// A stub that is only declared does not show how its parameters lie. Those that
+/// come before any structure can be told from its call and its symbol.
+static LaunchOperands plainIntegersOf(CallBase &Call) {
+  std::string Symbol = Call.getCalledOperand()->getName().str();
+  ItaniumPartialDemangler Demangler;
+  // An empty structure takes no operand, and shows only in the symbol.
+  StringRef Types;
+  std::unique_ptr<char, decltype(&std::free)> List(nullptr, &std::free);
+  if (!Demangler.partialDemangle(Symbol.c_str())) {
+    List.reset(Demangler.getFunctionParameters(nullptr, nullptr));
+    Types = StringRef(List.get()).drop_front().drop_back();
+  }
+  static const Regex Plain(
+      "^([^<(]*\\*|(unsigned |signed )?(char|short|int|long|long long)|bool|float|double)$");
+  LaunchOperands Operands;
+  for (Use &U : Call.args()) {
+    StringRef Type;
+    std::tie(Type, Types) = Types.split(", ");
+    if (List ? !Plain.match(Type)
+             : !Call.paramHasAttr(U.getOperandNo(), Attribute::NoUndef))
+      break;
+    if (U->getType()->isIntegerTy())
+      Operands.push_back({{LaunchValue::Integer, U.getOperandNo(), 0,
+                           std::max(U->getType()->getIntegerBitWidth(), 8U)}, &U});
+  }
+  return Operands;
+}
+
 void LaunchSiteReader::readArguments(const HostKernel &K, CallBase &Marker,
                                      const LaunchOperands &Operands,
                                      LaunchSite &Site) {
@@ -167,13 +228,6 @@ void LaunchSiteReader::readArguments(const HostKernel &K, CallBase &Marker,
   for (unsigned Axis = 0; Axis < 3; ++Axis)
     relateGrid(Axis, *Marker.getArgOperand(LaunchMarkers::Grid + Axis),
                anyArch(K.Maker).MaxGrid[Axis], Operands, Site);
-  // The null stream cannot be captured, unless each thread has its own.
-  auto *HasStream =
-      dyn_cast<Constant>(Marker.getArgOperand(LaunchMarkers::HasStream));
-  Site.MayBeEdited =
-      !Options.WholeProgram && !Options.Program &&
-      (!HasStream || !HasStream->isNullValue() ||
-       Stub->Launch->getCalledOperand()->getName().contains('_'));
 }
 
 void LaunchSiteReader::readLaunch(const HostKernel &K, CallBase &Marker,
@@ -183,11 +237,17 @@ void LaunchSiteReader::readLaunch(const HostKernel &K, CallBase &Marker,
   auto At = [&](unsigned Operand) {
     return Sizes.at(Marker.getArgOperandUse(Operand));
   };
-  Uses.Handle.HasLaunchAttributes |=
-      !hull(At(LaunchMarkers::Attributes), Interval()).isEmpty();
+  auto MayBeSet = [&](unsigned Flag) {
+    return !hull(At(Flag), Interval()).isEmpty();
+  };
+  Uses.Handle.HasLaunchAttributes |= MayBeSet(LaunchMarkers::Attributes);
 
   const Arch &Any = anyArch(K.Maker);
   LaunchSite Site{placeOf(Where)};
+  // The null stream cannot be captured, unless each thread has its own. An
+  // attribute can hand the node to device code, whose symbols are not read.
+  Site.MayBeEdited = (HasThreadStreams || MayBeSet(LaunchMarkers::HasStream)) &&
+                     (!SeesAllEdits || MayBeSet(LaunchMarkers::Attributes));
   auto Candidates = Choices.kernelsOf(*Named);
   Site.MayBeOfAnother = !Candidates || Candidates->size() > 1;
   Site.MaxThreads = SizeValues::limitOfProduct(
@@ -216,6 +276,9 @@ void LaunchSiteReader::readLaunch(const HostKernel &K, CallBase &Marker,
   if (Stub && WithArguments) {
     Operands = operandsAt(Marker, KnowsArguments ? &Where : nullptr, *Stub);
     readArguments(K, Marker, Operands, Site);
+  } else if (Options.ChecksFacts && K.Stub->isDeclaration() &&
+             Where.getCalledOperand() == K.Stub) {
+    Site.Arguments = proveArguments(plainIntegersOf(Where), Sizes);
   }
   Uses.Launches.push_back(Site);
   // Each end of a choice between constants is a launch that the source states.
@@ -277,7 +340,10 @@ void LaunchSiteReader::readOperand(const HostKernel &K, Use &U,
   } else if (Kind == RuntimeCall::Occupancy) {
     Handle.QueriedThreads =
         std::max(Handle.QueriedThreads, queriedThreads(Call));
-  } else if (Kind != RuntimeCall::Query && !Uses.Escape) {
+  } else if (Kind == RuntimeCall::Query) {
+    if (readsLargestBlock(Call))
+      Handle.QueriedThreads = Interval::Unbounded;
+  } else if (!Uses.Escape) {
     Uses.Escape = at(Call, Call.isCallee(&U) ? Obstacle::Unmatched
                                              : Obstacle::AddressTaken);
   }

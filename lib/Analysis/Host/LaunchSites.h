@@ -34,9 +34,10 @@ struct KernelUses {
 /// Reads launches off a module that HostSimplifier has run on.
 class LaunchSiteReader {
 public:
+  /// \p SeesAllEdits says that no code out of sight can edit a graph.
   LaunchSiteReader(HostSimplifier &Simplified,
                    llvm::ArrayRef<HostKernel> Kernels,
-                   const ProofOptions &Options);
+                   const ProofOptions &Options, bool SeesAllEdits);
 
   KernelUses read(const HostKernel &K, bool ReadsArguments);
 
@@ -54,6 +55,9 @@ private:
 
   HostSimplifier &Simplified;
   const ProofOptions &Options;
+  bool SeesAllEdits;
+  /// Whether each thread has a default stream of its own.
+  bool HasThreadStreams = false;
   /// Of the kernel that is being read.
   std::optional<StubBody> Stub;
   bool WithArguments = false;

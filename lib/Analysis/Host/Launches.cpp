@@ -8,6 +8,7 @@
 #include "ClosedProgram.h"
 #include "LaunchSites.h"
 #include "subarch/Analysis/Diagnostics.h"
+#include "subarch/Analysis/Host/Graphs.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -33,10 +34,10 @@ static Obstacle whyOpen(const Function &Stub, bool IsOwn,
 
 /// Why the kernel may have launches besides those in \p Uses.
 static Obstacle findObstacle(const Function &Stub, bool IsOwn,
-                             const KernelUses &Uses, const Function *GraphEdit,
+                             const KernelUses &Uses, const Obstacle &GraphEdit,
                              const ProofOptions &Options) {
   if (GraphEdit)
-    return {Obstacle::GraphEdit, GraphEdit->getName()};
+    return GraphEdit;
   if (Uses.Escape)
     return Uses.Escape;
   if (Obstacle Cause = whyOpen(Stub, IsOwn, Options))
@@ -158,11 +159,15 @@ Expected<FactsFile> subarch::findLaunches(const Module &M,
     return Copy.takeError();
 
   Kernels = findHostKernels(**Copy);
-  const Function *GraphEdit = findGraphEdit(M);
-  DenseSet<const Function *> Unnamed;
+  ClosedProgram Program;
   if (Options.Program)
-    Unnamed =
+    Program =
         closeProgram(**Copy, Kernels, *Options.Program, Options.IsRelocatable);
+  Obstacle GraphEdit;
+  if (const Function *Edit = findUse(M, mayEditGraph))
+    GraphEdit = {Obstacle::GraphEdit, Edit->getName()};
+  else if (!Program.GraphEdit.empty())
+    GraphEdit = {Obstacle::LinkedGraphEdit, Program.GraphEdit};
   // As clang names a static kernel.
   std::string Suffix;
   if (Options.IsRelocatable)
@@ -172,7 +177,7 @@ Expected<FactsFile> subarch::findLaunches(const Module &M,
                        /*LowerCase=*/true);
   bool ForHints = Options.MaxCopies || Options.ChecksFacts;
   auto IsOwn = [&](const HostKernel &K) {
-    return K.Stub->hasLocalLinkage() || Unnamed.contains(K.Stub);
+    return K.Stub->hasLocalLinkage() || Program.Stubs.contains(K.Stub);
   };
   auto NeedsArguments = [&](const HostKernel &K) {
     return ForHints ||
@@ -181,7 +186,7 @@ Expected<FactsFile> subarch::findLaunches(const Module &M,
   HostSimplifier Simplifier(**Copy, Kernels, ForHints,
                             any_of(Kernels, NeedsArguments));
   Simplifier.run();
-  LaunchSiteReader Reader(Simplifier, Kernels, Options);
+  LaunchSiteReader Reader(Simplifier, Kernels, Options, Program.IsInSight);
   for (const HostKernel &K : Kernels) {
     KernelUses Uses = Reader.read(K, NeedsArguments(K));
     Obstacle Cause = findObstacle(*K.Stub, IsOwn(K), Uses, GraphEdit, Options);

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "subarch/Analysis/Host/ProgramInputs.h"
+#include "subarch/Analysis/Host/Graphs.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/Archive.h"
 #include "llvm/Object/ELFObjectFile.h"
@@ -33,9 +34,9 @@ namespace {
 /// whether it could read all there is.
 class Reader {
 public:
-  Reader(StringSet<> &Symbols, bool IsRelocatable,
+  Reader(LinkedSymbols &Found, bool IsRelocatable,
          ArrayRef<std::string> Folders)
-      : Symbols(Symbols), IsRelocatable(IsRelocatable), Folders(Folders) {}
+      : Found(Found), IsRelocatable(IsRelocatable), Folders(Folders) {}
 
   bool readInput(StringRef Input);
 
@@ -47,7 +48,7 @@ private:
   bool readNeeded(const ELF64LEObjectFile &Library);
   template <typename Range> bool readSymbols(Range Table);
 
-  StringSet<> &Symbols;
+  LinkedSymbols &Found;
   bool IsRelocatable;
   ArrayRef<std::string> Folders;
   StringSet<> Seen;
@@ -58,9 +59,14 @@ private:
 template <typename Range> bool Reader::readSymbols(Range Table) {
   return all_of(Table, [&](const SymbolRef &Symbol) {
     std::optional<StringRef> Name = expectedToOptional(Symbol.getName());
-    if (Name)
-      Symbols.erase(*Name);
-    return Name.has_value();
+    if (!Name)
+      return false;
+    Found.Unnamed.erase(*Name);
+    if (mayEditGraph(*Name) &&
+        expectedToOptional(Symbol.getFlags()).value_or(0) & SymbolRef::SF_Undefined)
+      Found.GraphEdit = *Name;
+    Found.IsComplete &= !mayLoadCode(*Name);
+    return true;
   });
 }
 
@@ -157,11 +163,11 @@ bool Reader::readInput(StringRef Input) {
   return readFile(Input.str());
 }
 
-StringSet<> ProgramInputs::findUnnamed(StringSet<> Symbols,
-                                       bool IsRelocatable) const {
-  Reader Inputs(Symbols, IsRelocatable, LibraryFolders);
+LinkedSymbols ProgramInputs::read(StringSet<> Symbols, bool IsRelocatable) const {
+  LinkedSymbols Found{std::move(Symbols), "", true};
+  Reader Inputs(Found, IsRelocatable, LibraryFolders);
   for (const std::string &File : Files)
-    if (Symbols.empty() || !Inputs.readInput(File))
-      return {};
-  return Symbols;
+    if (!Inputs.readInput(File))
+      return {{}, Found.GraphEdit};
+  return Found;
 }

@@ -178,7 +178,7 @@ void LaunchHandoff::connect(Unit &U, HostArgumentsFunction HostArguments) {
   Request &Finder = Requests.of(Reader, U.OneParse ? nullptr : &FirstTarget);
   Finder.FindsLaunches = true;
   Finder.WholeProgram = Own.WholeProgram;
-  Finder.SharedTemplates = Own.SharedTemplates;
+  Finder.PrivateTemplates = Own.PrivateTemplates.value_or(Own.WholeProgram);
   Finder.ChecksFacts = !Own.FactsFiles.empty();
   if (U.Host && Own.bounds() == BoundsLevel::Specialized) {
     Finder.MaxCopies = Own.MaxCopies;

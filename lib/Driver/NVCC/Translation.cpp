@@ -245,6 +245,8 @@ static void addDeviceFlags(Words &To, const Build &B) {
          utostr(Jobs ? Jobs : hardware_concurrency().compute_thread_count())});
   if (!Args.isOn(Opt::StaticStubs, true))
     add(To, {"--subarch-shared-templates"});
+  else if (Args.isOn(Opt::StaticStubs, false))
+    add(To, {"--subarch-private-templates"});
   append_range(To, Args.Own);
 }
 

@@ -35,7 +35,8 @@ struct DriverOptions {
   bool Freestanding = false;
   bool HardwareBound = false;
   bool WholeProgram = false;
-  bool SharedTemplates = false;
+  /// Unless a flag says, it goes with WholeProgram.
+  std::optional<bool> PrivateTemplates;
   bool Check = false;
   unsigned MaxCopies = 2;
   /// How many targets to build at a time.

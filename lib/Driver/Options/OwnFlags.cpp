@@ -95,6 +95,12 @@ static Error enable(CommandLine &Line, StringRef) {
   return Error::success();
 }
 
+template <bool ArePrivate>
+static Error setPrivateTemplates(CommandLine &Line, StringRef) {
+  Line.Own.PrivateTemplates = ArePrivate;
+  return Error::success();
+}
+
 static std::vector<Option> ownFlags(CommandLine &Line) {
   auto On = [&Line](Error (*Apply)(CommandLine &, StringRef)) {
     return [&Line, Apply](StringRef Value) { return Apply(Line, Value); };
@@ -117,9 +123,12 @@ static std::vector<Option> ownFlags(CommandLine &Line) {
       {"--subarch-whole-program", "",
        "Promise that only its own file launches a kernel",
        On(enable<&DriverOptions::WholeProgram>)},
+      {"--subarch-private-templates", "",
+       "Give each file its own stubs of template kernels",
+       On(setPrivateTemplates<true>)},
       {"--subarch-shared-templates", "",
-       "Keep template kernels' stubs shared between files",
-       On(enable<&DriverOptions::SharedTemplates>)},
+       "Share them, even with --subarch-whole-program",
+       On(setPrivateTemplates<false>)},
       {"--subarch-check", "", "Trap on a launch that breaks the facts",
        On(enable<&DriverOptions::Check>)},
       {"--subarch-max-copies", "N", "Specialized copies of each kernel (2)",

@@ -125,3 +125,12 @@ std::string ArgumentFacts::describe() const {
   ValueRanges All = argumentRanges();
   return All.empty() ? "" : "arguments " + formatRanges(All);
 }
+
+void ArgumentFacts::narrowAsWritten(const LaunchValue &V, ValueRange Range) {
+  // Large unsigned numbers are negative here, so a range cannot have both.
+  int64_t Most = V.fullRange().Max;
+  if (Range.Min > Most)
+    Range = {SignExtend64(Range.Min, V.Bits), SignExtend64(Range.Max, V.Bits)};
+  if (Range.Max <= Most)
+    narrow(V, Range);
+}

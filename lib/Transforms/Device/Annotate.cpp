@@ -4,17 +4,18 @@
 //
 // It works in two steps, so that an error leaves the IR alone. First it gathers
 // each kernel's facts: declared ones, then proved ones. Then it makes the
-// copies, writes the directives, and records the facts for the fold pass.
+// copies, and notes the directives and the facts in attributes that mean
+// nothing to LLVM. ApplyPass acts on those.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Check.h"
 #include "Copies.h"
-#include "DeviceFunctions.h"
 #include "Directives.h"
 #include "KernelNames.h"
 #include "LaunchWarnings.h"
 #include "ProofPlanner.h"
+#include "RegisterCaps.h"
 #include "subarch/Analysis/Device/ArgumentReads.h"
 #include "subarch/Analysis/Device/RecordedFacts.h"
 #include "subarch/Analysis/Diagnostics.h"
@@ -39,6 +40,7 @@ private:
   bool gather(Function &Kernel);
   void declare(KernelFacts &Facts, const EntryIndex::Entry &Entry,
                ArrayRef<const KernelEntry *> FromHost);
+  void checkLaunchesElsewhere();
   void makeCopies();
 
   Module &M;
@@ -47,19 +49,22 @@ private:
   ProofPlanner Planner;
   EntryIndex Entries;
   std::vector<KernelFacts> Gathered;
+  MapVector<Function *, Function *> Originals;
 };
 
 } // namespace
 
 Error Annotator::load() {
+  JobAnswer Host;
+  if (!Options.Job.HostAnswer.empty())
+    if (Error E = JobAnswer::read(Options.Job.HostAnswer).moveInto(Host))
+      return E;
+  if (!Options.FactsFiles.empty())
+    Entries.watch(Host.Found);
   for (const std::string &Path : Options.FactsFiles)
     if (Error E = FactsFile::readEach(Path, [&](KernelEntry &&Entry) {
           Entries.add(std::move(Entry), Path);
         }))
-      return E;
-  JobAnswer Host;
-  if (!Options.Job.HostAnswer.empty())
-    if (Error E = JobAnswer::read(Options.Job.HostAnswer).moveInto(Host))
       return E;
   for (KernelEntry &Entry : Host.Found)
     Entries.add(std::move(Entry), "");
@@ -126,12 +131,25 @@ void Annotator::makeCopies() {
     Function *Copy =
         copyKernel(Original.Kernel, K.Name, Device.annotations(Original.Kernel),
                    Options.Job.IsRelocatable);
-    separateSoleCallees(*Copy);
+    Originals[Copy] = &Original.Kernel;
     eraseRecordedFacts(*Copy);
     Gathered.push_back(Original.forCopy(*Copy, K.Facts));
   }
   if (Gathered.size() > Kernels)
     Device = DeviceModule(M, Device.vendor());
+}
+
+/// Warns of the launches of kernels that other files define.
+void Annotator::checkLaunchesElsewhere() {
+  const Arch *Named = findArch(Options.Job.Processor);
+  const Arch &A = Named ? *Named : anyArch(Device.vendor());
+  for (const KernelEntry &Entry : Entries.Elsewhere) {
+    warnOfIllegalLaunches(M, Entry, A, {});
+    for (const auto &[Stated, Path] : Entries.DeclaredElsewhere[Entry.Name]) {
+      warnOfBrokenFacts(M, Entry, A, Stated.Declared, Path, /*IsDefined=*/false);
+      warnOfBrokenArguments(M, Entry, fitArguments(Entry, Stated.Declared), Path);
+    }
+  }
 }
 
 bool Annotator::gather() {
@@ -153,22 +171,19 @@ bool Annotator::gather() {
     Entries.warnOfMisspelled();
   else
     Entries.warnOfUnmatched(M.getContext());
-  const Arch *A = findArch(Options.Job.Processor);
-  for (const KernelEntry &Entry : Entries.Elsewhere)
-    warnOfIllegalLaunches(M, Entry, A ? *A : anyArch(Device.vendor()), {});
+  checkLaunchesElsewhere();
   return Options.Job.AnswerPath.empty() ||
          Report(Planner.Decided.write(Options.Job.AnswerPath));
 }
 
 void Annotator::apply() {
   makeCopies();
-  separateCalledKernels(Device.kernels());
-  KernelFactsMap Kernels;
   std::unique_ptr<DirectiveWriter> Writer =
       DirectiveWriter::create(M, Device, Options);
   for (const KernelFacts &K : Gathered) {
-    const LaunchFacts &Facts = Kernels[&K.Kernel] = K.all();
+    LaunchFacts Facts = K.all();
     Writer->write(K);
+    setRecordedFacts(K.Kernel, Facts);
     if (!Options.Check)
       continue;
     // What is proved of a field that was never set holds only where it is used.
@@ -177,19 +192,21 @@ void Annotator::apply() {
     insertLaunchCheck(K.Kernel, K.Processor, Checked);
   }
   Writer->finish();
-  recordFacts(M, Device.vendor(), Kernels);
   for (const KernelSummary &K : Planner.Decided.Built)
     if (!K.PrivateSymbol.empty()) {
       Function &Kernel = *M.getFunction(K.Name);
       Kernel.setName(K.PrivateSymbol);
       Kernel.setComdat(nullptr);
     }
+  for (auto [Copy, Original] : Originals)
+    emptyCopy(*Copy, *Original);
 }
 
 PreservedAnalyses AnnotatePass::run(Module &M, ModuleAnalysisManager &) {
   std::optional<Vendor> V = deviceVendor(M);
   if (!V)
     return PreservedAnalyses::all();
+  adoptSourceMarks(M);
   Annotator Work(M, *V, Options);
   if (!Work.gather())
     return PreservedAnalyses::all();

@@ -76,3 +76,41 @@ Function *subarch::copyKernel(Function &Kernel, StringRef Name,
   }
   return Copy;
 }
+
+static constexpr StringLiteral OriginalKey = "subarch-copy-of";
+
+void subarch::emptyCopy(Function &Copy, const Function &Original) {
+  Copy.dropAllReferences();
+  ReturnInst::Create(Copy.getContext(),
+                     BasicBlock::Create(Copy.getContext(), "", &Copy));
+  Copy.addFnAttr(OriginalKey, Original.getName());
+}
+
+bool subarch::isEmptyCopy(const Function &F) {
+  return F.hasFnAttribute(OriginalKey);
+}
+
+bool subarch::fillCopy(Function &F) {
+  if (!isEmptyCopy(F))
+    return false;
+  Function &Original = *F.getParent()->getFunction(
+      F.getFnAttribute(OriginalKey).getValueAsString());
+  F.removeFnAttr(OriginalKey);
+  AttributeSet Own = F.getAttributes().getFnAttrs();
+  F.dropAllReferences();
+  ValueToValueMapTy Map;
+  for (auto [From, To] : zip(Original.args(), F.args()))
+    Map[&From] = &To;
+  SmallVector<ReturnInst *> Returns;
+  CloneFunctionInto(&F, &Original, Map,
+                    CloneFunctionChangeType::LocalChangesOnly, Returns);
+  auto IsOurs = [](Attribute A) {
+    return A.isStringAttribute() && A.getKindAsString().starts_with("subarch") &&
+           A.getKindAsString() != "subarch.checked";
+  };
+  for (Attribute A : make_filter_range(Original.getAttributes().getFnAttrs(), IsOurs))
+    F.removeFnAttr(A.getKindAsString());
+  for (Attribute A : make_filter_range(Own, IsOurs))
+    F.addFnAttr(A);
+  return true;
+}

@@ -28,6 +28,14 @@ llvm::Function *copyKernel(llvm::Function &Kernel, llvm::StringRef Name,
                            llvm::ArrayRef<const llvm::MDNode *> Annotations,
                            bool IsRelocatable);
 
+/// The stock pipeline would do the same to a copy as to its original. So the
+/// copy waits for its end with an empty body, and only its own attributes.
+void emptyCopy(llvm::Function &Copy, const llvm::Function &Original);
+bool isEmptyCopy(const llvm::Function &F);
+/// Gives an empty copy the code that its original has by now. Returns whether
+/// \p F was one.
+bool fillCopy(llvm::Function &F);
+
 } // namespace subarch
 
 #endif // SUBARCH_LIB_TRANSFORMS_DEVICE_COPIES_H

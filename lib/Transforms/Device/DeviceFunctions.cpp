@@ -179,21 +179,6 @@ void subarch::separateCalledKernels(ArrayRef<Function *> Kernels) {
   }
 }
 
-void subarch::separateSoleCallees(Function &Copy) {
-  SmallVector<Function *> Pending = {&Copy};
-  while (!Pending.empty())
-    for (Instruction &I : instructions(*Pending.pop_back_val())) {
-      auto *Call = dyn_cast<CallBase>(&I);
-      Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-      // The other use is the call that this one was copied from.
-      if (Callee && !Callee->isDeclaration() && Callee->hasNUses(2) &&
-          !Callee->hasFnAttribute(Attribute::NoInline) &&
-          !LaunchReadMatcher::isAccessor(*Callee) && isCopyable(*Callee))
-        Call->setCalledFunction(
-            Pending.emplace_back(privateCopy(*Callee, ".specialized")));
-    }
-}
-
 void subarch::recordFacts(Module &M, Vendor V, const KernelFactsMap &Kernels) {
   CallerFacts Callers(M, Kernels);
   if (PrivateCopier(M, V, Kernels, Callers).run())

@@ -20,11 +20,6 @@ void separateCalledKernels(llvm::ArrayRef<llvm::Function *> Kernels);
 /// copy, so that those callers keep the table's limits.
 void recordFacts(llvm::Module &M, Vendor V, const KernelFactsMap &Kernels);
 
-/// A function with one caller is inlined whatever its size. So that it still
-/// is,
-/// \p Copy gets its own of each function that only its original called.
-void separateSoleCallees(llvm::Function &Copy);
-
 } // namespace subarch
 
 #endif // SUBARCH_LIB_TRANSFORMS_DEVICE_DEVICEFUNCTIONS_H

@@ -6,6 +6,8 @@
 
 #include "Directives.h"
 #include "RegisterCaps.h"
+#include "subarch/Analysis/Device/LaunchReads.h"
+#include "subarch/Analysis/Device/RecordedFacts.h"
 #include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Compat.h"
 #include "llvm/ADT/DenseSet.h"
@@ -33,11 +35,19 @@ static SmallVector<uint32_t, 3> withoutUnstated(const Dim3 &Numbers) {
   return Stated;
 }
 
-/// Marks an attribute that waits for LateDirectivesPass. An empty one is to go.
-static constexpr StringLiteral LatePrefix = "subarch-if-inlined-";
+/// Marks an attribute that waits to be stated. An empty one is to go.
+static constexpr StringLiteral LatePrefix = "subarch-late-";
 
-/// Holds the block that LateDirectivesPass is to require.
-static constexpr StringLiteral LateBlock = "subarch-late-block";
+/// With -fgpu-rdc, a bound also caps the registers of what a kernel calls, and
+/// could break the link. Such a bound is stated only if no call is left.
+static constexpr StringLiteral IfInlinedPrefix = "subarch-if-inlined-";
+
+/// Holds the block that an AMD kernel is to require.
+static constexpr StringLiteral LateBlock = "subarch-required-block";
+
+static void defer(Function &Kernel, StringRef Name, StringRef Value) {
+  Kernel.addFnAttr((LatePrefix + Name).str(), Value);
+}
 
 static void requireBlock(Function &Kernel, const Dim3 &Block) {
   LLVMContext &Context = Kernel.getContext();
@@ -152,7 +162,7 @@ void NVPTXWriter::write(const KernelFacts &K) {
     for (auto [Spelling, Now, Later] :
          zip(NVPTXDirectives::Spellings, Old.Values, D.Values))
       if (Now != Later)
-        Kernel.addFnAttr((LatePrefix + Spelling.Attribute).str(),
+        Kernel.addFnAttr((IfInlinedPrefix + Spelling.Attribute).str(),
                          commaList(withoutUnstated(Later)));
   if (Bound != Allowed)
     D = Old;
@@ -182,12 +192,12 @@ void NVPTXWriter::spell(Function &Kernel, const NVPTXDirectives &D) {
   for (auto [Spelling, Numbers] : zip(NVPTXDirectives::Spellings, D.Values)) {
     SmallVector<uint32_t, 3> Stated = withoutUnstated(Numbers);
     if (compat::NVVMUsesAttributes && !Stated.empty()) {
-      Kernel.addFnAttr(Spelling.Attribute, commaList(Stated));
+      defer(Kernel, Spelling.Attribute, commaList(Stated));
       continue;
     }
     if (Kernel.hasFnAttribute(Spelling.Attribute) &&
         !isOpenCluster(Kernel, Spelling))
-      Kernel.removeFnAttr(Spelling.Attribute);
+      defer(Kernel, Spelling.Attribute, "");
     for (auto [Key, N] : zip(Spelling.Keys, Stated))
       Annotation.append({MDString::get(Context, Key), number(Context, N)});
   }
@@ -227,7 +237,7 @@ void NVPTXWriter::finish() {
     All->addOperand(Node);
 }
 
-PreservedAnalyses LateDirectivesPass::run(Module &M, ModuleAnalysisManager &) {
+void subarch::stateDeferredDirectives(Module &M) {
   auto CallsFunction = [](const Instruction &I) {
     auto *Call = dyn_cast<CallBase>(&I);
     if (!Call || Call->isInlineAsm())
@@ -243,55 +253,46 @@ PreservedAnalyses LateDirectivesPass::run(Module &M, ModuleAnalysisManager &) {
       requireBlock(F, corner(*Block, &Interval::Min));
       F.removeFnAttr(LateBlock);
     }
-    for (Attribute Late : F.getAttributes().getFnAttrs()) {
-      StringRef Name = Late.isStringAttribute() ? Late.getKindAsString() : "";
-      if (!Name.consume_front(LatePrefix))
-        continue;
-      F.removeFnAttr(Late.getKindAsString());
-      if (any_of(instructions(F), CallsFunction))
-        continue;
-      F.removeFnAttr(Name);
-      if (!Late.getValueAsString().empty())
-        F.addFnAttr(Name, Late.getValueAsString());
-    }
+    for (StringRef Prefix : {LatePrefix, IfInlinedPrefix})
+      for (Attribute Late : F.getAttributes().getFnAttrs()) {
+        StringRef Name = Late.isStringAttribute() ? Late.getKindAsString() : "";
+        if (!Name.consume_front(Prefix))
+          continue;
+        F.removeFnAttr(Late.getKindAsString());
+        if (Prefix == IfInlinedPrefix && any_of(instructions(F), CallsFunction))
+          continue;
+        F.removeFnAttr(Name);
+        if (!Late.getValueAsString().empty())
+          F.addFnAttr(Name, Late.getValueAsString());
+      }
   }
-  return PreservedAnalyses::all();
 }
 
 void AMDGPUWriter::write(const KernelFacts &K) {
   Function &Kernel = K.Kernel;
   const Arch &A = K.Processor;
   LaunchFacts Facts = K.all();
-  LLVMContext &Context = Kernel.getContext();
-  AttrBuilder Attributes(Context);
   // The back end weighs every cap against the flat size, so that stays too.
   if (!capsAMDRegisters(Kernel, A))
-    Attributes.addAttribute("amdgpu-flat-work-group-size",
-                            commaList({Facts.Threads.Min, Facts.Threads.Max}));
+    defer(Kernel, "amdgpu-flat-work-group-size",
+          commaList({Facts.Threads.Min, Facts.Threads.Max}));
   // The runtime would put this block in place of the one to be checked.
-  if (std::optional<Dim3> Block = asExact(Facts.Block);
-      Block && !Options.Check) {
-    if (Options.MayDefer)
-      Attributes.addAttribute(LateBlock, formatShape(Facts.Block));
-    else
-      requireBlock(Kernel, *Block);
-  }
+  if (asExact(Facts.Block) && !Options.Check)
+    Kernel.addFnAttr(LateBlock, formatShape(Facts.Block));
 
   LaunchFacts AnyGrid = Facts;
   AnyGrid.Grid = Shape();
   AnyGrid.limitTo(A);
   auto Most = [](const Shape &S) { return Dim3{S[0].Max, S[1].Max, S[2].Max}; };
   if (Most(Facts.Grid) != Most(AnyGrid.Grid))
-    Attributes.addAttribute("amdgpu-max-num-workgroups",
+    defer(Kernel, "amdgpu-max-num-workgroups",
                             commaList(Most(Facts.Grid)));
 
-  if (Facts.MinWavesPerEU)
-    Attributes.addAttribute(
-        "amdgpu-waves-per-eu",
-        Facts.MaxWavesPerEU
-            ? commaList({Facts.MinWavesPerEU, Facts.MaxWavesPerEU})
-            : utostr(Facts.MinWavesPerEU));
-  Kernel.addFnAttrs(Attributes);
+  // The pipeline may derive this from the old flat size, which it then outlives.
+  defer(Kernel, "amdgpu-waves-per-eu",
+        !Facts.MinWavesPerEU  ? ""
+        : Facts.MaxWavesPerEU ? commaList({Facts.MinWavesPerEU, Facts.MaxWavesPerEU})
+                              : utostr(Facts.MinWavesPerEU));
 }
 
 std::unique_ptr<DirectiveWriter>
@@ -304,4 +305,16 @@ DirectiveWriter::create(Module &M, const DeviceModule &Device,
     return std::make_unique<AMDGPUWriter>(Options);
   }
   llvm_unreachable("unknown vendor");
+}
+
+PreservedAnalyses ForgetRangesPass::run(Module &M, ModuleAnalysisManager &) {
+  if (compat::NVVMUsesAttributes || deviceVendor(M) != Vendor::NVIDIA)
+    return PreservedAnalyses::all();
+  LaunchReadMatcher Matcher(M, Vendor::NVIDIA);
+  for (Function &F : M)
+    if (recordedFacts(F).Origins & ~(FromTable | FromSource))
+      for (Instruction &I : instructions(F))
+        if (isa<CallInst>(I) && Matcher.match(I))
+          cast<CallInst>(I).removeRetAttr(Attribute::Range);
+  return PreservedAnalyses::none();
 }

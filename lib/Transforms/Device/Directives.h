@@ -25,11 +25,15 @@ public:
                                                  const BoundsOptions &Options);
   virtual ~DirectiveWriter() = default;
 
-  /// States the kernel's facts, and keeps any cap on its registers.
+  /// Notes the directives for the kernel's facts, keeping any cap on its
+  /// registers. LLVM would learn from them, so they are only stated later.
   virtual void write(const KernelFacts &Kernel) = 0;
   /// Call this once, after the last kernel.
   virtual void finish() {}
 };
+
+/// States the directives that were noted.
+void stateDeferredDirectives(llvm::Module &M);
 
 } // namespace subarch
 

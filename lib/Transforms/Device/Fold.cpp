@@ -2,17 +2,14 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// It runs on each function after inlining and before unrolling, and reads only
-// the facts that the annotate pass recorded on that function.
-//
 //===----------------------------------------------------------------------===//
 
+#include "Fold.h"
 #include "Check.h"
 #include "Steps.h"
 #include "subarch/Analysis/Device/ArgumentReads.h"
 #include "subarch/Analysis/Device/DeviceModule.h"
 #include "subarch/Analysis/Device/RecordedFacts.h"
-#include "subarch/Transforms/Device/Bounds.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/Constants.h"
@@ -111,42 +108,51 @@ static bool foldArguments(Function &F, const ValueRanges &Known) {
   return Changed;
 }
 
-PreservedAnalyses FoldPass::run(Function &F, FunctionAnalysisManager &AM) {
-  std::optional<Vendor> V = deviceVendor(*F.getParent());
-  const Arch *A = V ? archOf(F, *V) : nullptr;
-  if (!A)
-    return PreservedAnalyses::all();
-
-  // Some reads are patterns of others, so match them all before folding any.
-  LaunchReadMatcher Matcher(*F.getParent(), *V);
+/// Some reads are patterns of others, so match them all before folding any.
+static ReadMap findReads(Function &F, Vendor V) {
+  LaunchReadMatcher Matcher(*F.getParent(), V);
   ReadMap Reads;
   for (Instruction &I : instructions(F))
     if (std::optional<LaunchRead> Read = Matcher.match(I))
       Reads.insert({&I, *Read});
+  return Reads;
+}
+
+bool subarch::gainsFromTable(Function &F, const Arch &A) {
+  ReadMap Reads = findReads(F, A.Maker);
+  LaunchFacts Facts = recordedFacts(F);
+  Facts.limitTo(A);
+  KnownValues Known = Facts.fold(warpSizeOf(F, A));
+  return any_of(make_second_range(Reads),
+                [&](LaunchRead Read) {
+                  return Known[Read] && Known[Read]->isExact();
+                }) ||
+         (A.MaxWorkItems && !findWideIndices(F, Reads, Facts).empty());
+}
+
+bool subarch::foldReads(Function &F, const Arch &A, FunctionAnalysisManager &AM,
+                        bool FoldsSteps) {
+  ReadMap Reads = findReads(F, A.Maker);
   if (Reads.empty() && !hasRecordedArguments(F))
-    return PreservedAnalyses::all();
+    return false;
 
   LaunchFacts Facts = recordedFacts(F);
-  Facts.limitTo(*A);
+  Facts.limitTo(A);
   if (Facts.isImpossible())
-    return PreservedAnalyses::all();
-  KnownValues Known = Facts.fold(warpSizeOf(F, *A));
+    return false;
+  KnownValues Known = Facts.fold(warpSizeOf(F, A));
   // A check must see what the launch really passed.
   bool Changed = !Known.Arguments.empty() && !hasLaunchCheck(F) &&
                  foldArguments(F, Known.Arguments);
-  if (A->MaxWorkItems)
-    Changed |= narrowGlobalIndices(F, Reads, Facts);
+  if (A.MaxWorkItems)
+    Changed |= narrowIndices(findWideIndices(F, Reads, Facts));
   SmallPtrSet<Instruction *, 4> Open;
-  if (!FoldsSteps && !F.hasOptNone() && Facts.Origins != FromTable)
+  if (!FoldsSteps && Facts.Origins != FromTable)
     Open = separateSteps(AM.getResult<LoopAnalysis>(F), Reads, Known);
   Changed |= !Open.empty();
   for (auto [I, Read] : Reads)
     if (std::optional<Interval> Values = Known[Read];
         Values && isUIntN(I->getType()->getIntegerBitWidth(), Values->Max))
       Changed |= narrow(*I, Open.contains(I) ? 1 : Values->Min, Values->Max);
-  if (!Changed)
-    return PreservedAnalyses::all();
-  PreservedAnalyses Preserved;
-  Preserved.preserveSet<CFGAnalyses>();
-  return Preserved;
+  return Changed;
 }

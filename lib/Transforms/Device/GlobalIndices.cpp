@@ -100,14 +100,17 @@ bool IndexMatcher::fits(Instruction &I) const {
           (Facts.Uniform && blockSizeTimes(Quantity::GridSize, &I)));
 }
 
-bool subarch::narrowGlobalIndices(Function &F, const ReadMap &Reads,
+SmallVector<BinaryOperator *> subarch::findWideIndices(Function &F, const ReadMap &Reads,
                                   const LaunchFacts &Facts) {
   IndexMatcher Matcher(Reads, Facts);
   SmallVector<BinaryOperator *> Wide;
   for (Instruction &I : instructions(F))
     if (I.getType()->isIntegerTy(64) && Matcher.fits(I))
       Wide.push_back(cast<BinaryOperator>(&I));
+  return Wide;
+}
 
+bool subarch::narrowIndices(ArrayRef<BinaryOperator *> Wide) {
   for (BinaryOperator *I : Wide) {
     IRBuilder<> B(I);
     Value *Left = B.CreateTrunc(I->getOperand(0), B.getInt32Ty());

@@ -9,16 +9,20 @@
 
 #include "subarch/Analysis/Device/LaunchReads.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/IR/InstrTypes.h"
 
 namespace subarch {
 
 using ReadMap = llvm::SmallMapVector<llvm::Instruction *, LaunchRead, 8>;
 
-/// Computes block id * block size + thread id, and grid size * block size, in
-/// 32 bits where the source asks for 64. Only for a GPU that counts a launch's
-/// work-items in 32 bits. Returns whether \p F changed.
-bool narrowGlobalIndices(llvm::Function &F, const ReadMap &Reads,
-                         const LaunchFacts &Facts);
+/// Finds block id * block size + thread id, and grid size * block size, where
+/// the source asks for 64 bits. Only for a GPU that counts a launch's work-items
+/// in 32 bits.
+llvm::SmallVector<llvm::BinaryOperator *>
+findWideIndices(llvm::Function &F, const ReadMap &Reads, const LaunchFacts &Facts);
+
+/// Computes those in 32 bits. Returns whether there were any.
+bool narrowIndices(llvm::ArrayRef<llvm::BinaryOperator *> Wide);
 
 } // namespace subarch
 

@@ -32,7 +32,21 @@ void EntryIndex::addSourceNames() {
       addName(Name, *Kernel);
 }
 
+void EntryIndex::watch(ArrayRef<KernelEntry> FromHost) {
+  for (const KernelEntry &Kernel : FromHost) {
+    if (Kernel.IsDefined || Kernel.Launches.empty())
+      continue;
+    SymbolsElsewhere[Kernel.Name].insert(Kernel.Name);
+    for (const std::string &Name : sourceNamesOf(Kernel.Name))
+      SymbolsElsewhere[Name].insert(Kernel.Name);
+  }
+}
+
 void EntryIndex::add(KernelEntry &&Kernel, StringRef Path) {
+  if (Kernel.Declared.Origins)
+    for (const std::string &Symbol :
+         SymbolsElsewhere.lookup(normalizeName(Kernel.Name)))
+      DeclaredElsewhere[Symbol].push_back({Kernel, Path});
   if (!Kernel.FromHost && !StringRef(Kernel.Name).starts_with("_Z") &&
       !std::exchange(HasSourceNames, true))
     addSourceNames();

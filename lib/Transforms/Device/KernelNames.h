@@ -8,6 +8,7 @@
 #define SUBARCH_LIB_TRANSFORMS_DEVICE_KERNELNAMES_H
 
 #include "subarch/Facts/FactsFile.h"
+#include "llvm/ADT/SmallSet.h"
 #include "llvm/IR/Function.h"
 #include <deque>
 
@@ -26,6 +27,9 @@ public:
 
   explicit EntryIndex(llvm::ArrayRef<llvm::Function *> Kernels);
 
+  /// Has add() look for the kernels in \p FromHost that another file defines.
+  void watch(llvm::ArrayRef<KernelEntry> FromHost);
+
   /// \p Path must outlive the index. It is "" for what a host job found, which
   /// need not match.
   void add(KernelEntry &&Kernel, llvm::StringRef Path);
@@ -41,6 +45,8 @@ public:
   void warnOfMisspelled() const;
   /// Kernels that this file launches and another defines.
   std::vector<KernelEntry> Elsewhere;
+  /// What facts files declare of those, by symbol.
+  llvm::StringMap<std::vector<Entry>> DeclaredElsewhere;
 
 private:
   void addName(llvm::StringRef Name, const llvm::Function &Kernel);
@@ -49,6 +55,7 @@ private:
   std::vector<llvm::Function *> Kernels;
   llvm::StringMap<llvm::SmallVector<const llvm::Function *, 1>> ByName;
   bool HasSourceNames = false;
+  llvm::StringMap<llvm::SmallSet<std::string, 1>> SymbolsElsewhere;
 
   std::deque<Entry> Entries;
   llvm::DenseMap<const llvm::Function *, llvm::SmallVector<const Entry *, 1>>

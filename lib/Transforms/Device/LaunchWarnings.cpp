@@ -44,10 +44,10 @@ findConflict(const LaunchSite &Site, const LaunchFacts &Declared) {
 
 bool subarch::warnOfBrokenFacts(Module &M, const KernelEntry &Entry,
                                 const Arch &A, const LaunchFacts &Declared,
-                                StringRef Where) {
+                                StringRef Where, bool IsDefined) {
   bool BreaksGrid = false;
   forEachPlace(Entry, [&](ArrayRef<LaunchSite> Sites) {
-    bool HasWarned = findFailure(Sites, {A, Declared}).has_value();
+    bool HasWarned = findFailure(Sites, {A, IsDefined ? Declared : LaunchFacts()}).has_value();
     for (const LaunchSite &Site : Sites) {
       auto Conflict = findConflict(Site, Declared);
       if (!Conflict || Site.facts().isImpossible())
@@ -62,6 +62,18 @@ bool subarch::warnOfBrokenFacts(Module &M, const KernelEntry &Entry,
     }
   });
   return BreaksGrid;
+}
+
+ArgumentFacts subarch::fitArguments(const KernelEntry &Entry,
+                                    const ArgumentFacts &Declared) {
+  ArgumentFacts Fitted;
+  for (const LaunchSite &Site : Entry.Launches)
+    for (const auto &[Passed, Unused] : Site.Arguments.argumentRanges())
+      for (const auto &[Place, Range] : Declared.argumentRanges())
+        if (Place.What == Passed.What && Place.Index == Passed.Index &&
+            Place.Offset == Passed.Offset)
+          Fitted.narrowAsWritten(Passed, Range);
+  return Fitted;
 }
 
 bool subarch::warnOfBrokenArguments(Module &M, const KernelEntry &Entry,

@@ -17,11 +17,15 @@ void warnOfIllegalLaunches(llvm::Module &M, const KernelEntry &Entry,
                            const Arch &A, const LaunchFacts &Declared);
 
 /// Warns of each other place with a launch that breaks what \p Where declares.
-/// Returns whether any breaks the grid, which no runtime checks.
+/// Returns whether any breaks the grid, which no runtime checks. Without
+/// \p IsDefined, warnOfIllegalLaunches() has not known those facts.
 bool warnOfBrokenFacts(llvm::Module &M, const KernelEntry &Entry, const Arch &A,
-                       const LaunchFacts &Declared, llvm::StringRef Where);
+                       const LaunchFacts &Declared, llvm::StringRef Where, bool IsDefined = true);
 
-/// The same for a launch whose argument lies outside its declared range.
+/// Gives the integers of a facts file the widths that the launches show.
+ArgumentFacts fitArguments(const KernelEntry &Entry, const ArgumentFacts &Declared);
+
+/// Warns of a launch whose argument lies outside its declared range.
 /// Returns whether there is one.
 bool warnOfBrokenArguments(llvm::Module &M, const KernelEntry &Entry,
                            const ArgumentFacts &Declared,

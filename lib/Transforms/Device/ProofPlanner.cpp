@@ -9,13 +9,13 @@
 #include "Proofs.h"
 #include "Remarks.h"
 #include "subarch/Analysis/Diagnostics.h"
-#include "subarch/Analysis/Host/HostKernels.h"
+#include "subarch/Analysis/Host/Graphs.h"
 
 using namespace llvm;
 using namespace subarch;
 
 ProofPlanner::ProofPlanner(Module &M, const Request &Job)
-    : Job(Job), Code(M, Job.IsRelocatable), GraphEdit(findGraphEdit(M)) {}
+    : Job(Job), Code(M, Job.IsRelocatable), GraphEdit(findUse(M, mayEditGraph)) {}
 
 Obstacle ProofPlanner::forgone(StringRef Name) const {
   for (const std::string &Key : {Name.str(), std::string("*")})
@@ -129,6 +129,7 @@ void ProofPlanner::planCopies(const KernelFacts &Facts,
     Summary.NeedsResidency = NeedsResidency;
     Summary.Guard = Copy.Facts;
     Summary.MaxShared = Evidence.DefaultShared;
+    Summary.UsesImage = Evidence.Code.has(Effects::UsesImage);
     if (Facts.Kernel.arg_size() == Entry.ParameterCount)
       Summary.Samples = Copy.Samples;
     Obstacle Cause = Refusal ? Refusal : forgone(Copy.Name);

@@ -36,6 +36,9 @@ static std::optional<LaunchFacts> asLaunched(LaunchSite Site, const Arch &A,
   Facts.Uniform = !IsAltered;
   if (IsAltered)
     Facts.Conditions.clear();
+  // The runtime holds an edited node to its block, and to nothing else.
+  if (Site.MayBeEdited)
+    Facts.Grid = Shape();
   return Facts;
 }
 

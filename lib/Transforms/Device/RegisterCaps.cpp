@@ -7,8 +7,10 @@
 #include "RegisterCaps.h"
 #include "subarch/Analysis/Device/DeviceModule.h"
 #include "subarch/Arch/Occupancy.h"
+#include "subarch/Facts/SourceMarks.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/ValueTracking.h"
 
 using namespace llvm;
 using namespace subarch;
@@ -43,7 +45,8 @@ bool subarch::capsAMDRegisters(const Function &Kernel, const Arch &A) {
   uint32_t Threads = 0;
   unsigned WarpSize = warpSizeOf(Kernel, A);
   StringRef Flat = Attribute("amdgpu-flat-work-group-size");
-  if (Flat == "1," + utostr(A.MaxThreadsPerBlock) ||
+  if ((Flat == "1," + utostr(A.MaxThreadsPerBlock) &&
+       !Kernel.hasFnAttribute(DeclaredBoundMark)) ||
       !to_integer(Flat.split(',').second, Threads) || !WarpSize || !A.AMD.EUs)
     return false;
   // All of a block's waves must fit together, on half the EUs in CU mode.
@@ -52,4 +55,37 @@ bool subarch::capsAMDRegisters(const Function &Kernel, const Arch &A) {
   uint32_t Waves = divideCeil(Threads, WarpSize * (A.AMD.EUs >> IsHalf));
   return (WarpSize == 32 ? A.AMD.Wave32 : A.AMD.Wave64).Total <
          Waves * A.AMD.RegistersPerThread;
+}
+
+void subarch::adoptSourceMarks(Module &M) {
+  GlobalVariable *List = M.getNamedGlobal("llvm.global.annotations");
+  auto *Entries = List ? dyn_cast<ConstantArray>(List->getInitializer()) : nullptr;
+  if (!Entries)
+    return;
+  SmallVector<Constant *> Kept;
+  SmallVector<Function *> Marked;
+  for (Value *Entry : Entries->operands()) {
+    auto &Fields = *cast<Constant>(Entry);
+    auto *F = dyn_cast<Function>(Fields.getOperand(0)->stripPointerCasts());
+    if (StringRef Text; F && getConstantStringInfo(Fields.getOperand(1), Text) &&
+                        Text == DeclaredBoundMark)
+      Marked.push_back(F);
+    else
+      Kept.push_back(&Fields);
+  }
+  if (Marked.empty())
+    return;
+  if (!Kept.empty()) {
+    Constant *Rest = ConstantArray::get(
+        ArrayType::get(Kept.front()->getType(), Kept.size()), Kept);
+    auto *Shorter = new GlobalVariable(M, Rest->getType(), false, List->getLinkage(), Rest, "",
+                                       nullptr, List->getThreadLocalMode(), List->getAddressSpace());
+    Shorter->copyAttributesFrom(List);
+    Shorter->takeName(List);
+  }
+  List->eraseFromParent();
+  for (Function *F : Marked) {
+    F->addFnAttr(DeclaredBoundMark);
+    F->removeDeadConstantUsers();
+  }
 }

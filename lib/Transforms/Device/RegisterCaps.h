@@ -19,9 +19,12 @@ namespace subarch {
 /// \p Threads fit an SM. Either is 0 if it is not stated.
 uint32_t registersForBound(const Arch &A, uint32_t Threads, uint32_t Blocks);
 
-/// Whether the source limits an AMD kernel's registers. A bound of 1024 threads
-/// does not count, since clang gives it to every HIP kernel.
+/// Whether the source limits an AMD kernel's registers. Clang gives every HIP
+/// kernel a bound of 1024 threads, which counts only if it is marked as declared.
 bool capsAMDRegisters(const llvm::Function &Kernel, const Arch &A);
+
+/// Turns the front end's annotations into attributes, which take no address.
+void adoptSourceMarks(llvm::Module &M);
 
 } // namespace subarch
 

@@ -12,6 +12,7 @@
 
 #include "KernelHooks.h"
 #include "LaunchTest.h"
+#include "Preload.h"
 #include "Registration.h"
 #include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Exchange/Exchange.h"
@@ -36,7 +37,8 @@ public:
       : M(M), Choosers(M, Kernels, "__subarch_choose_v1",
                        chooserParameters(M.getContext())),
         Limiters(M, Kernels, "__subarch_limit_v1",
-                 Type::getInt64Ty(M.getContext())) {}
+                 Type::getInt64Ty(M.getContext())),
+        Loads(M, Kernels) {}
 
   /// Registers \p Copies, and adds the hook that finds the first one that fits.
   void addCopies(const HostKernel &K, ArrayRef<KernelSummary> Copies);
@@ -46,9 +48,11 @@ private:
   void guardLaunch(CallBase &Call);
   void watchSetting(CallBase &Call);
   GlobalVariable *addLimit(const HostKernel &K, uint32_t Bytes);
+  void yieldToLibraries(const HostKernel &K, Value *Limit);
 
   Module &M;
   KernelHooks Choosers, Limiters;
+  Preloader Loads;
   DenseMap<Function *, Value *> Scratches;
 };
 
@@ -110,6 +114,29 @@ GlobalVariable *GuardWriter::addLimit(const HostKernel &K, uint32_t Bytes) {
   return Limit;
 }
 
+/// A shared library that defines the kernel too registers the executable's
+/// handle first, and so the original runs in that library's image. A copy would
+/// use other variables, so none runs then.
+void GuardWriter::yieldToLibraries(const HostKernel &K, Value *Limit) {
+  IRBuilder<> B(M.getContext());
+  Function *Test = Function::createWithDefaultAttr(
+      FunctionType::get(B.getVoidTy(), false), GlobalValue::InternalLinkage, 0,
+      K.DeviceName + ".yield", &M);
+  B.SetInsertPoint(BasicBlock::Create(M.getContext(), "", Test));
+  // This is RTLD_NEXT.
+  Value *Next = B.CreateIntToPtr(B.getInt64(-1), B.getPtrTy());
+  Value *Other = createCallIfLinked(
+      B, "dlsym", {Next, B.CreateGlobalString(K.Handle->getName())}, Next);
+  // The program must not find this search's message.
+  createCallIfLinked(B, "dlerror", {}, Next);
+  B.CreateAtomicRMW(
+      AtomicRMWInst::Min, Limit,
+      B.CreateSelect(B.CreateIsNull(Other), B.getInt64(INT64_MAX), B.getInt64(-1)),
+      Align(8), AtomicOrdering::Monotonic);
+  B.CreateRetVoid();
+  IRBuilder<>(Choosers.placeToInsert(K)).CreateCall(Test);
+}
+
 void GuardWriter::addCopies(const HostKernel &K,
                             ArrayRef<KernelSummary> Copies) {
   std::optional<StubBody> Stub =
@@ -117,7 +144,15 @@ void GuardWriter::addCopies(const HostKernel &K,
   if (!Stub || !isRegistered(K))
     return;
   GlobalVariable *Limit = addLimit(K, Copies.front().MaxShared);
+  if (Copies.front().UsesImage && !K.Handle->hasLocalLinkage() &&
+      K.Handle->hasDefaultVisibility())
+    yieldToLibraries(K, Limit);
+  SmallVector<Constant *> Handles;
+  for (const KernelSummary &Copy : Copies)
+    Handles.push_back(registerCopy(K, Copy.Name));
+  Function *Load = Loads.add(K, Handles, Limit);
   IRBuilder<> B(Choosers.add(K));
+  B.CreateCall(Load);
   SmallVector<Value *> Sizes(
       make_pointer_range(B.GetInsertBlock()->getParent()->args()));
   Value *Scratch = Sizes.pop_back_val(), *Arguments = Sizes.pop_back_val();
@@ -134,14 +169,14 @@ void GuardWriter::addCopies(const HostKernel &K,
   createReturnUnless(B, MayRun);
 
   Function *Hook = B.GetInsertBlock()->getParent();
-  for (const KernelSummary &Copy : Copies) {
+  for (auto [Copy, Handle] : zip(Copies, Handles)) {
     BasicBlock *Fits = BasicBlock::Create(M.getContext(), "", Hook),
                *Next = BasicBlock::Create(M.getContext(), "", Hook);
     B.CreateCondBr(createLaunchTest(B, *Stub, Copy.Guard), Fits, Next);
     B.SetInsertPoint(Fits);
     if (!Copy.Divisors.empty())
       createLongerArguments(B, *Stub, Copy.Divisors, Scratch);
-    B.CreateRet(registerCopy(K, Copy.Name));
+    B.CreateRet(Handle);
     B.SetInsertPoint(Next);
   }
   B.CreateRet(Constant::getNullValue(B.getPtrTy()));
@@ -183,6 +218,7 @@ void GuardWriter::watchSetting(CallBase &Call) {
 }
 
 void GuardWriter::guardCalls() {
+  Loads.hookCalls();
   for (CallBase *Call :
        Choosers.findCalls({RuntimeCall::Launch, RuntimeCall::LaunchEx}))
     guardLaunch(*Call);
@@ -201,6 +237,7 @@ PreservedAnalyses GuardsPass::run(Module &M, ModuleAnalysisManager &) {
     for (const KernelSummary &K : Device.Built) {
       auto &[Targets, All] = Seen.try_emplace(K.Name, 0, K).first->second;
       All.MaxShared = std::min(All.MaxShared, K.MaxShared);
+      All.UsesImage |= K.UsesImage;
       All.Guard.intersect(K.Guard);
       Targets += K.Divisors == All.Divisors;
       if (Targets == Answers.size() && !K.Original.empty() &&

@@ -37,14 +37,16 @@ public:
   llvm::Value *run(llvm::IRBuilder<> &B, llvm::Value *Handle,
                    llvm::ArrayRef<llvm::Value *> Operands);
 
-private:
   bool mayHaveHook(llvm::Value *Handle) const;
+  /// Code that is put before this runs once, after \p K is registered.
+  llvm::Instruction *placeToInsert(const HostKernel &K);
+
+private:
   llvm::Function *createFunction(llvm::FunctionType *Type,
                                  const llvm::Twine &Suffix);
   llvm::Value *createBucket(llvm::IRBuilder<> &B, llvm::Value *Handle);
   llvm::Function *inserter();
   llvm::Function *finder();
-  llvm::Instruction *placeToInsert(const HostKernel &K);
 
   llvm::Module &M;
   std::string Name;

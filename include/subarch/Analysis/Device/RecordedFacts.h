@@ -28,6 +28,8 @@ bool hasRecordedArguments(const llvm::Function &F);
 void addFactAttributes(llvm::AttrBuilder &Builder, const LaunchFacts &Facts);
 
 void eraseRecordedFacts(llvm::Function &F);
+/// Replaces what is recorded on \p F.
+void setRecordedFacts(llvm::Function &F, const LaunchFacts &Facts);
 
 } // namespace subarch
 

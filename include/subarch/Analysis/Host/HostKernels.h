@@ -59,8 +59,6 @@ enum class RuntimeCall {
   Occupancy,
   /// Changes a setting that is tied to the kernel's handle.
   Setting,
-  /// Can read or change the kernel or the sizes of a graph's node.
-  GraphEdit,
   /// Stores a new, aligned pointer through its first argument, and keeps
   /// neither.
   Allocate,
@@ -68,9 +66,6 @@ enum class RuntimeCall {
 
 RuntimeCall classifyRuntimeCall(llvm::StringRef Name);
 RuntimeCall classifyRuntimeCall(const llvm::CallBase &Call);
-
-/// A function of kind GraphEdit that \p M uses, if any.
-const llvm::Function *findGraphEdit(const llvm::Module &M);
 
 } // namespace subarch
 

@@ -13,17 +13,26 @@
 
 namespace subarch {
 
+/// What the rest of a program shows. The default value knows nothing.
+struct LinkedSymbols {
+  /// Those that were asked about and that no input defines or refers to, nor any
+  /// library that one needs.
+  llvm::StringSet<> Unnamed;
+  /// A function that an input uses and that may edit a graph, or "".
+  std::string GraphEdit;
+  /// Whether every input was read, and none loads more code.
+  bool IsComplete = false;
+};
+
 /// The objects and libraries that one source is linked with.
 struct ProgramInputs {
   /// Paths, and libraries as -lNAME.
   std::vector<std::string> Files;
   std::vector<std::string> LibraryFolders;
 
-  /// Those of \p Symbols that no input defines or refers to, nor any library
-  /// that one needs. It is none of them if an input cannot be read, or has
-  /// device code that is to be linked with \p IsRelocatable code.
-  llvm::StringSet<> findUnnamed(llvm::StringSet<> Symbols,
-                                bool IsRelocatable) const;
+  /// None of \p Symbols is unnamed if an input cannot be read, or has device
+  /// code that is to be linked with \p IsRelocatable code.
+  LinkedSymbols read(llvm::StringSet<> Symbols, bool IsRelocatable) const;
 };
 
 } // namespace subarch

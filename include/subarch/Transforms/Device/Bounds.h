@@ -1,11 +1,11 @@
-//===- Bounds.h - Annotate and fold -----------------------------*- C++ -*-===//
+//===- Bounds.h - Annotate and apply ----------------------------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //   opt -load-pass-plugin=libSubarch.so -passes='subarch-bounds<block=16x16>'
 //
-// The work has two phases because a block size folds too early while its read
-// is still in a shared function, and too late once loops have been unrolled.
+// The work has two phases. Facts are gathered from the IR that the front end
+// wrote, and are used only once the stock pipeline has finished with it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -31,9 +31,6 @@ struct BoundsOptions {
   /// that it lacks will be compiled apart.
   bool IsWholeUnit = false;
 
-  /// LateDirectivesPass is sure to follow.
-  bool MayDefer = false;
-
   /// The facts files also serve other sources, and may name their kernels.
   bool FactsAreShared = false;
 
@@ -41,8 +38,8 @@ struct BoundsOptions {
   Request Job;
 };
 
-/// Records facts on kernels and on the functions that they call, and states
-/// them in the vendor's directives. After an error the IR is unchanged.
+/// Records facts on kernels, in a form that LLVM does not read. After an error
+/// the IR is unchanged.
 class AnnotatePass : public llvm::PassInfoMixin<AnnotatePass> {
 public:
   explicit AnnotatePass(BoundsOptions Options) : Options(std::move(Options)) {}
@@ -53,45 +50,31 @@ private:
   BoundsOptions Options;
 };
 
-/// Turns each read of the launch's geometry and arguments into a constant or
-/// gives it a range, from the facts recorded on its own function.
-class FoldPass : public llvm::PassInfoMixin<FoldPass> {
+/// Up to LLVM 20, NVPTX's directives cannot wait, and its first pass puts ranges
+/// on a kernel's reads from them. This takes those off again.
+struct ForgetRangesPass : llvm::PassInfoMixin<ForgetRangesPass> {
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+};
+
+struct ApplyOptions {
+  /// The module is optimized, and conditions are worth using.
+  bool EndsPipeline = false;
+  /// Set if a default pipeline comes later, whose own ApplyPass does the work.
+  std::shared_ptr<const bool> PipelineFollows;
+  Request Job;
+};
+
+/// States the recorded facts in the vendor's directives, and folds them into the
+/// code in such a way that no result changes.
+class ApplyPass : public llvm::PassInfoMixin<ApplyPass> {
 public:
-  /// Without \p FoldsSteps, the step of a long stride loop stays a read.
-  FoldPass(bool FoldsSteps = false) : FoldsSteps(FoldsSteps) {}
-  llvm::PreservedAnalyses run(llvm::Function &F,
-                              llvm::FunctionAnalysisManager &);
+  explicit ApplyPass(ApplyOptions Options) : Options(std::move(Options)) {}
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }
 
 private:
-  bool FoldsSteps;
-};
-
-/// Decides the comparisons and loops that a kernel's launch conditions decide.
-/// In a copy it chooses those conditions, and replaces divisions too.
-struct ConditionsPass : llvm::PassInfoMixin<ConditionsPass> {
-  explicit ConditionsPass(Request Job = {}) : Job(std::move(Job)) {}
-  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
-  static bool isRequired() { return true; }
-
-  Request Job;
-};
-
-/// Makes addresses cheaper, and drops the copies that have gained nothing.
-struct FinishPass : llvm::PassInfoMixin<FinishPass> {
-  explicit FinishPass(Request Job = {}) : Job(std::move(Job)) {}
-  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
-  static bool isRequired() { return true; }
-
-  Request Job;
-};
-
-/// With -fgpu-rdc, a bound also caps the registers of what a kernel calls, and
-/// could break the link. This states such a bound once no call is left. It also
-/// states AMD's required block, by which AMDGPU would have folded every step.
-struct LateDirectivesPass : llvm::PassInfoMixin<LateDirectivesPass> {
-  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
-  static bool isRequired() { return true; }
+  ApplyOptions Options;
 };
 
 } // namespace subarch

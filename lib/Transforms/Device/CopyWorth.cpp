@@ -1,19 +1,12 @@
-//===- Finish.cpp - Settles addresses and copies --------------------------===//
+//===- CopyWorth.cpp - Drops the copies that gained nothing ---------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-// It runs last. Addresses are rewritten here because other passes would undo
-// that, and only here does it show whether a copy is any better.
-//
-//===----------------------------------------------------------------------===//
 
-#include "Addresses.h"
-#include "CopyAnswer.h"
+#include "CopyWorth.h"
 #include "Remarks.h"
 #include "subarch/Analysis/Device/DeviceModule.h"
-#include "subarch/Transforms/Device/Bounds.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -95,44 +88,13 @@ static std::vector<KernelSummary> settleCopies(Module &M, Vendor V,
   return Kept;
 }
 
-PreservedAnalyses FinishPass::run(Module &M, ModuleAnalysisManager &MAM) {
-  std::optional<Vendor> V = deviceVendor(M);
-  if (!V)
-    return PreservedAnalyses::all();
-  auto &AM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
-  // Unless ptxas follows, nothing is left that would unroll a stride loop.
-  if (!traitsOf(*V).HasPTX)
-    for (Function &F : M)
-      if (!F.isDeclaration() && factsToUse(F, *V))
-        FoldPass(/*FoldsSteps=*/true).run(F, AM);
-  CopyAnswer Copies(M, Job);
-  DeviceModule Device(M, *V);
-  for (Function *Kernel : Device.kernels()) {
-    std::optional<LaunchFacts> Facts = factsToUse(*Kernel, *V);
-    if (!Facts)
-      continue;
-    KernelSummary *Copy = Copies.summaryOf(*Kernel);
-    Formulas Launch(*Kernel, *V, *Facts,
-                    Copy ? ArrayRef(Copy->Samples) : ArrayRef<LaunchSample>());
-    if (traitsOf(*V).MergesOnlyAligned)
-      assumeAlignment(*Kernel, Launch);
-    if (traitsOf(*V).PrefersNarrowOffsets)
-      narrowOffsets(*Kernel, Launch);
-    else
-      signExtendIndices(*Kernel);
-    keepIndicesWhole(*Kernel, *V);
-    if (Copy)
-      Copies.assume(*Kernel, Launch.assumed());
-  }
-
+void subarch::dropWorthlessCopies(Module &M, Vendor V, JobAnswer &Answer) {
   std::vector<KernelSummary> Built;
-  for (ArrayRef<KernelSummary> Rest = Copies.Answer.Built; !Rest.empty();) {
+  for (ArrayRef<KernelSummary> Rest = Answer.Built; !Rest.empty();) {
     ArrayRef<KernelSummary> Own = Rest.drop_front().take_until(
         [](const KernelSummary &K) { return K.Original.empty(); });
-    append_range(Built, settleCopies(M, *V, Rest.front(), Own));
+    append_range(Built, settleCopies(M, V, Rest.front(), Own));
     Rest = Rest.drop_front(1 + Own.size());
   }
-  Copies.Answer.Built = std::move(Built);
-  Copies.write();
-  return PreservedAnalyses::none();
+  Answer.Built = std::move(Built);
 }

@@ -1,0 +1,201 @@
+//===- Apply.cpp - Puts recorded facts to use -----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+// It runs once the stock pipeline is over, so that pipeline has seen no fact.
+// Each function is first made safe for them: it loses its promises, and has the
+// operands hidden and the accesses pinned that a fact could harm. Then the
+// facts are folded and the code is simplified.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Check.h"
+#include "Conditions.h"
+#include "Copies.h"
+#include "CopyWorth.h"
+#include "DeviceFunctions.h"
+#include "Directives.h"
+#include "Fold.h"
+#include "Hiding.h"
+#include "Promises.h"
+#include "Simplify.h"
+#include "WarpOrder.h"
+#include "subarch/Analysis/Device/RecordedFacts.h"
+#include "subarch/Analysis/Diagnostics.h"
+#include "subarch/Compat.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/DiagnosticHandler.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Verifier.h"
+
+using namespace llvm;
+using namespace subarch;
+
+/// Holds the facts that a function has been given, so that a second run leaves
+/// it alone.
+static constexpr StringLiteral AppliedKey = "subarch-applied";
+
+namespace {
+
+class Applier {
+public:
+  Applier(Module &M, Vendor V, const ApplyOptions &Options,
+          FunctionAnalysisManager &AM)
+      : M(M), V(V), Options(Options), AM(AM) {}
+
+  Error run();
+
+private:
+  void spreadFacts();
+  bool isDue(Function &F) const;
+  void dropPromisesOfCallees(ArrayRef<Function *> Callers);
+  void apply(Function *F, bool IsKernel);
+
+  Module &M;
+  Vendor V;
+  const ApplyOptions &Options;
+  FunctionAnalysisManager &AM;
+  StringMap<KernelSummary *> Copies;
+};
+
+} // namespace
+
+static LaunchFacts factsOf(const Function &F, const Arch &A) {
+  LaunchFacts Facts = recordedFacts(F);
+  Facts.limitTo(A);
+  return Facts;
+}
+
+static std::string digestOf(const LaunchFacts &Facts) {
+  FactText Text = Facts.toText();
+  std::map<StringRef, StringRef> Sorted;
+  for (const auto &Entry : Text)
+    Sorted[Entry.first()] = Entry.second;
+  return join(make_second_range(Sorted), ";");
+}
+
+/// Gives the copies their code, and device functions their callers' facts.
+void Applier::spreadFacts() {
+  KernelFactsMap Kernels;
+  DeviceModule Device(M, V);
+  for (Function *Kernel : Device.kernels()) {
+    const LaunchFacts &Facts = Kernels[Kernel] = recordedFacts(*Kernel);
+    const KernelSummary *Copy = Copies.lookup(Kernel->getName());
+    if (!Copy || !fillCopy(*Kernel))
+      continue;
+    AM.clear(*Kernel, Kernel->getName());
+    if (hasLaunchCheck(*Kernel)) {
+      // What is proved of a field that was never set holds only where it is used.
+      LaunchFacts Checked = Facts;
+      Checked.forgetArguments();
+      insertLaunchCheck(*Kernel, *archOf(*Kernel, V), Checked);
+    }
+  }
+  separateCalledKernels(Device.kernels());
+  stateDeferredDirectives(M);
+  recordFacts(M, V, Kernels);
+}
+
+bool Applier::isDue(Function &F) const {
+  const Arch *A = F.isDeclaration() ? nullptr : archOf(F, V);
+  if (!A || F.hasOptNone())
+    return false;
+  LaunchFacts Facts = factsOf(F, *A);
+  return !Facts.isImpossible() &&
+         F.getFnAttribute(AppliedKey).getValueAsString() != digestOf(Facts) &&
+         (!Options.EndsPipeline || Facts.Origins != FromTable ||
+          gainsFromTable(F, *A));
+}
+
+/// A later pipeline may inline them, and so bring them a range.
+void Applier::dropPromisesOfCallees(ArrayRef<Function *> Callers) {
+  SetVector<Function *> Reached(Callers.begin(), Callers.end());
+  for (size_t Next = 0; Next < Reached.size(); ++Next)
+    for (Instruction &I : instructions(*Reached[Next]))
+      if (auto *Call = dyn_cast<CallBase>(&I))
+        if (Function *Callee = Call->getCalledFunction();
+            Callee && !Callee->isDeclaration() &&
+            !Callee->hasFnAttribute(Attribute::NoInline) &&
+            !Callee->hasFnAttribute(AppliedKey) && Reached.insert(Callee))
+          dropPromises(*Callee, V);
+}
+
+void Applier::apply(Function *F, bool IsKernel) {
+  const Arch &A = *archOf(*F, V);
+  KernelSummary *Copy = Copies.lookup(F->getName());
+  AM.invalidate(*F, PreservedAnalyses::none());
+  fillLocals(*F);
+  if (!Options.EndsPipeline)
+    exposeValues(*F, V, AM);
+  bool Simplifies = pinAccesses(*F, AM) || Options.EndsPipeline;
+  dropPromises(*F, V);
+  Simplifies |= hideOperands(*F, Options.Job.IsRelocatable);
+
+  foldReads(*F, A, AM);
+  if (Simplifies)
+    simplify(*F, AM);
+  std::optional<ConditionUser> Conditions;
+  // A check must see what the launch really passed.
+  if (Options.EndsPipeline && IsKernel && !hasLaunchCheck(*F) &&
+      (factsOf(*F, A).Origins & ~(FromTable | FromSource))) {
+    Conditions.emplace(*F, A, Copy, AM).decide();
+    // Up to LLVM 20, NVPTX remembers annotations by a function's address. A new
+    // function could get those of an erased one, and so be no kernel.
+    if (Copy && !is_contained(Options.Job.PlainCopies, Copy->Name) &&
+        byVendor(V, compat::NVVMUsesAttributes, true))
+      F = &Conditions->useReciprocals();
+  }
+  // Unless ptxas follows, nothing is left that would unroll a stride loop.
+  if (Options.EndsPipeline && !A.traits().HasPTX)
+    foldReads(*F, A, AM, /*FoldsSteps=*/true);
+
+  unfillLocals(*F);
+  AM.invalidate(*F, PreservedAnalyses::none());
+  settleAccesses(*F, A, factsOf(*F, A), AM);
+  settleOperands(*F, V, AM);
+  if (Conditions)
+    Conditions->rewriteAddresses();
+  F->addFnAttr(AppliedKey, digestOf(factsOf(*F, A)));
+  AM.invalidate(*F, PreservedAnalyses::none());
+}
+
+Error Applier::run() {
+  JobAnswer Answer;
+  bool HasCopies = any_of(M, isEmptyCopy);
+  if (HasCopies)
+    if (Error E = JobAnswer::read(Options.Job.AnswerPath).moveInto(Answer))
+      return E;
+  for (KernelSummary &K : Answer.Built)
+    if (!K.Original.empty())
+      Copies[K.Name] = &K;
+
+  spreadFacts();
+  SmallVector<Function *> Due;
+  for (Function &F : M)
+    if (isDue(F))
+      Due.push_back(&F);
+  dropPromisesOfCallees(Due);
+  DeviceModule Device(M, V);
+  for (Function *F : Due)
+    apply(F, Device.isKernel(*F));
+  if (!HasCopies)
+    return Error::success();
+  dropWorthlessCopies(M, V, Answer);
+  return Answer.write(Options.Job.AnswerPath);
+}
+
+PreservedAnalyses ApplyPass::run(Module &M, ModuleAnalysisManager &MAM) {
+  std::optional<Vendor> V = deviceVendor(M);
+  if (!V || M.getContext().getDiagHandlerPtr()->HasErrors ||
+      (Options.PipelineFollows && *Options.PipelineFollows))
+    return PreservedAnalyses::all();
+  auto &AM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+  // Some functions are about to be erased.
+  AM.clear();
+  if (Error E = Applier(M, *V, Options, AM).run())
+    diagnose(M.getContext(), std::move(E));
+  AM.clear();
+  assert(!verifyModule(M, &errs()) && "the facts have broken the module");
+  return PreservedAnalyses::none();
+}

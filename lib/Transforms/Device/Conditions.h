@@ -1,0 +1,46 @@
+//===- Conditions.h - Uses how a launch's values relate ---------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SUBARCH_LIB_TRANSFORMS_DEVICE_CONDITIONS_H
+#define SUBARCH_LIB_TRANSFORMS_DEVICE_CONDITIONS_H
+
+#include "subarch/Exchange/Exchange.h"
+#include "llvm/IR/PassManager.h"
+
+namespace subarch {
+
+class Formulas;
+
+/// Any kernel uses the conditions that were proved. A copy also takes those
+/// that its samples meet, and its guard then tests them.
+class ConditionUser {
+public:
+  /// \p Copy is null unless the kernel is one.
+  ConditionUser(llvm::Function &Kernel, const Arch &A, KernelSummary *Copy,
+                llvm::FunctionAnalysisManager &AM)
+      : Kernel(&Kernel), A(A), Copy(Copy), AM(AM) {}
+
+  /// Decides the comparisons and loops that the conditions decide.
+  void decide();
+  /// Has a copy multiply where it would divide. Returns the kernel, which is
+  /// then a new function.
+  llvm::Function &useReciprocals();
+  /// Makes addresses cheaper. Any later pass would undo that.
+  void rewriteAddresses();
+
+private:
+  /// Runs \p Step, and adds what that has assumed to a copy's guard and facts.
+  void withFormulas(llvm::function_ref<void(Formulas &)> Step);
+
+  llvm::Function *Kernel;
+  const Arch &A;
+  KernelSummary *Copy;
+  llvm::FunctionAnalysisManager &AM;
+};
+
+} // namespace subarch
+
+#endif // SUBARCH_LIB_TRANSFORMS_DEVICE_CONDITIONS_H

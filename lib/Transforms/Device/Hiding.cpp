@@ -1,0 +1,245 @@
+//===- Hiding.cpp - Keeps facts from some operands ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Hiding.h"
+#include "subarch/Analysis/Device/LaunchReads.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/KnownBits.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+using namespace subarch;
+
+static constexpr StringLiteral Prefix = "subarch.hide.";
+
+static CallInst *asHidden(Value *V) {
+  auto *Call = dyn_cast<CallInst>(V);
+  return Call && Call->getCalledOperand()->getName().starts_with(Prefix)
+             ? Call
+             : nullptr;
+}
+
+/// Grows with what a back end knows of an integer's size. It divides small ones
+/// by other code, which has other results for a divisor of zero.
+static unsigned narrowness(const Value &V, const DataLayout &Layout) {
+  return ComputeNumSignBits(&V, Layout) +
+         computeKnownBits(&V, Layout).isNonNegative();
+}
+
+/// The call also takes a divisor's narrowness in the stock build, or else 0.
+static void hide(Use &U) {
+  auto &By = *cast<Instruction>(U.getUser());
+  IRBuilder<> B(&By);
+  std::string Name(Prefix);
+  raw_string_ostream(Name) << *U->getType();
+  FunctionCallee Hide = By.getModule()->getOrInsertFunction(
+      Name, U->getType(), U->getType(), B.getInt32Ty());
+  auto &Declaration = *cast<Function>(Hide.getCallee());
+  Declaration.setDoesNotAccessMemory();
+  for (Attribute::AttrKind Kind : {Attribute::NoUnwind, Attribute::NoSync,
+                                   Attribute::WillReturn, Attribute::Speculatable})
+    Declaration.addFnAttr(Kind);
+  bool IsDivisor = By.isIntDivRem() && U.getOperandNo() == 1;
+  U.set(B.CreateCall(
+      Hide, {U, B.getInt32(IsDivisor ? narrowness(*U, By.getDataLayout()) : 0)}));
+}
+
+/// Whether \p I passes its operands on as they are.
+static bool onlyMoves(const Instruction &I) {
+  return isa<PHINode, SelectInst, FreezeInst, BitCastInst, LoadInst, StoreInst,
+             InsertElementInst, ExtractElementInst, ShuffleVectorInst,
+             InsertValueInst, ExtractValueInst>(I);
+}
+
+/// Whether the integers that \p I takes go where no one has prepared for facts.
+static bool leavesIntegers(const Instruction &I, bool IsRelocatable) {
+  auto *Call = dyn_cast<CallBase>(&I);
+  if (!Call)
+    return isa<ReturnInst>(I) && !I.getFunction()->use_empty() &&
+           !I.getFunction()->hasFnAttribute(Attribute::NoInline);
+  // The headers keep halves in integers.
+  if (auto *Assembly = dyn_cast<InlineAsm>(Call->getCalledOperand()))
+    return any_of(std::array{"f16", "f32", "f64"}, [&](StringRef Type) {
+      return StringRef(Assembly->getAsmString()).contains(Type);
+    });
+  const Function *Callee = Call->getCalledFunction();
+  if (!Callee)
+    return IsRelocatable;
+  return !Callee->isIntrinsic() && !LaunchReadMatcher::isAccessor(*Callee) &&
+         (IsRelocatable || !Callee->isDeclaration());
+}
+
+static bool mustHide(const Use &U, bool IsRelocatable) {
+  auto &By = *cast<Instruction>(U.getUser());
+  Type *T = U->getType();
+  if (isa<Constant>(U) || onlyMoves(By))
+    return false;
+  if (By.isIntDivRem())
+    return !isa<Constant>(By.getOperand(1));
+  if (!T->isFPOrFPVectorTy())
+    return T->isIntOrIntVectorTy() && leavesIntegers(By, IsRelocatable);
+  // What other arithmetic yields is unknown already.
+  return !isa<Argument, BinaryOperator>(U);
+}
+
+bool subarch::hideOperands(Function &F, bool IsRelocatable) {
+  SmallVector<Use *> Operands;
+  for (Instruction &I : instructions(F))
+    for (Use &U : I.operands())
+      if (mustHide(U, IsRelocatable))
+        Operands.push_back(&U);
+  for (Use *U : Operands)
+    hide(*U);
+  return !Operands.empty();
+}
+
+bool subarch::revealDivisions(
+    Function &F, function_ref<bool(Instruction &, Use &)> IsDefined) {
+  bool Changed = false;
+  for (Instruction &I : instructions(F)) {
+    CallInst *Divisor = I.isIntDivRem() ? asHidden(I.getOperand(1)) : nullptr;
+    if (!Divisor || !I.getType()->isIntegerTy() ||
+        !IsDefined(I, Divisor->getArgOperandUse(0)))
+      continue;
+    for (Use &U : I.operands())
+      if (CallInst *Hidden = asHidden(U))
+        U.set(Hidden->getArgOperand(0));
+    Changed = true;
+  }
+  return Changed;
+}
+
+bool subarch::hasFixedRounds(const Loop &L, FunctionAnalysisManager &AM) {
+  return AM.getResult<ScalarEvolutionAnalysis>(*L.getHeader()->getParent())
+      .getSmallConstantTripCount(&L);
+}
+
+bool subarch::isComputable(const Value &V, Function &F,
+                           FunctionAnalysisManager &AM) {
+  SetVector<const Value *> Sources;
+  Sources.insert(&V);
+  SmallVector<const PHINode *> Joins;
+  for (size_t Next = 0; Next < Sources.size(); ++Next) {
+    const Value *Source = Sources[Next];
+    if (isa<Constant>(Source))
+      continue;
+    auto *I = dyn_cast<Instruction>(Source);
+    auto *Call = dyn_cast<CallBase>(Source);
+    if (!I || isa<AllocaInst>(I) ||
+        (Call && (Call->arg_empty() || !Call->doesNotAccessMemory())))
+      return false;
+    if (auto *Load = dyn_cast<LoadInst>(I)) {
+      auto *Table = dyn_cast<GlobalVariable>(
+          getUnderlyingObject(Load->getPointerOperand()));
+      if (!Table || !Table->isConstant() || !Table->hasDefinitiveInitializer())
+        return false;
+    } else if (I->mayReadOrWriteMemory()) {
+      return false;
+    }
+    if (auto *Join = dyn_cast<PHINode>(I))
+      Joins.push_back(Join);
+    // Arithmetic on a choice between constants is done on each of them.
+    for (const Value *Operand : drop_begin(I->operands(), isa<SelectInst>(I)))
+      Sources.insert(Operand);
+  }
+  return all_of(Joins, [&](const PHINode *Join) {
+    LoopInfo &Loops = AM.getResult<LoopAnalysis>(F);
+    return !Loops.isLoopHeader(Join->getParent()) ||
+           hasFixedRounds(*Loops.getLoopFor(Join->getParent()), AM);
+  });
+}
+
+static Value *createUnknownZero(Function &F, Vendor V) {
+  BasicBlock &Entry = F.getEntryBlock();
+  IRBuilder<> B(&Entry, Entry.getFirstNonPHIOrDbgOrAlloca());
+  auto Read = [&](StringRef Text, StringRef Constraint) {
+    CallInst *Call = B.CreateCall(InlineAsm::get(
+        FunctionType::get(B.getInt32Ty(), false), Text, Constraint, false));
+    Call->setDoesNotAccessMemory();
+    Call->setDoesNotThrow();
+    return Call;
+  };
+  switch (V) {
+  case Vendor::NVIDIA:
+    // ptxas sees through any constant, but does not know the grid's limits.
+    return B.CreateLShr(Read("mov.u32 $0, %nctaid.z;", "=r"), 16);
+  case Vendor::AMD:
+    return Read("s_mov_b32 $0, 0", "=s");
+  }
+  llvm_unreachable("unknown vendor");
+}
+
+static Value *mixWithZero(IRBuilder<> &B, Value *V, Value *Zero) {
+  Type *T = V->getType();
+  if (isa<UndefValue>(V))
+    V = Constant::getNullValue(T);
+  Type *Bits = T->getWithNewType(B.getIntNTy(T->getScalarSizeInBits()));
+  // The high half of a divisor must be as unknown as the low one.
+  if (T->isIntegerTy(64))
+    Zero = B.CreateMul(B.CreateZExt(Zero, T), B.getInt64(0x100000001));
+  Zero = B.CreateZExtOrTrunc(Zero, Bits->getScalarType());
+  if (auto *Vector = dyn_cast<VectorType>(T))
+    Zero = B.CreateVectorSplat(Vector->getElementCount(), Zero);
+  return B.CreateBitCast(B.CreateXor(B.CreateBitCast(V, Bits), Zero), T);
+}
+
+/// A sum may start from a known zero. That is exact, and leaves it unknown.
+static bool startsSum(const CallInst &Hidden) {
+  return match(Hidden.getArgOperand(0), m_PosZeroFP()) &&
+         all_of(Hidden.users(), [&](const User *U) {
+           auto *Sum = dyn_cast<BinaryOperator>(U);
+           return Sum && Sum->getOpcode() == Instruction::FAdd &&
+                  any_of(Sum->operands(), [](Value *Term) {
+                    CallInst *Other = asHidden(Term);
+                    return !isa<Constant>(Other ? Other->getArgOperand(0) : Term);
+                  });
+         });
+}
+
+/// A back end may take a vector apart, and find its elements.
+static bool hasConstantElement(Value *V) {
+  auto *I = dyn_cast<Instruction>(V);
+  if (!isa_and_nonnull<InsertElementInst, ShuffleVectorInst>(I))
+    return isa<Constant>(V) && !isa<PoisonValue>(V);
+  return hasConstantElement(I->getOperand(0)) ||
+         hasConstantElement(I->getOperand(1));
+}
+
+void subarch::settleOperands(Function &F, Vendor V,
+                             FunctionAnalysisManager &AM) {
+  Value *Zero = nullptr;
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    CallInst *Hidden = asHidden(&I);
+    if (!Hidden)
+      continue;
+    Value *Operand = Hidden->getArgOperand(0);
+    auto *Stock = dyn_cast<ConstantInt>(Hidden->getArgOperand(1));
+    bool IsNarrower =
+        !Stock || (!Stock->isZero() &&
+                   narrowness(*Operand, F.getDataLayout()) > Stock->getZExtValue());
+    if (!I.use_empty() && !startsSum(*Hidden) &&
+        (IsNarrower || hasConstantElement(Operand) ||
+         isComputable(*Operand, F, AM))) {
+      if (!Zero)
+        Zero = createUnknownZero(F, V);
+      IRBuilder<> B(&I);
+      Operand = mixWithZero(B, Operand, Zero);
+    }
+    Function *Declaration = Hidden->getCalledFunction();
+    I.replaceAllUsesWith(Operand);
+    I.eraseFromParent();
+    if (Declaration->use_empty())
+      Declaration->eraseFromParent();
+  }
+}

@@ -1,0 +1,107 @@
+//===- Simplify.cpp - Optimizes what facts have changed -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Simplify.h"
+#include "Hiding.h"
+#include "WarpOrder.h"
+#include "subarch/Analysis/Device/LaunchReads.h"
+#include "llvm/Analysis/LazyValueInfo.h"
+#include "llvm/IR/ConstantRange.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/InstCombine/InstCombine.h"
+#include "llvm/Transforms/Scalar/ADCE.h"
+#include "llvm/Transforms/Scalar/CorrelatedValuePropagation.h"
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Scalar/IndVarSimplify.h"
+#include "llvm/Transforms/Scalar/LoopDeletion.h"
+#include "llvm/Transforms/Scalar/LoopUnrollPass.h"
+#include "llvm/Transforms/Scalar/SCCP.h"
+#include "llvm/Transforms/Scalar/SROA.h"
+#include "llvm/Transforms/Scalar/SimplifyCFG.h"
+
+using namespace llvm;
+using namespace subarch;
+
+void subarch::exposeValues(Function &F, Vendor V, FunctionAnalysisManager &AM) {
+  LaunchReadMatcher Matcher(*F.getParent(), V);
+  DenseMap<const Value *, Instruction *> Calls;
+  BasicBlock &Entry = F.getEntryBlock();
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    auto *Call = dyn_cast<CallInst>(&I);
+    if (!Call || !Call->arg_empty() || Call->getIntrinsicID() || !Matcher.match(I))
+      continue;
+    auto [First, IsNew] = Calls.try_emplace(Call->getCalledOperand(), Call);
+    if (IsNew) {
+      I.moveBefore(Entry, Entry.begin());
+      continue;
+    }
+    I.replaceAllUsesWith(First->second);
+    I.eraseFromParent();
+  }
+  AM.invalidate(F, SROAPass(SROAOptions::PreserveCFG).run(F, AM));
+}
+
+static void propagate(Function &F, FunctionAnalysisManager &AM) {
+  FunctionPassManager Passes;
+  Passes.addPass(SROAPass(SROAOptions::PreserveCFG));
+  Passes.addPass(SCCPPass());
+  Passes.addPass(SimplifyCFGPass());
+  Passes.addPass(EarlyCSEPass());
+  Passes.addPass(InstCombinePass());
+  Passes.addPass(CorrelatedValuePropagationPass());
+  Passes.addPass(ADCEPass());
+  Passes.addPass(SimplifyCFGPass());
+  Passes.addPass(InstCombinePass());
+  Passes.run(F, AM);
+}
+
+/// Returns whether there were any loops.
+static bool unroll(Function &F, FunctionAnalysisManager &AM) {
+  if (AM.getResult<LoopAnalysis>(F).empty())
+    return false;
+  holdRacingLoops(F, AM);
+  LoopPassManager LoopPasses;
+  LoopPasses.addPass(IndVarSimplifyPass(/*WidenIndVars=*/false));
+  LoopPasses.addPass(LoopDeletionPass());
+  LoopPasses.addPass(LoopFullUnrollPass());
+  FunctionPassManager Passes;
+  Passes.addPass(createFunctionToLoopPassAdaptor(std::move(LoopPasses)));
+  Passes.run(F, AM);
+  return true;
+}
+
+static bool revealSafeDivisions(Function &F, FunctionAnalysisManager &AM) {
+  bool Changed = revealDivisions(F, [&](Instruction &Division, Use &Divisor) {
+    // The call that hides it may have left the test that guards it.
+    ConstantRange Range = AM.getResult<LazyValueAnalysis>(F).getConstantRange(
+        Divisor, &Division, /*UndefAllowed=*/false);
+    unsigned Bits = Range.getBitWidth();
+    return !Range.contains(APInt::getZero(Bits)) &&
+           !(Range.contains(APInt::getAllOnes(Bits)) &&
+             (Division.getOpcode() == Instruction::SDiv ||
+              Division.getOpcode() == Instruction::SRem));
+  });
+  if (Changed)
+    AM.invalidate(F, PreservedAnalyses::none());
+  return Changed;
+}
+
+void subarch::simplify(Function &F, FunctionAnalysisManager &AM) {
+  AM.invalidate(F, PreservedAnalyses::none());
+  // A quotient may be another's divisor, or a loop's count.
+  constexpr unsigned MaxRounds = 4;
+  revealSafeDivisions(F, AM);
+  for (unsigned Round = 0; Round < MaxRounds; ++Round) {
+    propagate(F, AM);
+    if (revealSafeDivisions(F, AM))
+      continue;
+    if (!unroll(F, AM))
+      break;
+    propagate(F, AM);
+    if (!revealSafeDivisions(F, AM))
+      break;
+  }
+}
