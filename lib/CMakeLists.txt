@@ -202,6 +202,7 @@ target_compile_definitions(SubarchDriver PRIVATE SUBARCH_USES_CLANG)
 subarch_add_layer(Scan
   Scan/ClangCommand.cpp
   Scan/Compiler.cpp
+  Scan/Configurations.cpp
   Scan/Database.cpp
   Scan/Disguise.cpp
   Scan/Edits.cpp
@@ -209,8 +210,11 @@ subarch_add_layer(Scan
   Scan/HostParse.cpp
   Scan/NVCCCommand.cpp
   Scan/Output.cpp
+  Scan/Replace.cpp
   Scan/Scan.cpp
+  Scan/Settings.cpp
   Scan/Survey.cpp
+  Scan/Tree.cpp
   Scan/Workers.cpp
   USES Analysis Driver HEADERS Clang)
 target_compile_definitions(SubarchScan PRIVATE SUBARCH_USES_CLANG)

@@ -7,6 +7,7 @@
 #include "subarch/Facts/FactsFile.h"
 #include "subarch/Support/Files.h"
 #include "subarch/Support/JSONReader.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 
 using namespace llvm;
@@ -162,12 +163,35 @@ static void writeHost(json::OStream &JSON, const KernelEntry &Entry) {
   }
 }
 
-Error FactsFile::write(StringRef Path) const {
+Error WrittenEntries::read(StringRef Path) {
+  clear();
+  if (uint64_t Size = 0; isStream(Path) || sys::fs::file_size(Path, Size) || !Size)
+    return Error::success();
+  auto Buffer = readInputFile(Path);
+  if (!Buffer)
+    return Buffer.takeError();
+  StringRef Text = (*Buffer)->getBuffer();
+  if (Error E = parseEach(Text, Path, [](KernelEntry &&) {}))
+    return createStringError(toString(std::move(E)) +
+                             "; correct that file, or name another to write");
+  Text.consume_front("\xEF\xBB\xBF");
+  Expected<json::Value> Document = json::parse(Text);
+  if (!Document)
+    return createFileError(Path, Document.takeError());
+  for (json::Value &Entry : *Document->getAsObject()->getArray("kernels"))
+    if (json::Object &Keys = *Entry.getAsObject(); !Keys.erase("host") || Keys.size() > 1)
+      raw_string_ostream(emplace_back()) << Entry;
+  return Error::success();
+}
+
+Error FactsFile::write(StringRef Path, const WrittenEntries &Kept) const {
   return writeFile(Path, [&](raw_ostream &OS) {
     json::OStream JSON(OS, 2);
     JSON.object([&] {
       JSON.attribute("version", Version);
       JSON.attributeArray("kernels", [&] {
+        for (StringRef Entry : Kept)
+          JSON.rawValue(Entry);
         for (const KernelEntry &Entry : Kernels)
           JSON.object([&] {
             JSON.attribute("name", Entry.Name);

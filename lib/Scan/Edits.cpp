@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Edits.h"
+#include "Replace.h"
+#include "Tree.h"
 #include "subarch/Support/Files.h"
 #include "subarch/Support/Spelling.h"
 #include "clang/Tooling/Core/Replacement.h"
@@ -19,12 +21,6 @@ using namespace subarch;
 using namespace subarch::scan;
 namespace tooling = clang::tooling;
 
-namespace {
-struct EditedFile {
-  std::string Path, Old, New;
-};
-} // namespace
-
 static Expected<std::vector<EditedFile>> editInMemory(ArrayRef<Edit> Edits) {
   std::map<std::string, tooling::Replacements> ByFile;
   for (const Edit &E : Edits)
@@ -38,7 +34,10 @@ static Expected<std::vector<EditedFile>> editInMemory(ArrayRef<Edit> Edits) {
       return File.takeError();
     EditedFile &Edited =
         Files.emplace_back(EditedFile{Path, (*File)->getBuffer().str()});
-    if (std::prev(Replacements.end())->getOffset() >= Edited.Old.size())
+    std::string Hash = digestOf(Edited.Path, Edited.Old).Hash;
+    if (any_of(Edits, [&](const Edit &E) {
+          return E.Place.File == Edited.Path && E.Hash != Hash;
+        }))
       return createStringError(quote(Path) + " has changed; scan again");
     if (Error E =
             applyAllReplacements(Edited.Old, Replacements).moveInto(Edited.New))
@@ -47,25 +46,11 @@ static Expected<std::vector<EditedFile>> editInMemory(ArrayRef<Edit> Edits) {
   return Files;
 }
 
-Error scan::applyEdits(ArrayRef<Edit> Edits) {
+Error scan::applyEdits(ArrayRef<Edit> Edits, ArrayRef<FileDigest> Read) {
   Expected<std::vector<EditedFile>> Files = editInMemory(Edits);
   if (!Files)
     return Files.takeError();
-  for (const EditedFile &File : *Files)
-    if (!sys::fs::can_write(File.Path) ||
-        !sys::fs::can_write(sys::path::parent_path(File.Path)))
-      return createStringError(quote(File.Path) +
-                               " cannot be written; use --diff");
-  for (const EditedFile &File : *Files) {
-    ErrorOr<sys::fs::perms> Mode = sys::fs::getPermissions(File.Path);
-    if (Error E =
-            writeFile(File.Path, [&](raw_ostream &OS) { OS << File.New; }))
-      return E;
-    if (std::error_code EC =
-            Mode ? sys::fs::setPermissions(File.Path, *Mode) : Mode.getError())
-      return createFileError(File.Path, EC);
-  }
-  return Error::success();
+  return replaceFiles(*Files, [&] { return checkUnchanged(Read); });
 }
 
 /// Each with its line end, if it has one.
@@ -112,14 +97,23 @@ static std::string relativePath(StringRef Path) {
   return Up + pathBelow(Folder, Path).ltrim('/').str();
 }
 
+/// As git writes it, which patch reads too.
+static std::string nameInPatch(StringRef Name) {
+  if (none_of(Name, [](unsigned char C) { return C < ' ' || C == '"' || C == '\\'; }))
+    // A tab ends a name that has spaces.
+    return Name.str() + (Name.contains(' ') ? "\t" : "");
+  std::string Quoted;
+  raw_string_ostream(Quoted).write_escaped(Name);
+  return '"' + Quoted + '"';
+}
+
 Error scan::printDiff(raw_ostream &OS, ArrayRef<Edit> Edits) {
   Expected<std::vector<EditedFile>> Files = editInMemory(Edits);
   if (!Files)
     return Files.takeError();
   for (const EditedFile &File : *Files) {
-    // A tab ends a name that has spaces.
-    OS << formatv("--- a/{0}{1}\n+++ b/{0}{1}\n", relativePath(File.Path),
-                  StringRef(File.Path).contains(' ') ? "\t" : "");
+    std::string Path = relativePath(File.Path);
+    OS << "--- " << nameInPatch("a/" + Path) << "\n+++ " << nameInPatch("b/" + Path) << '\n';
     printHunks(OS, linesOf(File.Old), linesOf(File.New));
   }
   return Error::success();

@@ -7,7 +7,7 @@
 #ifndef SUBARCH_LIB_SCAN_EDITS_H
 #define SUBARCH_LIB_SCAN_EDITS_H
 
-#include "subarch/Facts/Obstacle.h"
+#include "subarch/Exchange/SourceRecord.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
@@ -18,14 +18,17 @@ struct Edit {
   SourcePlace Place;
   uint32_t Offset;
   uint32_t Threads;
+  /// That of the text in which Offset counts.
+  std::string Hash;
 
   std::string text() const {
     return "__launch_bounds__(" + std::to_string(Threads) + ")";
   }
 };
 
-/// Changes no file unless all can be written.
-llvm::Error applyEdits(llvm::ArrayRef<Edit> Edits);
+/// Changes no file unless all can be written, and all that were \p Read are as
+/// they were.
+llvm::Error applyEdits(llvm::ArrayRef<Edit> Edits, llvm::ArrayRef<FileDigest> Read);
 
 /// For patch -p1 or git apply, in the current folder.
 llvm::Error printDiff(llvm::raw_ostream &OS, llvm::ArrayRef<Edit> Edits);

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Fixes.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/IntEqClasses.h"
 
 using namespace llvm;
@@ -46,10 +47,73 @@ static std::string whyNot(const ProjectKernel &K, uint32_t Threads) {
       return "it has one already on " + Build->Target;
     if (K.Source->CallsOtherFiles && A.traits().HasPTX &&
         registersForbid(A, {A.NV.RegistersPerThread}, Threads))
-      return "its source calls device functions of other files, whose "
+      return "its source calls device functions of other files, or through a pointer, and their "
              "registers might not fit the bound at the link";
   }
   return "";
+}
+
+namespace {
+
+/// What the sources say of kernels by name, whether or not it was compiled.
+class Mentions {
+public:
+  explicit Mentions(const Project &P);
+  /// Why another configuration may launch \p K with a larger block, or "".
+  std::string whyOpen(const ProjectKernel &K, StringRef Name) const;
+
+private:
+  using Line = std::pair<StringRef, unsigned>;
+  static Line lineOf(const SourcePlace &Place) { return {Place.File, Place.Line}; }
+
+  StringMap<std::vector<std::pair<const SourceRecord *, const KernelMention *>>> ByName;
+  StringMap<std::vector<const SourceRecord *>> SkippedBy;
+  /// Those that some source has code for.
+  DenseSet<Line> Launched, Compiled;
+};
+
+} // namespace
+
+Mentions::Mentions(const Project &P) {
+  for (const SourceRecord &Source : P.sources()) {
+    for (const KernelMention &M : Source.Mentions) {
+      ByName[M.Name].emplace_back(&Source, &M);
+      if (M.IsCompiled)
+        Compiled.insert(lineOf(M.Place));
+    }
+    for (StringRef Name : Source.Skipped)
+      SkippedBy[Name].push_back(&Source);
+    for (const KernelEntry &Entry : Source.Host)
+      for (const LaunchSite &Site : Entry.Launches)
+        Launched.insert(lineOf(Site.Place));
+  }
+}
+
+std::string Mentions::whyOpen(const ProjectKernel &K, StringRef Name) const {
+  // A source with a kernel of its own by that name means that one.
+  auto CanName = [&](const SourceRecord *Source) {
+    return any_of(K.Uses, [&](auto &Use) { return Use.Source == Source; }) ||
+           none_of(Source->Declarations, [&](const KernelDeclaration &D) {
+             return D.Name == Name && D.IsDefinition && D.Place.File != K.place().File;
+           });
+  };
+  for (const SourceRecord *Source : SkippedBy.lookup(Name))
+    if (CanName(Source))
+      return "a branch that is skipped in " + Source->Source + " names it";
+  for (auto [Source, M] : ByName.lookup(Name)) {
+    if (!CanName(Source))
+      continue;
+    if (!(M->IsLaunch ? Launched : Compiled).contains(lineOf(M->Place)))
+      return "this build never reaches its use at " + M->Place.str();
+    if (!M->Refusal.empty())
+      return M->Refusal;
+  }
+  return "";
+}
+
+static std::string hashIn(const SourceRecord &Source, StringRef File) {
+  auto Found = find_if(Source.Files, [&](const FileDigest &D) { return D.Path == File; });
+  return Found == Source.Files.end() ? "" : Found->Hash;
 }
 
 std::vector<Fix> scan::proposeFixes(const Project &P) {
@@ -76,6 +140,7 @@ std::vector<Fix> scan::proposeFixes(const Project &P) {
     return none_of(F.Kernels, [&](size_t K) { return mayGain(Kernels[K]); });
   });
 
+  Mentions Named(P);
   StringMap<StringRef> IncludedBy;
   for (const SourceRecord &Source : P.sources())
     for (StringRef File : Source.Includes)
@@ -84,19 +149,22 @@ std::vector<Fix> scan::proposeFixes(const Project &P) {
     uint32_t Threads = 0;
     for (size_t K : F.Kernels)
       Threads = std::max(Threads, Kernels[K].maxThreads());
-    std::map<SourcePlace, uint32_t> Offsets;
+    std::map<SourcePlace, Edit> Edits;
     for (size_t K : F.Kernels) {
       for (const KernelDeclaration *D : Declared[K]) {
         if (F.Refusal.empty())
           F.Refusal = D->Refusal;
         if (D->NeedsBound)
-          Offsets[D->Place] = D->Offset;
+          Edits[D->Place] = {D->Place, D->Offset, Threads,
+                             hashIn(*Kernels[K].Source, D->Place.File)};
       }
       if (F.Refusal.empty())
         F.Refusal = whyNot(Kernels[K], Threads);
+      if (F.Refusal.empty() && !Declared[K].empty())
+        F.Refusal = Named.whyOpen(Kernels[K], Declared[K].front()->Name);
     }
-    for (const auto &[Place, Offset] : Offsets) {
-      F.Edits.push_back({Place, Offset, Threads});
+    for (const auto &[Place, Change] : Edits) {
+      F.Edits.push_back(Change);
       if (StringRef By = IncludedBy.lookup(Place.File);
           !By.empty() && F.Refusal.empty())
         F.Refusal = "plain C++ in " + By.str() +

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "HostParse.h"
+#include "Configurations.h"
 #include "Disguise.h"
 #include "Driver/Jobs/ClangSession.h"
 #include "Driver/Jobs/HostArguments.h"
@@ -34,9 +35,7 @@ static KernelDeclaration describe(const FunctionDecl &D, StringRef Symbol) {
       D.getQualifierLoc() ? D.getQualifierLoc().getBeginLoc() : D.getLocation();
   SourceLocation At = Sources.getExpansionLoc(Name);
   KernelDeclaration Result{Symbol.str(),
-                           {canonicalPath(Sources.getFilename(At)),
-                            Sources.getSpellingLineNumber(At),
-                            Sources.getSpellingColumnNumber(At)},
+placeOf(At, Sources), D.getNameAsString(),
                            Sources.getFileOffset(At),
                            D.doesThisDeclarationHaveABody()};
   if (D.hasAttr<clang::CUDALaunchBoundsAttr>() ||
@@ -75,17 +74,21 @@ static void addDeclarations(const FunctionDecl &Kernel, StringRef Symbol,
           false;
 }
 
-static std::vector<std::string> foldersOf(const SourceManager &Sources) {
-  std::set<StringRef> AsNamed;
+static void addFiles(const SourceManager &Sources, SourceRecord &Record) {
+  std::map<StringRef, StringRef> AsNamed;
   for (unsigned I = 0; I < Sources.local_sloc_entry_size(); ++I)
     if (const auto &Entry = Sources.getLocalSLocEntry(I);
         Entry.isFile() && Entry.getFile().getContentCache().OrigEntry &&
         !isSystem(Entry.getFile().getFileCharacteristic()))
-      AsNamed.insert(sys::path::parent_path(Entry.getFile().getName()));
+      AsNamed[Entry.getFile().getName()] =
+          Entry.getFile().getContentCache().getBufferDataIfLoaded().value_or("");
   std::set<std::string> Folders;
-  for (StringRef Folder : AsNamed)
+  for (auto [Name, Contents] : AsNamed) {
+    StringRef Folder = sys::path::parent_path(Name);
     Folders.insert(canonicalPath(Folder.empty() ? "." : Folder));
-  return {Folders.begin(), Folders.end()};
+    Record.Files.push_back(digestOf(canonicalPath(Name), Contents));
+  }
+  Record.Folders = {Folders.begin(), Folders.end()};
 }
 
 namespace {
@@ -93,11 +96,15 @@ namespace {
 /// One parse gives both the IR that shows launches, and the declarations.
 class HostAction : public clang::EmitLLVMOnlyAction {
 public:
-  explicit HostAction(SourceRecord &Record) : Record(Record) {}
+  HostAction(SourceRecord &Record, const ProjectTree *ToEdit)
+      : Record(Record), ToEdit(ToEdit) {}
 
 protected:
   void ExecuteAction() override {
-    disguise(getCompilerInstance().getPreprocessor());
+    clang::Preprocessor &Macros = getCompilerInstance().getPreprocessor();
+    disguise(Macros);
+    if (ToEdit)
+      Build.emplace(Macros, ToEdit->Build);
     EmitLLVMOnlyAction::ExecuteAction();
   }
   void EndSourceFileAction() override {
@@ -106,7 +113,7 @@ protected:
         !Instance.getDiagnostics().hasErrorOccurred()) {
       EmitLLVMOnlyAction::EndSourceFileAction();
       read(*takeModule());
-      Record.Folders = foldersOf(Instance.getSourceManager());
+      addFiles(Instance.getSourceManager(), Record);
     }
   }
 
@@ -114,6 +121,8 @@ private:
   void read(Module &M);
 
   SourceRecord &Record;
+  const ProjectTree *ToEdit;
+  std::optional<Settings> Build;
 };
 
 /// Keeps the first error, which is what the user is told.
@@ -160,6 +169,16 @@ void HostAction::read(Module &M) {
   for (const Function &F : M)
     if (F.isDeclaration() && !Stubs.contains(&F) && F.hasAddressTaken())
       Record.Named.push_back(F.getName().str());
+  if (!Build)
+    return;
+  std::vector<const clang::Decl *> Emitted;
+  for (const Function &F : M)
+    if (const clang::Decl *D = getCodeGenerator()->GetDeclForMangledName(F.getName());
+        D && !F.isDeclaration())
+      Emitted.push_back(D);
+  Record.Mentions = findMentions(getCompilerInstance().getASTContext(), *Build, Emitted);
+  for (StringRef Name : Build->skipped().keys())
+    Record.Skipped.push_back(Name.str());
 }
 
 /// The arguments of clang's own job for the host.
@@ -198,10 +217,10 @@ static Expected<Words> hostJob(const Compiler &C, const Installation &Tree,
   return Job;
 }
 
-static Error parse(Words Job, SourceRecord &Record) {
+static Error parse(Words Job, SourceRecord &Record, const ProjectTree *ToEdit) {
   IntrusiveRefCntPtr<clang::FileManager> Files(new clang::FileManager({}));
   clang::tooling::ToolInvocation Parse(
-      std::move(Job), std::make_unique<HostAction>(Record), Files.get());
+      std::move(Job), std::make_unique<HostAction>(Record, ToEdit), Files.get());
   FirstError Problem;
   Parse.setDiagnosticConsumer(&Problem);
   if (!Parse.run())
@@ -211,7 +230,7 @@ static Error parse(Words Job, SourceRecord &Record) {
 }
 
 Error scan::parseHost(const Compiler &C, const Installation &Tree,
-                      SourceRecord &Record) {
+                      SourceRecord &Record, const ProjectTree *ToEdit) {
   // Clang 19 makes a target machine even to emit nothing.
   InitializeAllTargetInfos();
   InitializeAllTargets();
@@ -224,9 +243,9 @@ Error scan::parseHost(const Compiler &C, const Installation &Tree,
     if (!Flags)
       return Flags.takeError();
     Flags->insert(Flags->begin(), Job->begin(), Job->end());
-    if (!errorToBool(parse(*Flags, Record)))
+    if (!errorToBool(parse(*Flags, Record, ToEdit)))
       return Error::success();
     Record.Open = Obstacle::OtherBranches;
   }
-  return parse(*Job, Record);
+  return parse(*Job, Record, ToEdit);
 }

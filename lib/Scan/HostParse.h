@@ -8,13 +8,15 @@
 #define SUBARCH_LIB_SCAN_HOSTPARSE_H
 
 #include "Compiler.h"
+#include "Tree.h"
 #include "subarch/Exchange/SourceRecord.h"
 
 namespace subarch::scan {
 
 /// Gives \p Record its launches, and the declarations of its kernels.
+/// With \p ToEdit, it also reads what other configurations could launch.
 llvm::Error parseHost(const Compiler &C, const Installation &Tree,
-                      SourceRecord &Record);
+                      SourceRecord &Record, const ProjectTree *ToEdit);
 
 } // namespace subarch::scan
 

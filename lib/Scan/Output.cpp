@@ -193,8 +193,8 @@ void Results::printSummary(raw_ostream &OS) const {
               "so none is proved or given a bound\n";
   size_t Bounds = range_size(written(*this));
   if (Bounds)
-    Note() << "a bound refuses larger blocks; callers outside this project and "
-              "its configuration are yours to rule out\n";
+    Note() << "a bound refuses larger blocks; callers outside this project "
+              "are yours to rule out\n";
   OS << "subarch: " << counted(Whole.sources().size(), "source", "sources")
      << ", " << Unread << " not read, "
      << counted(Findings.size() -

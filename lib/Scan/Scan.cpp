@@ -30,6 +30,7 @@ public:
 
   Error chooseSources();
   void readGPUSources();
+  Error checkExclusions() const;
   void readHostSources();
   void tryFixes();
   Expected<Verdict> finish(raw_ostream &OS);
@@ -46,6 +47,11 @@ private:
   const Options &Asked;
   const Installation &Tree;
   Workers Pool;
+  ProjectTree Own;
+  WrittenEntries Declared;
+  std::vector<Regex> Exclusions;
+  /// All that a bound rests on.
+  std::vector<FileDigest> Read;
   std::vector<CompileCommand> ForGPU, ForHost;
   /// By the filters. They are still read where every launch must be known.
   StringSet<> LeftOut;
@@ -85,6 +91,11 @@ Error Scanner::applyFilters() {
           Matching->insert(Command.Source);
           IsUsed = true;
         }
+      if (Matching == &LeftOut) {
+        // It may be meant for headers, which checkExclusions() sees.
+        IsUsed |= Asked.Fixes;
+        Exclusions.push_back(std::move(*Pattern));
+      }
       if (!IsUsed)
         return createStringError(
             quote(Filter) +
@@ -104,11 +115,25 @@ Error Scanner::applyFilters() {
   return Error::success();
 }
 
+Error Scanner::checkExclusions() const {
+  for (auto [Filter, Pattern] : zip(Asked.Excluded, Exclusions))
+    if (const Regex &Excluded = Pattern;
+        Asked.Fixes && !sys::fs::exists(Filter) &&
+        none_of(Read, [&](auto &File) { return Excluded.match(File.Path); }) &&
+        none_of(ForGPU, [&](auto &C) { return Excluded.match(C.Source); }))
+      return createStringError(quote(Filter) + " matches no source or header of the project, such as " +
+                               ForGPU.front().Source);
+  return Error::success();
+}
+
 Error Scanner::chooseSources() {
+  std::string Database = databaseFile(Asked.Database);
+  Read.push_back(digestOf(canonicalPath(Database)));
   Expected<std::vector<CompileCommand>> Commands = readDatabase(Asked.Database);
   if (!Commands)
     return Commands.takeError();
-  std::string Database = databaseFile(Asked.Database);
+  if (!Commands->empty())
+    Own = ProjectTree(Database, *Commands);
   for (StringRef Output : {Asked.Report, Asked.Facts}) {
     if (Output.empty() || isStream(Output))
       continue;
@@ -122,6 +147,8 @@ Error Scanner::chooseSources() {
       return createStringError("cannot write " + quote(Output) +
                                "; name a file in a folder that exists");
   }
+  if (Error E = Declared.read(Asked.Facts))
+    return E;
 
   std::string Here = canonicalPath(".");
   for (CompileCommand &Command : *Commands)
@@ -141,6 +168,7 @@ Error Scanner::chooseSources() {
 static void keepWhatMatters(SourceRecord &Record, const Options &Asked) {
   Record.Declarations.clear();
   Record.Folders.clear();
+  Record.Files.clear();
   Project Alone(Record, /*IsWhole=*/true);
   StringSet<> Settled;
   for (const ProjectKernel &K : Alone.kernels())
@@ -162,15 +190,17 @@ void Scanner::readGPUSources() {
       "reading", to_vector(make_pointer_range(Records)),
       [&](size_t Index, StringRef Folder, SourceRecord &Record) {
         Error E =
-            Survey{ForGPU[Index], Asked, Tree, Folder, Record}.readGPUSource();
+            Survey{ForGPU[Index], Asked, Tree, Own, Folder, Record}.readGPUSource();
         if (!Asked.needsAllLaunches())
           keepWhatMatters(Record, Asked);
         return E;
       });
+  for (const SourceRecord &Record : Records)
+    append_range(Read, Record.Files);
 }
 
 std::vector<Fix> Scanner::chosenFixes(const Project &P) const {
-  if (!Asked.Fixes && Asked.Report.empty())
+  if (!Asked.triesBounds())
     return {};
   std::vector<Fix> Chosen = proposeFixes(P);
   erase_if(Chosen, [&](const Fix &F) {
@@ -178,6 +208,14 @@ std::vector<Fix> Scanner::chosenFixes(const Project &P) const {
       return isChosen(P.kernels()[K].Source->Source);
     });
   });
+  for (Fix &F : Chosen)
+    for (const Edit &E : F.Edits) {
+      if (F.Refusal.empty())
+        F.Refusal = Own.whyForeign(E.Place.File);
+      if (F.Refusal.empty() &&
+          any_of(Exclusions, [&](auto &R) { return R.match(E.Place.File); }))
+        F.Refusal = "--exclude names its file";
+    }
   return Chosen;
 }
 
@@ -205,9 +243,11 @@ void Scanner::readHostSources() {
     Others.push_back({Command.Source});
   Pool.run("reading", to_vector(make_pointer_range(Others)),
            [&](size_t Index, StringRef Folder, SourceRecord &Record) {
-             return Survey{ForHost[Index], Asked, Tree, Folder, Record}
+             return Survey{ForHost[Index], Asked, Tree, Own, Folder, Record}
                  .readHostSource(Kernels, Files);
            });
+  for (const SourceRecord &Other : Others)
+    append_range(Read, Other.Files);
   copy_if(Others, std::back_inserter(Records), [](const SourceRecord &Other) {
     return !Other.Named.empty() || !Other.Includes.empty() ||
            !Other.GraphEdit.empty() || !Other.Problem.empty();
@@ -234,7 +274,7 @@ void Scanner::tryFixes() {
       "trying bounds in", Tried,
       [&](size_t Index, StringRef Folder, SourceRecord &Record) {
         size_t Source = Sources[Index];
-        return Survey{ForGPU[Source], Asked, Tree, Folder, Record}.tryEdits(
+        return Survey{ForGPU[Source], Asked, Tree, Own, Folder, Record}.tryEdits(
             to_vector_of<Edit>(make_second_range(BySource[Source])));
       });
 }
@@ -260,23 +300,31 @@ Expected<Verdict> Scanner::finish(raw_ostream &OS) {
       Found.IsFixed |= concerns(P, F, Found);
   }
 
+  if (Asked.Fixes) {
+    if (Error E = checkUnchanged(Read))
+      return E;
+    if (Error E = Writes ? applyEdits(Edits, Read) : printDiff(OS, Edits))
+      return E;
+  }
+  Results All{Asked, P, Findings, Fixes};
+  // A diff must be all that is printed there.
+  All.print(Asked.PrintsDiff ? errs() : OS);
+  OS.flush();
+  All.printSummary(errs());
+  // These come last, so that they tell only of what has happened.
   if (!Asked.Report.empty())
     if (Error E = writeFile(Asked.Report, [&](raw_ostream &File) {
           Report{P, Findings, Tried}.print(
               File, Report::formatOf(Asked.Report, Report::Text));
         }))
       return E;
-  if (!Asked.Facts.empty())
-    if (Error E = P.facts().write(Asked.Facts))
+  if (!Asked.Facts.empty()) {
+    // The file may have been saved since the scan began.
+    if (Error E = Declared.read(Asked.Facts))
       return E;
-  if (Asked.Fixes)
-    if (Error E = Writes ? applyEdits(Edits) : printDiff(OS, Edits))
+    if (Error E = P.facts().write(Asked.Facts, Declared))
       return E;
-  Results All{Asked, P, Findings, Fixes};
-  // A diff must be all that is printed there.
-  All.print(Asked.PrintsDiff ? errs() : OS);
-  OS.flush();
-  All.printSummary(errs());
+  }
   if (!all_of(Findings, std::mem_fn(&Finding::IsFixed)))
     return Verdict::WillFail;
   return hasReadAll() ? Verdict::Clean : Verdict::Incomplete;
@@ -291,6 +339,8 @@ Expected<Verdict> scan::run(const Options &Asked, const Installation &Tree,
   if (Error E = Scan.chooseSources())
     return E;
   Scan.readGPUSources();
+  if (Error E = Scan.checkExclusions())
+    return E;
   Scan.readHostSources();
   Scan.tryFixes();
   return Scan.finish(OS);

@@ -6,6 +6,7 @@
 
 #include "Survey.h"
 #include "Driver/Jobs/ClangSession.h"
+#include "Driver/Jobs/RegisterFlags.h"
 #include "Driver/Jobs/ScratchFile.h"
 #include "Edits.h"
 #include "HostParse.h"
@@ -184,7 +185,8 @@ Error Measurer::withOwn(const Target &Device, PathMap Map,
       expectedToOptional(readUndefinedSymbols(**File)).value_or(Words());
   if (auto Edit = find_if(Lacking, mayEditGraph); Edit != Lacking.end())
     S.Record.GraphEdit = *Edit;
-  S.Record.CallsOtherFiles |= !all_of(Lacking, isOfRuntime);
+  S.Record.CallsOtherFiles |= !all_of(Lacking, isOfRuntime) ||
+                              (C.IsRelocatable && !all_of(readCallees(**File), isOfRuntime));
   for (std::string &Symbol : readAddressesTaken(**File))
     if ((Kernels->count(Symbol) || is_contained(Lacking, Symbol)) &&
         !is_contained(S.Record.Named, Symbol))
@@ -212,6 +214,13 @@ static bool isNearLimit(const SourceRecord &Record) {
   return false;
 }
 
+static bool capsRegisters(const Words &Command) {
+  Request Flags;
+  if (std::optional<CommandLine> Line = expectedToOptional(parseForClang(Command)))
+    readRegisterFlags(*Line, Flags);
+  return Flags.MaxRegisters || Flags.HasUnknownRegisterFlags;
+}
+
 Error Survey::readGPUSource() const {
   auto Created = Compiler::create(Command, Tree);
   if (!Created)
@@ -223,10 +232,8 @@ Error Survey::readGPUSource() const {
     append_range(Record.Images, T.imageNames());
   if (C.IsDeviceOnly)
     Record.Open = Obstacle::DeviceOnly;
-  Record.CapsRegisters = any_of(C.forSubarch({}, samePath), [](StringRef Word) {
-    return Word.contains("maxrregcount");
-  });
-  if (Error E = parseHost(C, Tree, Record))
+  Record.CapsRegisters = capsRegisters(C.forSubarch({}, samePath));
+  if (Error E = parseHost(C, Tree, Record, Asked.triesBounds() ? &Own : nullptr))
     return E;
   // A source with no kernel may still launch another's from the device.
   if (!Asked.needsAllLaunches() &&
@@ -273,6 +280,7 @@ Error Survey::readHostSource(const StringSet<> &Kernels,
   if (!C)
     return C.takeError();
   std::string Path = (Scratch + "/object").str();
+  sys::TimePoint<> Start = std::chrono::system_clock::now();
   if (Error E = compile((*C)->forObject(Path)).takeError())
     return E;
   auto File = readInputFile(Path);
@@ -295,9 +303,20 @@ Error Survey::readHostSource(const StringSet<> &Kernels,
   SmallVector<const char *> Included;
   cl::TokenizeGNUCommandLine(join(split((*Rule)->getBuffer(), "\\\n"), " "),
                              Saver, Included);
-  for (StringRef Name : Included)
-    if (std::string Full = canonicalPath(Name); Files.contains(Full))
+  // The first word is the rule's target.
+  for (StringRef Name : ArrayRef(Included).drop_front(!Included.empty())) {
+    std::string Full = canonicalPath(Name);
+    if (Files.contains(Full))
       Record.Includes.push_back(Full);
+    if (!Asked.Fixes || !Own.whyForeign(Full).empty())
+      continue;
+    Record.Files.push_back(digestOf(Full));
+    // There is no telling which version of such a file the compiler read.
+    if (sys::fs::file_status Now; !status(Full, Now) &&
+        Now.getLastModificationTime() > Start &&
+        Now.getLastModificationTime() <= std::chrono::system_clock::now())
+      Record.Files.back().Hash.clear();
+  }
   return Error::success();
 }
 

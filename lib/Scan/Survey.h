@@ -8,6 +8,7 @@
 #define SUBARCH_LIB_SCAN_SURVEY_H
 
 #include "Compiler.h"
+#include "Tree.h"
 #include "subarch/Exchange/SourceRecord.h"
 #include "subarch/Scan/Scan.h"
 #include "llvm/ADT/StringSet.h"
@@ -20,6 +21,7 @@ struct Survey {
   const CompileCommand &Command;
   const Options &Asked;
   const Installation &Tree;
+  const ProjectTree &Own;
   /// An empty folder.
   llvm::StringRef Scratch;
   SourceRecord &Record;

@@ -10,6 +10,8 @@
 #include "subarch/Arch/Installation.h"
 #include "subarch/Arch/Names.h"
 #include "subarch/Support/Spelling.h"
+#include "subarch/Support/Files.h"
+#include "llvm/Support/Path.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/WithColor.h"
 
@@ -181,12 +183,15 @@ Expected<Answer> subarch::runConfig(const Arguments &Args, raw_ostream &OS) {
     return createStringError("unexpected " + quote(Args.Operands.front()) +
                              "; give --plugin, or see 'subarch config --help'");
   Installation Tree(Args.Argv.front());
+  // A build tree has only a link to them, which a search would not follow.
+  std::string Headers =
+      sys::path::parent_path(canonicalPath(Tree.includeDir() + "/subarch")).str();
   const struct {
     StringRef Flag, Key;
     std::string Path;
   } Paths[] = {{"--plugin", "plugin", Tree.plugin()},
                {"--llvm-bindir", "llvm_bindir", Installation::llvmBinDir()},
-               {"--include", "include", Tree.includeDir()},
+               {"--include", "include", Headers},
                {"--clang-config", "clang_config", Tree.clangConfig()},
                {"--cmake-dir", "cmake_dir", Tree.cmakeDir()}};
   bool All = none_of(Paths, [&](const auto &P) { return Args.has(P.Flag); });

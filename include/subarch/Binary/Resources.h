@@ -26,6 +26,10 @@ llvm::Expected<ResourceMap> readResources(llvm::MemoryBufferRef Object,
 /// those that are kernels.
 std::vector<std::string> readAddressesTaken(llvm::MemoryBufferRef Object);
 
+/// The functions that a cubin calls and that a link may supply or replace. A
+/// call through a pointer is listed as "*".
+std::vector<std::string> readCallees(llvm::MemoryBufferRef Object);
+
 /// The symbols that an object uses and lacks.
 llvm::Expected<std::vector<std::string>>
 readUndefinedSymbols(llvm::MemoryBufferRef Object);

@@ -38,6 +38,8 @@ struct KernelBuild {
 struct KernelDeclaration {
   std::string Kernel;
   SourcePlace Place;
+  /// The kernel's own identifier.
+  std::string Name;
   /// In bytes from the start of the file.
   uint32_t Offset = 0;
   bool IsDefinition = false;
@@ -45,6 +47,23 @@ struct KernelDeclaration {
   bool NeedsBound = false;
   /// Why no bound can be written, in words; or "".
   std::string Refusal;
+};
+
+/// Where code names a kernel, other than to declare it.
+struct KernelMention {
+  /// The kernel's own identifier.
+  std::string Name;
+  SourcePlace Place;
+  bool IsLaunch = false;
+  /// Whether there is code for the function that it stands in.
+  bool IsCompiled = false;
+  /// Why another build may launch another block there, in words; or "".
+  std::string Refusal;
+};
+
+struct FileDigest {
+  std::string Path;
+  std::string Hash;
 };
 
 struct SourceRecord {
@@ -61,6 +80,11 @@ struct SourceRecord {
 
   /// Of the kernels that it defines, and of their templates.
   std::vector<KernelDeclaration> Declarations;
+  std::vector<KernelMention> Mentions;
+  /// The identifiers in the branches that the preprocessor has skipped.
+  std::vector<std::string> Skipped;
+  /// The files as it read them, without the system's.
+  std::vector<FileDigest> Files;
   /// The symbols that it refers to in other ways than Host lists: from device
   /// code, or as plain functions.
   std::vector<std::string> Named;

@@ -123,6 +123,13 @@ struct KernelEntry {
   std::vector<KernelCopy> Copies;
 };
 
+/// The entries that a user has written in a facts file, as JSON, without what was
+/// read from host code.
+struct WrittenEntries : std::vector<std::string> {
+  /// A file that does not exist has none. One that is no facts file is an error.
+  llvm::Error read(llvm::StringRef Path);
+};
+
 struct FactsFile {
   static constexpr int Version = 1;
 
@@ -136,8 +143,8 @@ struct FactsFile {
   /// discard what was taken.
   static llvm::Error readEach(llvm::StringRef Path,
                               llvm::function_ref<void(KernelEntry &&)> Take);
-  /// Writes what was read from host code, all of it or nothing.
-  llvm::Error write(llvm::StringRef Path) const;
+  /// Writes \p Kept and what was read from host code, all of it or nothing.
+  llvm::Error write(llvm::StringRef Path, const WrittenEntries &Kept = {}) const;
 };
 
 } // namespace subarch

@@ -31,9 +31,8 @@ struct Options {
   /// Whether fixes are printed, and not made.
   bool PrintsDiff = false;
 
-  bool needsAllLaunches() const {
-    return Fixes || !Facts.empty() || !Report.empty();
-  }
+  bool triesBounds() const { return Fixes || !Report.empty(); }
+  bool needsAllLaunches() const { return triesBounds() || !Facts.empty(); }
 };
 
 enum class Verdict { Clean, WillFail, Incomplete };

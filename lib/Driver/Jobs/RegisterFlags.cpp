@@ -62,6 +62,10 @@ void subarch::readRegisterFlags(clang::driver::Compilation &C,
       return read(Job.getArguments(), Flags);
   // It runs in a later command, or inside the linker. Builds give those the
   // same flags.
+  readRegisterFlags(Line, Flags);
+}
+
+void subarch::readRegisterFlags(const CommandLine &Line, Request &Flags) {
   SmallVector<const char *> Words;
   for (const ClangArg &A : Line.Arguments)
     if (A.is(options::OPT_Xcuda_ptxas))

@@ -20,6 +20,8 @@ namespace subarch {
 void readRegisterFlags(clang::driver::Compilation &C,
                        const clang::driver::Command &Compiler,
                        const CommandLine &Line, Request &Flags);
+/// Reads those that \p Line passes to any ptxas.
+void readRegisterFlags(const CommandLine &Line, Request &Flags);
 
 } // namespace subarch
 

@@ -1,0 +1,331 @@
+//===- Configurations.cpp - What another build could launch ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Configurations.h"
+#include "subarch/Support/Spelling.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/RecursiveASTVisitor.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace llvm;
+using namespace clang;
+using namespace subarch;
+using namespace subarch::scan;
+
+namespace {
+
+/// A value that is given to something, and the tests that lead there.
+struct Flow {
+  const Stmt *Value;
+  const FunctionDecl *In;
+  SmallVector<const Stmt *, 2> Tests;
+};
+
+/// Where a kernel is named. Without a launch, its address is taken.
+struct Reference {
+  std::string Name;
+  SourceLocation At;
+  const FunctionDecl *In;
+  const CUDAKernelCallExpr *Launch;
+};
+
+/// Lists, for the project's own code, what flows into each declaration.
+class Indexer : public RecursiveASTVisitor<Indexer> {
+public:
+  explicit Indexer(const SourceManager &Sources) : Sources(Sources) {}
+  bool shouldVisitTemplateInstantiations() const { return true; }
+  bool shouldVisitImplicitCode() const { return true; }
+
+  bool TraverseDecl(Decl *D);
+  bool dataTraverseStmtPre(Stmt *S);
+  bool dataTraverseStmtPost(Stmt *S);
+  bool VisitValueDecl(ValueDecl *D);
+  bool VisitExpr(Expr *E);
+
+  DenseMap<const Decl *, std::vector<Flow>> Flows;
+  std::vector<Reference> References;
+  /// What sizes the launches that take their kernel as a pointer.
+  std::vector<Flow> PointerLaunches;
+
+private:
+  void add(const Decl *To, const Stmt *Value);
+  void addArguments(const FunctionDecl *Callee, ArrayRef<const Expr *> Arguments);
+
+  const SourceManager &Sources;
+  const FunctionDecl *Current = nullptr;
+  SmallVector<const Stmt *, 2> Tests;
+  DenseMap<const Expr *, const CUDAKernelCallExpr *> Launches;
+};
+
+/// Follows values back to where they come from.
+class Tracer {
+public:
+  Tracer(const Indexer &Index, const Settings &Build, const SourceManager &Sources,
+         ArrayRef<const Decl *> Emitted);
+
+  bool isCompiled(const FunctionDecl *F) const {
+    return !F || Compiled.contains(F->getCanonicalDecl());
+  }
+  /// Why another build may give one of \p Sizes another value, or "".
+  std::string whyOpen(ArrayRef<Flow> Sizes);
+
+private:
+  std::string visit(const Stmt &S);
+  std::string visit(const NamedDecl &D);
+  void follow(const Flow &F);
+
+  const Indexer &Index;
+  const Settings &Build;
+  const SourceManager &Sources;
+  DenseSet<const Decl *> Compiled;
+  SetVector<PointerUnion<const Stmt *, const NamedDecl *>> Pending;
+};
+
+} // namespace
+
+static const Stmt *testOf(const Stmt &S) {
+  if (auto *If = dyn_cast<IfStmt>(&S))
+    return If->getCond();
+  if (auto *Switch = dyn_cast<SwitchStmt>(&S))
+    return Switch->getCond();
+  if (auto *For = dyn_cast<ForStmt>(&S))
+    return For->getCond();
+  auto *While = dyn_cast<WhileStmt>(&S);
+  return While ? While->getCond() : nullptr;
+}
+
+static const NamedDecl *declarationOf(const Stmt &S) {
+  if (auto *Name = dyn_cast<DeclRefExpr>(&S))
+    return Name->getDecl();
+  if (auto *Construction = dyn_cast<CXXConstructExpr>(&S))
+    return Construction->getConstructor();
+  auto *Member = dyn_cast<MemberExpr>(&S);
+  return Member ? Member->getMemberDecl() : nullptr;
+}
+
+static bool isKernel(const NamedDecl *D) {
+  const FunctionDecl *F = D ? D->getUnderlyingDecl()->getAsFunction() : nullptr;
+  return F && F->hasAttr<CUDAGlobalAttr>();
+}
+
+/// The variable that an assignment to \p Target changes; or else the field.
+static const Decl *rootOf(const Expr *Target) {
+  const Decl *Root = nullptr;
+  for (const Stmt *S = Target; S;
+       S = S->children().empty() ? nullptr : *S->child_begin())
+    if (const Decl *Named = declarationOf(*S))
+      Root = Named;
+  return Root;
+}
+
+void Indexer::add(const Decl *To, const Stmt *Value) {
+  if (To && Value)
+    Flows[To->getCanonicalDecl()].push_back({Value, Current, Tests});
+}
+
+void Indexer::addArguments(const FunctionDecl *Callee,
+                           ArrayRef<const Expr *> Arguments) {
+  if (!Callee || !(Callee = Callee->getDefinition()))
+    return;
+  // An operator's object is among its arguments.
+  if (isa<CXXMethodDecl>(Callee))
+    Arguments = Arguments.take_back(Callee->getNumParams());
+  for (auto [Parameter, Argument] : zip(Callee->parameters(), Arguments)) {
+    add(Parameter, Argument);
+    if (QualType T = Parameter->getType();
+        !T->getPointeeType().isNull() && !T->getPointeeType().isConstQualified())
+      add(rootOf(Argument), Callee->getBody());
+  }
+}
+
+bool Indexer::TraverseDecl(Decl *D) {
+  if (!D || (!isa<TranslationUnitDecl>(D) && Sources.isInSystemHeader(D->getLocation())))
+    return true;
+  const FunctionDecl *Outer = Current;
+  if (auto *F = dyn_cast<FunctionDecl>(D))
+    Current = F;
+  RecursiveASTVisitor::TraverseDecl(D);
+  Current = Outer;
+  return true;
+}
+
+bool Indexer::dataTraverseStmtPre(Stmt *S) {
+  if (const Stmt *Test = testOf(*S))
+    Tests.push_back(Test);
+  return true;
+}
+
+bool Indexer::dataTraverseStmtPost(Stmt *S) {
+  if (testOf(*S))
+    Tests.pop_back();
+  return true;
+}
+
+bool Indexer::VisitValueDecl(ValueDecl *D) {
+  if (auto *Variable = dyn_cast<VarDecl>(D); Variable && Variable->hasInit())
+    Flows[D->getCanonicalDecl()].push_back({Variable->getInit(), Current});
+  else if (auto *Field = dyn_cast<FieldDecl>(D))
+    add(D, Field->getInClassInitializer());
+  else if (auto *Enumerator = dyn_cast<EnumConstantDecl>(D))
+    add(D, Enumerator->getInitExpr());
+  else if (auto *Constructor = dyn_cast<CXXConstructorDecl>(D))
+    for (const CXXCtorInitializer *Each : Constructor->inits())
+      add(Each->getAnyMember(), Each->getInit());
+  return true;
+}
+
+bool Indexer::VisitExpr(Expr *E) {
+  auto *Call = dyn_cast<CallExpr>(E);
+  auto *Set = dyn_cast<OverloadExpr>(E);
+  if (auto *Launch = dyn_cast<CUDAKernelCallExpr>(E)) {
+    const Expr *Callee = Launch->getCallee()->IgnoreParenImpCasts();
+    Launches[Callee] = Launch;
+    if (!isa<OverloadExpr>(Callee) && !isKernel(declarationOf(*Callee)))
+      PointerLaunches.push_back({Launch->getConfig(), Current});
+  } else if (auto *Assignment = dyn_cast<BinaryOperator>(E)) {
+    if (Assignment->isAssignmentOp())
+      add(rootOf(Assignment->getLHS()), Assignment->getRHS());
+  } else if (auto *Operator = dyn_cast<CXXOperatorCallExpr>(E);
+             Operator && Operator->isAssignmentOp()) {
+    add(rootOf(Operator->getArg(0)), Operator->getArg(1));
+  } else if (const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr) {
+    addArguments(Callee, {Call->getArgs(), Call->getNumArgs()});
+    if (Callee->getIdentifier() && Callee->getName().contains("Launch") &&
+        Callee->getName().contains("Kernel"))
+      for (const Expr *Argument : Call->arguments())
+        if (Argument->getType()->isRecordType() ||
+            (Argument->getType()->isPointerType() &&
+             StringRef(Argument->getType().getAsString()).contains("Config")))
+          PointerLaunches.push_back({Argument, Current});
+  } else if (auto *Construction = dyn_cast<CXXConstructExpr>(E)) {
+    addArguments(Construction->getConstructor(),
+                 {Construction->getArgs(), Construction->getNumArgs()});
+  } else if (Set ? any_of(Set->decls(), isKernel) : isKernel(declarationOf(*E))) {
+    References.push_back(
+        {Set ? Set->getName().getAsString() : declarationOf(*E)->getNameAsString(),
+         E->getExprLoc(), Current, Launches.lookup(E)});
+  }
+  return true;
+}
+
+Tracer::Tracer(const Indexer &Index, const Settings &Build,
+               const SourceManager &Sources, ArrayRef<const Decl *> Emitted)
+    : Index(Index), Build(Build), Sources(Sources) {
+  for (const Decl *D : Emitted) {
+    Compiled.insert(D->getCanonicalDecl());
+    if (const FunctionDecl *F = D->getAsFunction())
+      if (const FunctionDecl *Pattern = F->getTemplateInstantiationPattern())
+        Compiled.insert(Pattern->getCanonicalDecl());
+  }
+}
+
+void Tracer::follow(const Flow &F) {
+  Pending.insert(F.Value);
+  for (const Stmt *Test : F.Tests)
+    Pending.insert(Test);
+}
+
+std::string Tracer::visit(const Stmt &S) {
+  // A macro that only passes its argument on has no say in the value.
+  if (S.children().empty())
+    if (StringRef Macro = Build.macroBehind(S.getBeginLoc()); !Macro.empty())
+      return "the macro " + quote(Macro) + ", which another build may set";
+  const NamedDecl *Named = declarationOf(S);
+  auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(&S);
+  if (isa<SubstNonTypeTemplateParmExpr>(S) ||
+      isa_and_nonnull<NonTypeTemplateParmDecl>(Named) ||
+      isa<DependentScopeDeclRefExpr>(S) || (Size && Size->isValueDependent()))
+    return "a template's parameter";
+  if (Named)
+    Pending.insert(Named);
+  if (auto *Default = dyn_cast<CXXDefaultArgExpr>(&S))
+    Pending.insert(Default->getExpr());
+  for (const Stmt *Child : S.children())
+    if (Child)
+      Pending.insert(Child);
+  return "";
+}
+
+std::string Tracer::visit(const NamedDecl &D) {
+  if (Sources.isInSystemHeader(D.getLocation()))
+    return "";
+  // A skipped branch may set a variable, or call a parameter's function.
+  auto *Owner = dyn_cast_or_null<FunctionDecl>(D.getParentFunctionOrMethod());
+  auto IsSkipped = [&](const NamedDecl &Named, const FunctionDecl *Within) {
+    auto Found = Build.skipped().find(Named.getNameAsString());
+    return Found != Build.skipped().end() &&
+           any_of(Found->second, [&](SourceLocation At) {
+             return !Within ||
+                    Sources.isPointWithin(At, Sources.getExpansionLoc(Within->getBeginLoc()),
+                                          Sources.getExpansionLoc(Within->getEndLoc()));
+           });
+  };
+  const FunctionDecl *Function = D.getAsFunction();
+  for (const NamedDecl *Named : {&D, static_cast<const NamedDecl *>(
+                                         isa<ParmVarDecl>(D) ? Owner : nullptr)})
+    if (Named && !isa<CXXConstructorDecl>(Named) &&
+        IsSkipped(*Named, Named == &D ? Owner : nullptr))
+      return quote(Named->getNameAsString()) + ", which a skipped branch names";
+  if (const Stmt *Body = Function ? Function->getBody() : nullptr) {
+    if (Build.skipsWithin(Body->getSourceRange()))
+      return quote(D.getNameAsString()) + ", which has a skipped branch";
+    Pending.insert(Body);
+  }
+  auto Found = Index.Flows.find(D.getCanonicalDecl());
+  for (const Flow &F : Found == Index.Flows.end() ? ArrayRef<Flow>() : ArrayRef(Found->second)) {
+    if (isa<ParmVarDecl>(D) && !isCompiled(F.In) && isCompiled(Owner) &&
+        !F.In->isConstexpr())
+      return "a call in " + quote(F.In->getNameAsString()) + ", which nothing calls";
+    follow(F);
+  }
+  return "";
+}
+
+std::string Tracer::whyOpen(ArrayRef<Flow> Sizes) {
+  Pending.clear();
+  for (const Flow &F : Sizes)
+    follow(F);
+  for (size_t Next = 0; Next < Pending.size(); ++Next) {
+    auto Node = Pending[Next];
+    std::string Cause = isa<const Stmt *>(Node) ? visit(*cast<const Stmt *>(Node))
+                                                : visit(*cast<const NamedDecl *>(Node));
+    if (!Cause.empty())
+      return Cause;
+  }
+  return "";
+}
+
+std::vector<KernelMention> scan::findMentions(ASTContext &Context,
+                                              const Settings &Build,
+                                              ArrayRef<const Decl *> Emitted) {
+  const SourceManager &Sources = Context.getSourceManager();
+  Indexer Index(Sources);
+  Index.TraverseAST(Context);
+  Tracer Values(Index, Build, Sources, Emitted);
+  std::string ForPointers = Values.whyOpen(Index.PointerLaunches);
+
+  std::map<std::pair<SourcePlace, std::string>, KernelMention> Found;
+  for (const Reference &R : Index.References) {
+    SourcePlace Place = placeOf(R.At, Sources);
+    KernelMention &Mention =
+        Found.try_emplace({Place, R.Name}, KernelMention{R.Name, Place}).first->second;
+    Mention.IsLaunch |= R.Launch != nullptr;
+    Mention.IsCompiled |= Values.isCompiled(R.In);
+    if (!Mention.Refusal.empty())
+      continue;
+    constexpr unsigned BlockArgument = 1;
+    std::string Cause =
+        R.Launch ? Values.whyOpen(Flow{R.Launch->getConfig()->getArg(BlockArgument)})
+                 : ForPointers;
+    if (!Cause.empty())
+      Mention.Refusal = "the block at " + Place.str() + " depends on " + Cause;
+  }
+  std::vector<KernelMention> Mentions;
+  append_range(Mentions, make_second_range(Found));
+  return Mentions;
+}
