@@ -34,6 +34,11 @@ function(subarch_configure target)
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${SUBARCH_BINDIR}$<0:>"
     LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${SUBARCH_LIBDIR}$<0:>"
     ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${SUBARCH_LIBDIR}$<0:>")
+  # A project that adds this one edits none of it, and wants it built quickly.
+  if(NOT _top_level)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON)
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
   target_include_directories(${target} PUBLIC
     "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
     "$<INSTALL_INTERFACE:${SUBARCH_INCLUDEDIR}>")

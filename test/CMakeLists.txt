@@ -5,6 +5,7 @@ set(SUBARCH_TEST_CUDA12 "" CACHE PATH "A CUDA 12 toolkit for the tests")
 set(SUBARCH_TEST_CUDA13 "" CACHE PATH "A CUDA 13 toolkit for the tests")
 set(SUBARCH_TEST_NEWEST_CUDA "" CACHE PATH "CUDA 13.2 or later, for the tests")
 set(SUBARCH_TEST_HIP "" CACHE PATH "A HIP installation for the tests")
+set(SUBARCH_TEST_TIER all CACHE STRING "Which tests to run: quick, release or all")
 option(SUBARCH_TEST_REQUIRE_ALL "Fail if a test lacks anything but a GPU" OFF)
 
 file(GLOB _packaged_llvms /usr/lib/llvm-*)
@@ -38,7 +39,7 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_custom_target(check-subarch
   COMMAND subarch-unittests --gtest_brief=1
   COMMAND Python3::Interpreter "${SUBARCH_LIT}" -sv --no-progress-bar
-    --show-unsupported "${CMAKE_CURRENT_BINARY_DIR}"
+    --show-unsupported "--param=tier=${SUBARCH_TEST_TIER}" "${CMAKE_CURRENT_BINARY_DIR}"
   DEPENDS Subarch subarch subarch-nvcc subarch-project WarpCount
     SubarchMockRuntime emit-reciprocals
   USES_TERMINAL VERBATIM)

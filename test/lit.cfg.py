@@ -6,10 +6,15 @@ import shutil
 import subprocess
 import sys
 
-import lit.formats
+sys.dont_write_bytecode = True
+sys.path.append(os.path.join(config.subarch_root, "test", "Inputs"))
+import tiers
 
 config.name = "Subarch"
-config.test_format = lit.formats.ShTest()
+tier = lit_config.params.get("tier", "all")
+if tier not in tiers.TIERS:
+    lit_config.fatal(f"unknown tier '{tier}'; the tiers are {', '.join(tiers.TIERS)}")
+config.test_format = tiers.TieredTest(tier)
 config.suffixes = [".ll", ".cu", ".hip", ".cl", ".c", ".test"]
 config.excludes = ["Inputs", "tools"]
 config.test_source_root = os.path.join(config.subarch_root, "test")

@@ -93,20 +93,28 @@ use_llvm() {
   fi
 }
 
-# build DIRECTORY [CMAKE_ARGUMENT...], against $llvm.
-build() {
+# configure DIRECTORY [CMAKE_ARGUMENT...], against $llvm. The demo and the tests
+# get the same flags from here, so that they share their objects.
+configure() {
   local directory=$1 cmake_dir
   shift
   cmake_dir=$("$llvm/bin/llvm-config" --cmakedir)
-  say "Building with LLVM $("$llvm/bin/llvm-config" --version) in $directory"
   # The cache remembers the tools of the LLVM that it was made for.
   grep -qsx "LLVM_DIR:[A-Z]*=$cmake_dir" "$directory/CMakeCache.txt" ||
     rm -f "$directory/CMakeCache.txt"
-  # The distribution's own Clang builds this faster than GCC does.
+  # The distribution's own Clang builds this faster than GCC does, and is known
+  # to have no warnings.
   if [ -z "${CXX:-}" ] && [[ $llvm == /usr/lib/llvm-* ]]; then
-    set -- "-DCMAKE_CXX_COMPILER=$llvm/bin/clang++" "$@"
+    set -- "-DCMAKE_CXX_COMPILER=$llvm/bin/clang++" -DSUBARCH_WERROR=ON "$@"
   fi
   cmake -S "$root" -B "$directory" -G Ninja --log-level=WARNING \
-    -DCMAKE_BUILD_TYPE=Release -DLLVM_DIR="$cmake_dir" "$@"
-  cmake --build "$directory"
+    -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE=-O1 \
+    -DSUBARCH_ASSERTIONS=ON -DLLVM_DIR="$cmake_dir" "$@" >/dev/null
+}
+
+# build DIRECTORY [CMAKE_ARGUMENT...]
+build() {
+  say "Building with LLVM $("$llvm/bin/llvm-config" --version) in $1"
+  configure "$@"
+  cmake --build "$1"
 }

@@ -62,14 +62,15 @@ install_hip() {
   ln -sfn "$packages/lib" "$packages/lib/amdgcn" "$toolkit"
 }
 
-# Sets the array $sdk_flags to the CMake arguments that name the toolkits.
 install_sdks() {
   install_cuda cuda-12 12.9
   install_cuda cuda-13 13.0
   install_cuda newest-cuda 13.2
   install_hip
-  # shellcheck disable=SC2034 # The caller reads it.
-  sdk_flags=("-DSUBARCH_TEST_CUDA12=$sdks/cuda-12"
-    "-DSUBARCH_TEST_CUDA13=$sdks/cuda-13" "-DSUBARCH_TEST_HIP=$sdks/hip"
-    "-DSUBARCH_TEST_NEWEST_CUDA=$sdks/newest-cuda")
 }
+
+# The CMake arguments that name the toolkits.
+# shellcheck disable=SC2034 # The caller reads it.
+sdk_flags=("-DSUBARCH_TEST_CUDA12=$sdks/cuda-12"
+  "-DSUBARCH_TEST_CUDA13=$sdks/cuda-13" "-DSUBARCH_TEST_HIP=$sdks/hip"
+  "-DSUBARCH_TEST_NEWEST_CUDA=$sdks/newest-cuda")

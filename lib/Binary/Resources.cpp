@@ -170,10 +170,12 @@ std::vector<std::string> subarch::readCallees(MemoryBufferRef Object) {
     return {};
   // It has pairs of numbers. One with no caller starts a list of some kind.
   enum : int32_t { Direct = -1, Indirect = -3 };
-  std::vector<object::ELFSymbolRef> Symbols(File->symbols().begin(), File->symbols().end());
+  std::vector<object::ELFSymbolRef> Symbols(File->symbols().begin(),
+                                            File->symbols().end());
   std::vector<std::string> Callees;
   int32_t Kind = 0;
-  for (StringRef Rest = expectedToOptional(Graph->second.getContents()).value_or("");
+  for (StringRef Rest =
+           expectedToOptional(Graph->second.getContents()).value_or("");
        Rest.size() >= 8; Rest = Rest.drop_front(8)) {
     // Symbols are counted from 1.
     uint32_t Callee = support::endian::read32le(Rest.data() + 4);
@@ -183,7 +185,8 @@ std::vector<std::string> subarch::readCallees(MemoryBufferRef Object) {
       Callees.emplace_back("*");
     else if (Kind == Direct && Callee - 1 < Symbols.size() &&
              Symbols[Callee - 1].getBinding() != ELF::STB_LOCAL)
-      Callees.emplace_back(expectedToOptional(Symbols[Callee - 1].getName()).value_or(""));
+      Callees.emplace_back(
+          expectedToOptional(Symbols[Callee - 1].getName()).value_or(""));
   }
   return Callees;
 }

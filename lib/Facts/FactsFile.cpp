@@ -165,7 +165,8 @@ static void writeHost(json::OStream &JSON, const KernelEntry &Entry) {
 
 Error WrittenEntries::read(StringRef Path) {
   clear();
-  if (uint64_t Size = 0; isStream(Path) || sys::fs::file_size(Path, Size) || !Size)
+  if (uint64_t Size = 0;
+      isStream(Path) || sys::fs::file_size(Path, Size) || !Size)
     return Error::success();
   auto Buffer = readInputFile(Path);
   if (!Buffer)
@@ -179,7 +180,8 @@ Error WrittenEntries::read(StringRef Path) {
   if (!Document)
     return createFileError(Path, Document.takeError());
   for (json::Value &Entry : *Document->getAsObject()->getArray("kernels"))
-    if (json::Object &Keys = *Entry.getAsObject(); !Keys.erase("host") || Keys.size() > 1)
+    if (json::Object &Keys = *Entry.getAsObject();
+        !Keys.erase("host") || Keys.size() > 1)
       raw_string_ostream(emplace_back()) << Entry;
   return Error::success();
 }

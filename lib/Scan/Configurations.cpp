@@ -13,9 +13,14 @@
 #include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
-using namespace clang;
 using namespace subarch;
 using namespace subarch::scan;
+using clang::Decl;
+using clang::Expr;
+using clang::FunctionDecl;
+using clang::NamedDecl;
+using clang::SourceManager;
+using clang::Stmt;
 
 namespace {
 
@@ -29,13 +34,13 @@ struct Flow {
 /// Where a kernel is named. Without a launch, its address is taken.
 struct Reference {
   std::string Name;
-  SourceLocation At;
+  clang::SourceLocation At;
   const FunctionDecl *In;
-  const CUDAKernelCallExpr *Launch;
+  const clang::CUDAKernelCallExpr *Launch;
 };
 
 /// Lists, for the project's own code, what flows into each declaration.
-class Indexer : public RecursiveASTVisitor<Indexer> {
+class Indexer : public clang::RecursiveASTVisitor<Indexer> {
 public:
   explicit Indexer(const SourceManager &Sources) : Sources(Sources) {}
   bool shouldVisitTemplateInstantiations() const { return true; }
@@ -44,7 +49,7 @@ public:
   bool TraverseDecl(Decl *D);
   bool dataTraverseStmtPre(Stmt *S);
   bool dataTraverseStmtPost(Stmt *S);
-  bool VisitValueDecl(ValueDecl *D);
+  bool VisitValueDecl(clang::ValueDecl *D);
   bool VisitExpr(Expr *E);
 
   DenseMap<const Decl *, std::vector<Flow>> Flows;
@@ -54,19 +59,20 @@ public:
 
 private:
   void add(const Decl *To, const Stmt *Value);
-  void addArguments(const FunctionDecl *Callee, ArrayRef<const Expr *> Arguments);
+  void addArguments(const FunctionDecl *Callee,
+                    ArrayRef<const Expr *> Arguments);
 
   const SourceManager &Sources;
   const FunctionDecl *Current = nullptr;
   SmallVector<const Stmt *, 2> Tests;
-  DenseMap<const Expr *, const CUDAKernelCallExpr *> Launches;
+  DenseMap<const Expr *, const clang::CUDAKernelCallExpr *> Launches;
 };
 
 /// Follows values back to where they come from.
 class Tracer {
 public:
-  Tracer(const Indexer &Index, const Settings &Build, const SourceManager &Sources,
-         ArrayRef<const Decl *> Emitted);
+  Tracer(const Indexer &Index, const Settings &Build,
+         const SourceManager &Sources, ArrayRef<const Decl *> Emitted);
 
   bool isCompiled(const FunctionDecl *F) const {
     return !F || Compiled.contains(F->getCanonicalDecl());
@@ -89,28 +95,28 @@ private:
 } // namespace
 
 static const Stmt *testOf(const Stmt &S) {
-  if (auto *If = dyn_cast<IfStmt>(&S))
+  if (auto *If = dyn_cast<clang::IfStmt>(&S))
     return If->getCond();
-  if (auto *Switch = dyn_cast<SwitchStmt>(&S))
+  if (auto *Switch = dyn_cast<clang::SwitchStmt>(&S))
     return Switch->getCond();
-  if (auto *For = dyn_cast<ForStmt>(&S))
+  if (auto *For = dyn_cast<clang::ForStmt>(&S))
     return For->getCond();
-  auto *While = dyn_cast<WhileStmt>(&S);
+  auto *While = dyn_cast<clang::WhileStmt>(&S);
   return While ? While->getCond() : nullptr;
 }
 
 static const NamedDecl *declarationOf(const Stmt &S) {
-  if (auto *Name = dyn_cast<DeclRefExpr>(&S))
+  if (auto *Name = dyn_cast<clang::DeclRefExpr>(&S))
     return Name->getDecl();
-  if (auto *Construction = dyn_cast<CXXConstructExpr>(&S))
+  if (auto *Construction = dyn_cast<clang::CXXConstructExpr>(&S))
     return Construction->getConstructor();
-  auto *Member = dyn_cast<MemberExpr>(&S);
+  auto *Member = dyn_cast<clang::MemberExpr>(&S);
   return Member ? Member->getMemberDecl() : nullptr;
 }
 
 static bool isKernel(const NamedDecl *D) {
   const FunctionDecl *F = D ? D->getUnderlyingDecl()->getAsFunction() : nullptr;
-  return F && F->hasAttr<CUDAGlobalAttr>();
+  return F && F->hasAttr<clang::CUDAGlobalAttr>();
 }
 
 /// The variable that an assignment to \p Target changes; or else the field.
@@ -133,18 +139,20 @@ void Indexer::addArguments(const FunctionDecl *Callee,
   if (!Callee || !(Callee = Callee->getDefinition()))
     return;
   // An operator's object is among its arguments.
-  if (isa<CXXMethodDecl>(Callee))
+  if (isa<clang::CXXMethodDecl>(Callee))
     Arguments = Arguments.take_back(Callee->getNumParams());
   for (auto [Parameter, Argument] : zip(Callee->parameters(), Arguments)) {
     add(Parameter, Argument);
-    if (QualType T = Parameter->getType();
-        !T->getPointeeType().isNull() && !T->getPointeeType().isConstQualified())
+    if (clang::QualType T = Parameter->getType();
+        !T->getPointeeType().isNull() &&
+        !T->getPointeeType().isConstQualified())
       add(rootOf(Argument), Callee->getBody());
   }
 }
 
 bool Indexer::TraverseDecl(Decl *D) {
-  if (!D || (!isa<TranslationUnitDecl>(D) && Sources.isInSystemHeader(D->getLocation())))
+  if (!D || (!isa<clang::TranslationUnitDecl>(D) &&
+             Sources.isInSystemHeader(D->getLocation())))
     return true;
   const FunctionDecl *Outer = Current;
   if (auto *F = dyn_cast<FunctionDecl>(D))
@@ -166,34 +174,36 @@ bool Indexer::dataTraverseStmtPost(Stmt *S) {
   return true;
 }
 
-bool Indexer::VisitValueDecl(ValueDecl *D) {
-  if (auto *Variable = dyn_cast<VarDecl>(D); Variable && Variable->hasInit())
+bool Indexer::VisitValueDecl(clang::ValueDecl *D) {
+  if (auto *Variable = dyn_cast<clang::VarDecl>(D);
+      Variable && Variable->hasInit())
     Flows[D->getCanonicalDecl()].push_back({Variable->getInit(), Current});
-  else if (auto *Field = dyn_cast<FieldDecl>(D))
+  else if (auto *Field = dyn_cast<clang::FieldDecl>(D))
     add(D, Field->getInClassInitializer());
-  else if (auto *Enumerator = dyn_cast<EnumConstantDecl>(D))
+  else if (auto *Enumerator = dyn_cast<clang::EnumConstantDecl>(D))
     add(D, Enumerator->getInitExpr());
-  else if (auto *Constructor = dyn_cast<CXXConstructorDecl>(D))
-    for (const CXXCtorInitializer *Each : Constructor->inits())
+  else if (auto *Constructor = dyn_cast<clang::CXXConstructorDecl>(D))
+    for (const clang::CXXCtorInitializer *Each : Constructor->inits())
       add(Each->getAnyMember(), Each->getInit());
   return true;
 }
 
 bool Indexer::VisitExpr(Expr *E) {
-  auto *Call = dyn_cast<CallExpr>(E);
-  auto *Set = dyn_cast<OverloadExpr>(E);
-  if (auto *Launch = dyn_cast<CUDAKernelCallExpr>(E)) {
+  auto *Call = dyn_cast<clang::CallExpr>(E);
+  auto *Set = dyn_cast<clang::OverloadExpr>(E);
+  if (auto *Launch = dyn_cast<clang::CUDAKernelCallExpr>(E)) {
     const Expr *Callee = Launch->getCallee()->IgnoreParenImpCasts();
     Launches[Callee] = Launch;
-    if (!isa<OverloadExpr>(Callee) && !isKernel(declarationOf(*Callee)))
+    if (!isa<clang::OverloadExpr>(Callee) && !isKernel(declarationOf(*Callee)))
       PointerLaunches.push_back({Launch->getConfig(), Current});
-  } else if (auto *Assignment = dyn_cast<BinaryOperator>(E)) {
+  } else if (auto *Assignment = dyn_cast<clang::BinaryOperator>(E)) {
     if (Assignment->isAssignmentOp())
       add(rootOf(Assignment->getLHS()), Assignment->getRHS());
-  } else if (auto *Operator = dyn_cast<CXXOperatorCallExpr>(E);
+  } else if (auto *Operator = dyn_cast<clang::CXXOperatorCallExpr>(E);
              Operator && Operator->isAssignmentOp()) {
     add(rootOf(Operator->getArg(0)), Operator->getArg(1));
-  } else if (const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr) {
+  } else if (const FunctionDecl *Callee =
+                 Call ? Call->getDirectCallee() : nullptr) {
     addArguments(Callee, {Call->getArgs(), Call->getNumArgs()});
     if (Callee->getIdentifier() && Callee->getName().contains("Launch") &&
         Callee->getName().contains("Kernel"))
@@ -202,13 +212,14 @@ bool Indexer::VisitExpr(Expr *E) {
             (Argument->getType()->isPointerType() &&
              StringRef(Argument->getType().getAsString()).contains("Config")))
           PointerLaunches.push_back({Argument, Current});
-  } else if (auto *Construction = dyn_cast<CXXConstructExpr>(E)) {
+  } else if (auto *Construction = dyn_cast<clang::CXXConstructExpr>(E)) {
     addArguments(Construction->getConstructor(),
                  {Construction->getArgs(), Construction->getNumArgs()});
-  } else if (Set ? any_of(Set->decls(), isKernel) : isKernel(declarationOf(*E))) {
-    References.push_back(
-        {Set ? Set->getName().getAsString() : declarationOf(*E)->getNameAsString(),
-         E->getExprLoc(), Current, Launches.lookup(E)});
+  } else if (Set ? any_of(Set->decls(), isKernel)
+                 : isKernel(declarationOf(*E))) {
+    References.push_back({Set ? Set->getName().getAsString()
+                              : declarationOf(*E)->getNameAsString(),
+                          E->getExprLoc(), Current, Launches.lookup(E)});
   }
   return true;
 }
@@ -236,14 +247,15 @@ std::string Tracer::visit(const Stmt &S) {
     if (StringRef Macro = Build.macroBehind(S.getBeginLoc()); !Macro.empty())
       return "the macro " + quote(Macro) + ", which another build may set";
   const NamedDecl *Named = declarationOf(S);
-  auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(&S);
-  if (isa<SubstNonTypeTemplateParmExpr>(S) ||
-      isa_and_nonnull<NonTypeTemplateParmDecl>(Named) ||
-      isa<DependentScopeDeclRefExpr>(S) || (Size && Size->isValueDependent()))
+  auto *Size = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(&S);
+  if (isa<clang::SubstNonTypeTemplateParmExpr>(S) ||
+      isa_and_nonnull<clang::NonTypeTemplateParmDecl>(Named) ||
+      isa<clang::DependentScopeDeclRefExpr>(S) ||
+      (Size && Size->isValueDependent()))
     return "a template's parameter";
   if (Named)
     Pending.insert(Named);
-  if (auto *Default = dyn_cast<CXXDefaultArgExpr>(&S))
+  if (auto *Default = dyn_cast<clang::CXXDefaultArgExpr>(&S))
     Pending.insert(Default->getExpr());
   for (const Stmt *Child : S.children())
     if (Child)
@@ -259,16 +271,18 @@ std::string Tracer::visit(const NamedDecl &D) {
   auto IsSkipped = [&](const NamedDecl &Named, const FunctionDecl *Within) {
     auto Found = Build.skipped().find(Named.getNameAsString());
     return Found != Build.skipped().end() &&
-           any_of(Found->second, [&](SourceLocation At) {
+           any_of(Found->second, [&](clang::SourceLocation At) {
              return !Within ||
-                    Sources.isPointWithin(At, Sources.getExpansionLoc(Within->getBeginLoc()),
-                                          Sources.getExpansionLoc(Within->getEndLoc()));
+                    Sources.isPointWithin(
+                        At, Sources.getExpansionLoc(Within->getBeginLoc()),
+                        Sources.getExpansionLoc(Within->getEndLoc()));
            });
   };
   const FunctionDecl *Function = D.getAsFunction();
-  for (const NamedDecl *Named : {&D, static_cast<const NamedDecl *>(
-                                         isa<ParmVarDecl>(D) ? Owner : nullptr)})
-    if (Named && !isa<CXXConstructorDecl>(Named) &&
+  for (const NamedDecl *Named :
+       {&D, static_cast<const NamedDecl *>(
+                isa<clang::ParmVarDecl>(D) ? Owner : nullptr)})
+    if (Named && !isa<clang::CXXConstructorDecl>(Named) &&
         IsSkipped(*Named, Named == &D ? Owner : nullptr))
       return quote(Named->getNameAsString()) + ", which a skipped branch names";
   if (const Stmt *Body = Function ? Function->getBody() : nullptr) {
@@ -277,10 +291,12 @@ std::string Tracer::visit(const NamedDecl &D) {
     Pending.insert(Body);
   }
   auto Found = Index.Flows.find(D.getCanonicalDecl());
-  for (const Flow &F : Found == Index.Flows.end() ? ArrayRef<Flow>() : ArrayRef(Found->second)) {
-    if (isa<ParmVarDecl>(D) && !isCompiled(F.In) && isCompiled(Owner) &&
+  for (const Flow &F : Found == Index.Flows.end() ? ArrayRef<Flow>()
+                                                  : ArrayRef(Found->second)) {
+    if (isa<clang::ParmVarDecl>(D) && !isCompiled(F.In) && isCompiled(Owner) &&
         !F.In->isConstexpr())
-      return "a call in " + quote(F.In->getNameAsString()) + ", which nothing calls";
+      return "a call in " + quote(F.In->getNameAsString()) +
+             ", which nothing calls";
     follow(F);
   }
   return "";
@@ -292,15 +308,16 @@ std::string Tracer::whyOpen(ArrayRef<Flow> Sizes) {
     follow(F);
   for (size_t Next = 0; Next < Pending.size(); ++Next) {
     auto Node = Pending[Next];
-    std::string Cause = isa<const Stmt *>(Node) ? visit(*cast<const Stmt *>(Node))
-                                                : visit(*cast<const NamedDecl *>(Node));
+    std::string Cause = isa<const Stmt *>(Node)
+                            ? visit(*cast<const Stmt *>(Node))
+                            : visit(*cast<const NamedDecl *>(Node));
     if (!Cause.empty())
       return Cause;
   }
   return "";
 }
 
-std::vector<KernelMention> scan::findMentions(ASTContext &Context,
+std::vector<KernelMention> scan::findMentions(clang::ASTContext &Context,
                                               const Settings &Build,
                                               ArrayRef<const Decl *> Emitted) {
   const SourceManager &Sources = Context.getSourceManager();
@@ -313,15 +330,17 @@ std::vector<KernelMention> scan::findMentions(ASTContext &Context,
   for (const Reference &R : Index.References) {
     SourcePlace Place = placeOf(R.At, Sources);
     KernelMention &Mention =
-        Found.try_emplace({Place, R.Name}, KernelMention{R.Name, Place}).first->second;
+        Found.try_emplace({Place, R.Name}, KernelMention{R.Name, Place})
+            .first->second;
     Mention.IsLaunch |= R.Launch != nullptr;
     Mention.IsCompiled |= Values.isCompiled(R.In);
     if (!Mention.Refusal.empty())
       continue;
     constexpr unsigned BlockArgument = 1;
     std::string Cause =
-        R.Launch ? Values.whyOpen(Flow{R.Launch->getConfig()->getArg(BlockArgument)})
-                 : ForPointers;
+        R.Launch
+            ? Values.whyOpen(Flow{R.Launch->getConfig()->getArg(BlockArgument)})
+            : ForPointers;
     if (!Cause.empty())
       Mention.Refusal = "the block at " + Place.str() + " depends on " + Cause;
   }

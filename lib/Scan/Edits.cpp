@@ -99,7 +99,8 @@ static std::string relativePath(StringRef Path) {
 
 /// As git writes it, which patch reads too.
 static std::string nameInPatch(StringRef Name) {
-  if (none_of(Name, [](unsigned char C) { return C < ' ' || C == '"' || C == '\\'; }))
+  if (none_of(Name,
+              [](unsigned char C) { return C < ' ' || C == '"' || C == '\\'; }))
     // A tab ends a name that has spaces.
     return Name.str() + (Name.contains(' ') ? "\t" : "");
   std::string Quoted;
@@ -113,7 +114,8 @@ Error scan::printDiff(raw_ostream &OS, ArrayRef<Edit> Edits) {
     return Files.takeError();
   for (const EditedFile &File : *Files) {
     std::string Path = relativePath(File.Path);
-    OS << "--- " << nameInPatch("a/" + Path) << "\n+++ " << nameInPatch("b/" + Path) << '\n';
+    OS << "--- " << nameInPatch("a/" + Path) << "\n+++ "
+       << nameInPatch("b/" + Path) << '\n';
     printHunks(OS, linesOf(File.Old), linesOf(File.New));
   }
   return Error::success();

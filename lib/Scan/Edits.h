@@ -28,7 +28,8 @@ struct Edit {
 
 /// Changes no file unless all can be written, and all that were \p Read are as
 /// they were.
-llvm::Error applyEdits(llvm::ArrayRef<Edit> Edits, llvm::ArrayRef<FileDigest> Read);
+llvm::Error applyEdits(llvm::ArrayRef<Edit> Edits,
+                       llvm::ArrayRef<FileDigest> Read);
 
 /// For patch -p1 or git apply, in the current folder.
 llvm::Error printDiff(llvm::raw_ostream &OS, llvm::ArrayRef<Edit> Edits);

@@ -47,7 +47,8 @@ static std::string whyNot(const ProjectKernel &K, uint32_t Threads) {
       return "it has one already on " + Build->Target;
     if (K.Source->CallsOtherFiles && A.traits().HasPTX &&
         registersForbid(A, {A.NV.RegistersPerThread}, Threads))
-      return "its source calls device functions of other files, or through a pointer, and their "
+      return "its source calls device functions of other files, or through a "
+             "pointer, and their "
              "registers might not fit the bound at the link";
   }
   return "";
@@ -64,9 +65,12 @@ public:
 
 private:
   using Line = std::pair<StringRef, unsigned>;
-  static Line lineOf(const SourcePlace &Place) { return {Place.File, Place.Line}; }
+  static Line lineOf(const SourcePlace &Place) {
+    return {Place.File, Place.Line};
+  }
 
-  StringMap<std::vector<std::pair<const SourceRecord *, const KernelMention *>>> ByName;
+  StringMap<std::vector<std::pair<const SourceRecord *, const KernelMention *>>>
+      ByName;
   StringMap<std::vector<const SourceRecord *>> SkippedBy;
   /// Those that some source has code for.
   DenseSet<Line> Launched, Compiled;
@@ -94,7 +98,8 @@ std::string Mentions::whyOpen(const ProjectKernel &K, StringRef Name) const {
   auto CanName = [&](const SourceRecord *Source) {
     return any_of(K.Uses, [&](auto &Use) { return Use.Source == Source; }) ||
            none_of(Source->Declarations, [&](const KernelDeclaration &D) {
-             return D.Name == Name && D.IsDefinition && D.Place.File != K.place().File;
+             return D.Name == Name && D.IsDefinition &&
+                    D.Place.File != K.place().File;
            });
   };
   for (const SourceRecord *Source : SkippedBy.lookup(Name))
@@ -112,7 +117,8 @@ std::string Mentions::whyOpen(const ProjectKernel &K, StringRef Name) const {
 }
 
 static std::string hashIn(const SourceRecord &Source, StringRef File) {
-  auto Found = find_if(Source.Files, [&](const FileDigest &D) { return D.Path == File; });
+  auto Found = find_if(Source.Files,
+                       [&](const FileDigest &D) { return D.Path == File; });
   return Found == Source.Files.end() ? "" : Found->Hash;
 }
 
@@ -160,8 +166,6 @@ std::vector<Fix> scan::proposeFixes(const Project &P) {
       }
       if (F.Refusal.empty())
         F.Refusal = whyNot(Kernels[K], Threads);
-      if (F.Refusal.empty() && !Declared[K].empty())
-        F.Refusal = Named.whyOpen(Kernels[K], Declared[K].front()->Name);
     }
     for (const auto &[Place, Change] : Edits) {
       F.Edits.push_back(Change);
@@ -172,6 +176,9 @@ std::vector<Fix> scan::proposeFixes(const Project &P) {
     }
     if (F.Edits.empty() && F.Refusal.empty())
       F.Refusal = "its definition was not found";
+    for (size_t K : F.Kernels)
+      if (F.Refusal.empty() && !Declared[K].empty())
+        F.withhold(Named.whyOpen(Kernels[K], Declared[K].front()->Name));
   }
   return Fixes;
 }
@@ -199,7 +206,7 @@ void scan::judgeFix(const Project &P, Fix &F) {
                     Build->Target;
       else if (K.Source->CapsRegisters &&
                Build->Bounded->Registers > Build->Own->Registers)
-        F.Refusal = "the bound would override -maxrregcount";
+        F.withhold("the bound would override -maxrregcount");
       if (F.Result.Result < G)
         F.Result = {K.place(), K.Entry->Name, "declare " + First.text(), G};
     }

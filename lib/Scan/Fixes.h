@@ -19,8 +19,16 @@ struct Fix {
   std::vector<Edit> Edits;
   /// Why it is not written, or "".
   std::string Refusal;
+  /// Whether this build alone would have allowed it, so that the user is told.
+  bool IsWithheld = false;
   /// Set once a compiler has tried it.
   Advice Result;
+
+  /// Refuses it, unless \p Cause is "" or it is refused already.
+  void withhold(const std::string &Cause) {
+    IsWithheld |= Refusal.empty() && !Cause.empty();
+    Refusal = Refusal.empty() ? Cause : Refusal;
+  }
 };
 
 /// One for each declaration that has something to gain.

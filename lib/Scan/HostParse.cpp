@@ -34,9 +34,8 @@ static KernelDeclaration describe(const FunctionDecl &D, StringRef Symbol) {
   SourceLocation Name =
       D.getQualifierLoc() ? D.getQualifierLoc().getBeginLoc() : D.getLocation();
   SourceLocation At = Sources.getExpansionLoc(Name);
-  KernelDeclaration Result{Symbol.str(),
-placeOf(At, Sources), D.getNameAsString(),
-                           Sources.getFileOffset(At),
+  KernelDeclaration Result{Symbol.str(), placeOf(At, Sources),
+                           D.getNameAsString(), Sources.getFileOffset(At),
                            D.doesThisDeclarationHaveABody()};
   if (D.hasAttr<clang::CUDALaunchBoundsAttr>() ||
       D.hasAttr<clang::AMDGPUFlatWorkGroupSizeAttr>())
@@ -81,7 +80,8 @@ static void addFiles(const SourceManager &Sources, SourceRecord &Record) {
         Entry.isFile() && Entry.getFile().getContentCache().OrigEntry &&
         !isSystem(Entry.getFile().getFileCharacteristic()))
       AsNamed[Entry.getFile().getName()] =
-          Entry.getFile().getContentCache().getBufferDataIfLoaded().value_or("");
+          Entry.getFile().getContentCache().getBufferDataIfLoaded().value_or(
+              "");
   std::set<std::string> Folders;
   for (auto [Name, Contents] : AsNamed) {
     StringRef Folder = sys::path::parent_path(Name);
@@ -173,10 +173,12 @@ void HostAction::read(Module &M) {
     return;
   std::vector<const clang::Decl *> Emitted;
   for (const Function &F : M)
-    if (const clang::Decl *D = getCodeGenerator()->GetDeclForMangledName(F.getName());
+    if (const clang::Decl *D =
+            getCodeGenerator()->GetDeclForMangledName(F.getName());
         D && !F.isDeclaration())
       Emitted.push_back(D);
-  Record.Mentions = findMentions(getCompilerInstance().getASTContext(), *Build, Emitted);
+  Record.Mentions =
+      findMentions(getCompilerInstance().getASTContext(), *Build, Emitted);
   for (StringRef Name : Build->skipped().keys())
     Record.Skipped.push_back(Name.str());
 }
@@ -220,7 +222,8 @@ static Expected<Words> hostJob(const Compiler &C, const Installation &Tree,
 static Error parse(Words Job, SourceRecord &Record, const ProjectTree *ToEdit) {
   IntrusiveRefCntPtr<clang::FileManager> Files(new clang::FileManager({}));
   clang::tooling::ToolInvocation Parse(
-      std::move(Job), std::make_unique<HostAction>(Record, ToEdit), Files.get());
+      std::move(Job), std::make_unique<HostAction>(Record, ToEdit),
+      Files.get());
   FirstError Problem;
   Parse.setDiagnosticConsumer(&Problem);
   if (!Parse.run())

@@ -61,6 +61,13 @@ static void printText(raw_ostream &OS, const Results &R) {
         break;
       }
   }
+  for (const Fix &F : R.Fixes)
+    if (R.Asked.Fixes && F.IsWithheld)
+      printDiagnostic(
+          OS, F.Edits.front().Place, "note",
+          "--fix writes no bound for '" +
+              sourceName(R.Whole.kernels()[F.Kernels.front()].Entry->Name) +
+              "': " + F.Refusal);
   for (const Fix &F : written(R))
     printDiagnostic(OS, F.Result.Place, "note",
                     formatv("{0} {1} on '{2}', which {3}",

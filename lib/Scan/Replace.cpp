@@ -11,8 +11,8 @@
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include <csignal>
-#include <list>
 #include <linux/limits.h>
+#include <list>
 #include <sys/stat.h>
 #include <sys/xattr.h>
 #include <unistd.h>
@@ -66,11 +66,13 @@ private:
 /// A file system that has none gives an empty list.
 static StringMap<std::string> attributesOf(const std::string &Path) {
   std::string Names(XATTR_LIST_MAX, 0);
-  Names.resize(std::max<ssize_t>(listxattr(Path.c_str(), Names.data(), Names.size()), 0));
+  Names.resize(std::max<ssize_t>(
+      listxattr(Path.c_str(), Names.data(), Names.size()), 0));
   StringMap<std::string> Values;
   for (StringRef Name : split(Names, '\0')) {
     std::string Value(XATTR_SIZE_MAX, 0);
-    ssize_t Size = getxattr(Path.c_str(), Name.str().c_str(), Value.data(), Value.size());
+    ssize_t Size =
+        getxattr(Path.c_str(), Name.str().c_str(), Value.data(), Value.size());
     if (Size >= 0)
       Values[Name] = Value.substr(0, Size);
   }
@@ -78,14 +80,17 @@ static StringMap<std::string> attributesOf(const std::string &Path) {
 }
 
 Error Draft::copyAttributes() {
-  StringMap<std::string> Wanted = attributesOf(Path), Has = attributesOf(Temporary);
+  StringMap<std::string> Wanted = attributesOf(Path),
+                         Has = attributesOf(Temporary);
   // Such as an access list that the folder gives to new files.
   for (StringRef Name : Has.keys())
-    if (!Wanted.contains(Name) && removexattr(Temporary.c_str(), Name.str().c_str()))
+    if (!Wanted.contains(Name) &&
+        removexattr(Temporary.c_str(), Name.str().c_str()))
       return failure("would gain the attribute " + Name);
   for (const auto &[Name, Value] : Wanted)
     if ((!Has.contains(Name) || Has[Name] != Value) &&
-        setxattr(Temporary.c_str(), Name.str().c_str(), Value.data(), Value.size(), 0))
+        setxattr(Temporary.c_str(), Name.str().c_str(), Value.data(),
+                 Value.size(), 0))
       return failure("would lose the attribute " + Name);
   return Error::success();
 }
@@ -96,8 +101,9 @@ Error Draft::write(StringRef Text) {
     return failure("cannot be written");
   int File = -1;
   // No one else can read it before it has the original's mode.
-  std::error_code EC = sys::fs::openFileForWrite(
-      Temporary, File, sys::fs::CD_CreateNew, sys::fs::OF_None, S_IRUSR | S_IWUSR);
+  std::error_code EC =
+      sys::fs::openFileForWrite(Temporary, File, sys::fs::CD_CreateNew,
+                                sys::fs::OF_None, S_IRUSR | S_IWUSR);
   if (!EC) {
     raw_fd_ostream OS(File, /*shouldClose=*/true);
     OS << Text;
@@ -106,7 +112,8 @@ Error Draft::write(StringRef Text) {
     OS.clear_error();
   }
   if (EC)
-    return createStringError(quote(Path) + " cannot be written: " + EC.message());
+    return createStringError(quote(Path) +
+                             " cannot be written: " + EC.message());
   if (chown(Temporary.c_str(), Old.st_uid, Old.st_gid))
     return failure("would lose its owner or group");
   if (Error E = copyAttributes())

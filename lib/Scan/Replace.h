@@ -17,8 +17,9 @@ struct EditedFile {
   std::string Path, Old, New;
 };
 
-/// Replaces all of \p Files or none, and keeps each one's mode, owner, group and
-/// extended attributes. \p LastCheck runs once all that is left is to rename.
+/// Replaces all of \p Files or none, and keeps each one's mode, owner, group
+/// and extended attributes. \p LastCheck runs once all that is left is to
+/// rename.
 llvm::Error replaceFiles(llvm::ArrayRef<EditedFile> Files,
                          llvm::function_ref<llvm::Error()> LastCheck);
 

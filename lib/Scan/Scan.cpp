@@ -121,8 +121,10 @@ Error Scanner::checkExclusions() const {
         Asked.Fixes && !sys::fs::exists(Filter) &&
         none_of(Read, [&](auto &File) { return Excluded.match(File.Path); }) &&
         none_of(ForGPU, [&](auto &C) { return Excluded.match(C.Source); }))
-      return createStringError(quote(Filter) + " matches no source or header of the project, such as " +
-                               ForGPU.front().Source);
+      return createStringError(
+          quote(Filter) +
+          " matches no source or header of the project, such as " +
+          ForGPU.front().Source);
   return Error::success();
 }
 
@@ -186,15 +188,14 @@ static void keepWhatMatters(SourceRecord &Record, const Options &Asked) {
 void Scanner::readGPUSources() {
   for (const CompileCommand &Command : ForGPU)
     Records.push_back({Command.Source});
-  Pool.run(
-      "reading", to_vector(make_pointer_range(Records)),
-      [&](size_t Index, StringRef Folder, SourceRecord &Record) {
-        Error E =
-            Survey{ForGPU[Index], Asked, Tree, Own, Folder, Record}.readGPUSource();
-        if (!Asked.needsAllLaunches())
-          keepWhatMatters(Record, Asked);
-        return E;
-      });
+  Pool.run("reading", to_vector(make_pointer_range(Records)),
+           [&](size_t Index, StringRef Folder, SourceRecord &Record) {
+             Error E = Survey{ForGPU[Index], Asked, Tree, Own, Folder, Record}
+                           .readGPUSource();
+             if (!Asked.needsAllLaunches())
+               keepWhatMatters(Record, Asked);
+             return E;
+           });
   for (const SourceRecord &Record : Records)
     append_range(Read, Record.Files);
 }
@@ -210,11 +211,9 @@ std::vector<Fix> Scanner::chosenFixes(const Project &P) const {
   });
   for (Fix &F : Chosen)
     for (const Edit &E : F.Edits) {
-      if (F.Refusal.empty())
-        F.Refusal = Own.whyForeign(E.Place.File);
-      if (F.Refusal.empty() &&
-          any_of(Exclusions, [&](auto &R) { return R.match(E.Place.File); }))
-        F.Refusal = "--exclude names its file";
+      F.withhold(Own.whyForeign(E.Place.File));
+      if (any_of(Exclusions, [&](auto &R) { return R.match(E.Place.File); }))
+        F.withhold("--exclude names its file");
     }
   return Chosen;
 }
@@ -270,13 +269,13 @@ void Scanner::tryFixes() {
   SmallVector<SourceRecord *> Tried;
   for (size_t Source : Sources)
     Tried.push_back(&Records[Source]);
-  Pool.run(
-      "trying bounds in", Tried,
-      [&](size_t Index, StringRef Folder, SourceRecord &Record) {
-        size_t Source = Sources[Index];
-        return Survey{ForGPU[Source], Asked, Tree, Own, Folder, Record}.tryEdits(
-            to_vector_of<Edit>(make_second_range(BySource[Source])));
-      });
+  Pool.run("trying bounds in", Tried,
+           [&](size_t Index, StringRef Folder, SourceRecord &Record) {
+             size_t Source = Sources[Index];
+             return Survey{ForGPU[Source], Asked, Tree, Own, Folder, Record}
+                 .tryEdits(
+                     to_vector_of<Edit>(make_second_range(BySource[Source])));
+           });
 }
 
 Expected<Verdict> Scanner::finish(raw_ostream &OS) {

@@ -18,7 +18,8 @@ using clang::SourceRange;
 SourcePlace scan::placeOf(SourceLocation At, const SourceManager &Sources) {
   At = Sources.getExpansionLoc(At);
   return {canonicalPath(Sources.getFilename(At)),
-          Sources.getSpellingLineNumber(At), Sources.getSpellingColumnNumber(At)};
+          Sources.getSpellingLineNumber(At),
+          Sources.getSpellingColumnNumber(At)};
 }
 
 class Settings::Watcher : public clang::PPCallbacks {
@@ -57,8 +58,10 @@ void Settings::addSkipped(StringRef Name, SourceLocation At) const {
   if (!Places.empty() && Places.back() == At)
     return;
   Places.push_back(At);
-  const clang::MacroInfo *Macro = Macros.getMacroInfo(Macros.getIdentifierInfo(Name));
-  if (!Macro || Macros.getSourceManager().isInSystemHeader(Macro->getDefinitionLoc()))
+  const clang::MacroInfo *Macro =
+      Macros.getMacroInfo(Macros.getIdentifierInfo(Name));
+  if (!Macro ||
+      Macros.getSourceManager().isInSystemHeader(Macro->getDefinitionLoc()))
     return;
   for (const clang::Token &Word : Macro->tokens())
     if (const clang::IdentifierInfo *Inner = Word.getIdentifierInfo())
@@ -67,7 +70,8 @@ void Settings::addSkipped(StringRef Name, SourceLocation At) const {
 
 const StringMap<std::vector<SourceLocation>> &Settings::skipped() const {
   const SourceManager &Sources = Macros.getSourceManager();
-  for (SourceRange Range : Names.empty() ? ArrayRef(Skipped) : ArrayRef<SourceRange>()) {
+  for (SourceRange Range :
+       Names.empty() ? ArrayRef(Skipped) : ArrayRef<SourceRange>()) {
     // A header's guard skips it when it is included again.
     auto [File, Offset] = Sources.getDecomposedLoc(Range.getBegin());
     if (clang::OptionalFileEntryRef Entry = Sources.getFileEntryRefForID(File);
@@ -79,9 +83,11 @@ const StringMap<std::vector<SourceLocation>> &Settings::skipped() const {
     clang::Token Word;
     do {
       Words.LexFromRawLexer(Word);
-      if (Word.is(clang::tok::raw_identifier) && Word.getLocation() < Range.getEnd())
+      if (Word.is(clang::tok::raw_identifier) &&
+          Word.getLocation() < Range.getEnd())
         addSkipped(Word.getRawIdentifier(), Word.getLocation());
-    } while (Word.isNot(clang::tok::eof) && Word.getLocation() < Range.getEnd());
+    } while (Word.isNot(clang::tok::eof) &&
+             Word.getLocation() < Range.getEnd());
   }
   return Names;
 }
@@ -89,7 +95,8 @@ const StringMap<std::vector<SourceLocation>> &Settings::skipped() const {
 bool Settings::skipsWithin(SourceRange Range) const {
   const SourceManager &Sources = Macros.getSourceManager();
   return any_of(Skipped, [&](SourceRange Part) {
-    return Sources.isPointWithin(Part.getBegin(), Sources.getExpansionLoc(Range.getBegin()),
+    return Sources.isPointWithin(Part.getBegin(),
+                                 Sources.getExpansionLoc(Range.getBegin()),
                                  Sources.getExpansionLoc(Range.getEnd()));
   });
 }
@@ -108,11 +115,14 @@ bool Settings::isOpen(SourceLocation Definition) const {
   return any_of(Conditionals, [&](const auto &Conditional) {
     auto [Range, Tested] = Conditional;
     const clang::MacroInfo *Guard =
-        Tested.empty() ? nullptr : Macros.getMacroInfo(Macros.getIdentifierInfo(Tested));
-    // An include guard defines the macro that it tests, and gives it no meaning.
+        Tested.empty() ? nullptr
+                       : Macros.getMacroInfo(Macros.getIdentifierInfo(Tested));
+    // An include guard defines the macro that it tests, and gives it no
+    // meaning.
     bool IsGuard = Guard && Guard->isUsedForHeaderGuard() &&
                    Guard->getDefinitionEndLoc() < Definition;
-    return !IsGuard && Sources.isWrittenInSameFile(Range.getBegin(), Definition) &&
+    return !IsGuard &&
+           Sources.isWrittenInSameFile(Range.getBegin(), Definition) &&
            Sources.isPointWithin(Definition, Range.getBegin(), Range.getEnd());
   });
 }

@@ -18,7 +18,8 @@ class Preprocessor;
 
 namespace subarch::scan {
 
-SourcePlace placeOf(clang::SourceLocation At, const clang::SourceManager &Sources);
+SourcePlace placeOf(clang::SourceLocation At,
+                    const clang::SourceManager &Sources);
 
 /// The branches that one parse has skipped, and the macros that another build
 /// may set. System headers do not count.

@@ -185,8 +185,9 @@ Error Measurer::withOwn(const Target &Device, PathMap Map,
       expectedToOptional(readUndefinedSymbols(**File)).value_or(Words());
   if (auto Edit = find_if(Lacking, mayEditGraph); Edit != Lacking.end())
     S.Record.GraphEdit = *Edit;
-  S.Record.CallsOtherFiles |= !all_of(Lacking, isOfRuntime) ||
-                              (C.IsRelocatable && !all_of(readCallees(**File), isOfRuntime));
+  S.Record.CallsOtherFiles |=
+      !all_of(Lacking, isOfRuntime) ||
+      (C.IsRelocatable && !all_of(readCallees(**File), isOfRuntime));
   for (std::string &Symbol : readAddressesTaken(**File))
     if ((Kernels->count(Symbol) || is_contained(Lacking, Symbol)) &&
         !is_contained(S.Record.Named, Symbol))
@@ -216,7 +217,8 @@ static bool isNearLimit(const SourceRecord &Record) {
 
 static bool capsRegisters(const Words &Command) {
   Request Flags;
-  if (std::optional<CommandLine> Line = expectedToOptional(parseForClang(Command)))
+  if (std::optional<CommandLine> Line =
+          expectedToOptional(parseForClang(Command)))
     readRegisterFlags(*Line, Flags);
   return Flags.MaxRegisters || Flags.HasUnknownRegisterFlags;
 }
@@ -233,7 +235,8 @@ Error Survey::readGPUSource() const {
   if (C.IsDeviceOnly)
     Record.Open = Obstacle::DeviceOnly;
   Record.CapsRegisters = capsRegisters(C.forSubarch({}, samePath));
-  if (Error E = parseHost(C, Tree, Record, Asked.triesBounds() ? &Own : nullptr))
+  if (Error E =
+          parseHost(C, Tree, Record, Asked.triesBounds() ? &Own : nullptr))
     return E;
   // A source with no kernel may still launch another's from the device.
   if (!Asked.needsAllLaunches() &&
@@ -312,8 +315,8 @@ Error Survey::readHostSource(const StringSet<> &Kernels,
       continue;
     Record.Files.push_back(digestOf(Full));
     // There is no telling which version of such a file the compiler read.
-    if (sys::fs::file_status Now; !status(Full, Now) &&
-        Now.getLastModificationTime() > Start &&
+    if (sys::fs::file_status Now;
+        !status(Full, Now) && Now.getLastModificationTime() > Start &&
         Now.getLastModificationTime() <= std::chrono::system_clock::now())
       Record.Files.back().Hash.clear();
   }

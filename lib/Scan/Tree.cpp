@@ -30,12 +30,17 @@ static StringRef checkoutOf(StringRef Folder) {
 
 /// The top folder that CMake configured \p Folder from, or "".
 static std::string sourcesOfCMake(StringRef Folder) {
-  auto Cache = expectedToOptional(readInputFile((Folder + "/CMakeCache.txt").str()));
-  StringRef Rest = Cache ? (*Cache)->getBuffer().split("CMAKE_HOME_DIRECTORY:INTERNAL=").second : "";
+  auto Cache =
+      expectedToOptional(readInputFile((Folder + "/CMakeCache.txt").str()));
+  StringRef Rest =
+      Cache
+          ? (*Cache)->getBuffer().split("CMAKE_HOME_DIRECTORY:INTERNAL=").second
+          : "";
   return Rest.empty() ? "" : canonicalPath(Rest.split('\n').first.rtrim());
 }
 
-ProjectTree::ProjectTree(StringRef Database, ArrayRef<CompileCommand> Commands) {
+ProjectTree::ProjectTree(StringRef Database,
+                         ArrayRef<CompileCommand> Commands) {
   std::string Folder = parent_path(canonicalPath(Database)).str();
   Root = sourcesOfCMake(Folder);
   bool IsBuild = !Root.empty();
@@ -44,7 +49,8 @@ ProjectTree::ProjectTree(StringRef Database, ArrayRef<CompileCommand> Commands) 
     for (const CompileCommand &Command : Commands)
       while (!holds(Common, Command.Source))
         Common = parent_path(Common);
-    IsBuild = none_of(Commands, [&](const auto &C) { return holds(Folder, C.Source); });
+    IsBuild = none_of(Commands,
+                      [&](const auto &C) { return holds(Folder, C.Source); });
     // Headers often lie beside the sources' folder, and so does the build's.
     StringRef Top = IsBuild && parent_path(Folder) == parent_path(Common)
                         ? parent_path(Folder)
@@ -62,7 +68,8 @@ std::string ProjectTree::whyForeign(StringRef File) const {
     return "its file is outside the project in " + Root;
   if (holds(Build, File))
     return "its file is in the build's folder";
-  if (StringRef Checkout = checkoutOf(parent_path(File)); Checkout.size() > Root.size())
+  if (StringRef Checkout = checkoutOf(parent_path(File));
+      Checkout.size() > Root.size())
     return "its file belongs to another checkout, " + Checkout.str();
   return "";
 }

@@ -17,7 +17,8 @@ class ProjectTree {
 public:
   ProjectTree() = default;
   /// \p Database is the path of the file that has \p Commands.
-  ProjectTree(llvm::StringRef Database, llvm::ArrayRef<CompileCommand> Commands);
+  ProjectTree(llvm::StringRef Database,
+              llvm::ArrayRef<CompileCommand> Commands);
 
   /// Why \p File is not the project's to edit, or "".
   std::string whyForeign(llvm::StringRef File) const;

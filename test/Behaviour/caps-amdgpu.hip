@@ -2,6 +2,8 @@
 // DEFINE: %{cxx} = subarch-clang++ %with-runtime --target-subarchs=gfx90a -O2 --cuda-device-only --subarch-whole-program -S %s -o %t.s
 // DEFINE: %{under} = FileCheck %s --input-file=%t.s -D#CAP
 // RUN: %{cxx} '-DCAP=__launch_bounds__(1024, 1)' && %{under}=128
+// RUN: %{cxx} '-DCAP=__launch_bounds__(1024)' -w && %{under}=128
+// RUN: %{cxx} '-DCAP=__launch_bounds__(1024) __attribute__((annotate("own")))' --subarch-facts=%S/Inputs/live.json && %{under}=128
 // RUN: %{cxx} '-DCAP=__launch_bounds__(768)' && %{under}=168
 // RUN: %{cxx} '-DCAP=__attribute__((amdgpu_waves_per_eu(1, 2)))' && %{under}=128
 // RUN: %{cxx} '-DCAP=__attribute__((amdgpu_num_vgpr(100)))' && %{under}=128

@@ -1,6 +1,6 @@
 // Each reason to refuse a private stub and a copy.
 // REQUIRES: cuda13
-// RUN: subarch-clang++ %with-runtime --cuda-path=%cuda13 --target-subarchs=sm_90 -O2 -c %s -o %t.o \
+// RUN: subarch-clang++ %with-runtime --cuda-path=%cuda13 --target-subarchs=sm_90 -O2 --subarch-private-templates -c %s -o %t.o \
 // RUN:   --subarch-bounds=specialized --subarch-max-copies=1 -Rpass-missed=subarch 2>&1 | FileCheck %s
 // RUN: llvm-nm -C %t.o | FileCheck %s --check-prefix=STUBS --implicit-check-not=specialized1
 // STUBS: t void __device_stub__harmless<int>

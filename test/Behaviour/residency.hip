@@ -1,5 +1,6 @@
 // A bound lets these kernels take more registers. Where the program counts on
 // their resident blocks, they go without it.
+// TIER: release
 // RUN: subarch-clang++ %with-runtime --target-subarchs=gfx90a -O2 -c %s -o %t.o --subarch-bounds=specialized \
 // RUN:   --subarch-max-copies=1 -Rpass=subarch -Rpass-missed=subarch 2>&1 | %strict %s
 

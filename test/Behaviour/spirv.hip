@@ -1,6 +1,6 @@
 // Subarch does not see the SPIR-V image, so the host may launch nothing new.
 // REQUIRES: llvm-22+
-// RUN: subarch-clang++ --subarch-freestanding --offload-arch=gfx90a --offload-arch=amdgcnspirv -use-spirv-backend -O2 \
+// RUN: subarch-clang++ --subarch-freestanding --offload-arch=gfx90a --offload-arch=amdgcnspirv -use-spirv-backend -O2 --subarch-private-templates \
 // RUN:   --subarch-bounds=specialized -Rpass=subarch -Rpass-missed=subarch -c %s -o %t.o 2>&1 | FileCheck %s
 // RUN: llvm-nm -C %t.o | FileCheck %s --check-prefix=STUBS --implicit-check-not=specialized
 // STUBS: W void __device_stub__generic<int>

@@ -1,5 +1,5 @@
 // All but one of these may be waiting for another block.
-// RUN: subarch-clang++ --subarch-freestanding --target-subarchs=gfx90a -O2 -Rpass-missed=subarch -c %s -o %t.o 2>&1 \
+// RUN: subarch-clang++ --subarch-freestanding --target-subarchs=gfx90a -O2 --subarch-private-templates -Rpass-missed=subarch -c %s -o %t.o 2>&1 \
 // RUN:   | grep -c 'its blocks may wait' | grep -x 6
 
 #define WAIT(Name, Loop)                                                       \

@@ -1,4 +1,5 @@
 // Facts must not make code longer for nothing.
+// TIER: release
 // REQUIRES: cuda13
 // RUN: rm -rf %t && mkdir %t && cd %t
 // DEFINE: %{cxx} = subarch-clang++ --subarch-freestanding -O3 -c %s -save-temps
@@ -60,10 +61,10 @@ __global__ void clear(float *P) {
 // COPY: 'same' on sm_90: copy 'specialized2_same'
 __global__ void same(float *P) { P[blockIdx.x * blockDim.x + threadIdx.x] = 1; }
 
-// With a step of 1 this is unrolled, and the loop is still there.
+// With a constant step this is unrolled, and the loop is still there.
 // RUN: %{nvidia} --subarch-bounds=specialized -Rpass-missed=subarch 2>&1 | grep "'grows' on sm_90: no copy .*: it would be longer than the original"
-__global__ void grows(float *P, int N) {
-  for (int I = 0; I < N; I += blockDim.x)
+__global__ void grows(float *P, int N, int Step) {
+  for (int I = 0; I < N; I += Step)
     P[I] = P[I] * P[I] + 1;
 }
 
@@ -84,5 +85,5 @@ void launch(float *Out, const float *In, int W, int H) {
   clear<<<W / 64, 64>>>(Out);
   same<<<5, 64>>>(Out);
   calls<<<1, 64>>>(Out);
-  grows<<<1, 1>>>(Out, W);
+  grows<<<1, 1>>>(Out, W, 64);
 }

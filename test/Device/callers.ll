@@ -68,7 +68,8 @@ define linkonce_odr i32 @inline() {
 }
 
 ; CHECK-LABEL: define internal i32 @recursive(
-; CHECK: ret i32 64
+; The caller may yet do anything with a result, so a constant one is hidden.
+; CHECK: xor i32 {{.*}}64
 define internal i32 @recursive() {
   call i32 @recursive()
   %n = call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
@@ -79,4 +80,4 @@ define internal i32 @recursive() {
 ; COPIES-DAG: define internal i32 @behind_exported.bounded() [[FACTS:#[0-9]+]]
 ; COPIES-DAG: define internal i32 @escapes.bounded() [[FACTS]]
 ; COPIES-DAG: define internal i32 @inline() [[FACTS]]
-; COPIES: attributes [[FACTS]] = { "subarch.block"="64,1,1"
+; COPIES: attributes [[FACTS]] = { {{.*}}"subarch.block"="64,1,1"

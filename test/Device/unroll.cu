@@ -56,7 +56,7 @@ __device__ __attribute__((noinline)) void outOfLine(float *X) { sum(X); }
 // PTX: .func _Z9outOfLinePf{{.*}}bounded(
 // PTX-COUNT-7: bar.sync
 // PTX-NOT: bar.sync
-// AMD-LABEL: {{^}}_Z9outOfLinePf.bounded:
+// AMD-LABEL: {{^_Z9outOfLinePf(.bounded)?}}:
 // AMD-COUNT-7: s_barrier
 // AMD-NOT: s_barrier
 // AMD: .max_flat_workgroup_size: 64

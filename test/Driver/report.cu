@@ -1,5 +1,5 @@
 // REQUIRES: cuda13
-// DEFINE: %{cxx} = subarch-clang++ --subarch-freestanding --cuda-path=%cuda13 -O2 -c %s -o %t.o
+// DEFINE: %{cxx} = subarch-clang++ --subarch-freestanding --cuda-path=%cuda13 -O2 --subarch-private-templates -c %s -o %t.o
 // RUN: %{cxx} --target-subarchs=sm_90,gfx90a --subarch-report | FileCheck %s
 
 // The object is the one that a plain compile writes, in parallel or not.

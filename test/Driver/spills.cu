@@ -3,14 +3,14 @@
 // REQUIRES: cuda13
 // RUN: rm -rf %t && mkdir %t && cd %t && cp %S/Inputs/spilling-ptxas.py ptxas && chmod +x ptxas
 // RUN: env PTXAS=%cuda13/bin/ptxas subarch-clang++ --subarch-freestanding --cuda-path=%cuda13 --ptxas-path=./ptxas \
-// RUN:   --target-subarchs=sm_90 -O2 -Rpass=subarch -Rpass-missed=subarch -c %s -o k.o 2>&1 | %strict %s
+// RUN:   --target-subarchs=sm_90 -O2 --subarch-private-templates -Rpass=subarch -Rpass-missed=subarch -c %s -o k.o 2>&1 | %strict %s
 // RUN: llvm-nm -C k.o | grep 'W void __device_stub__worse<int>'
 // RUN: env PTXAS=%cuda13/bin/ptxas subarch-clang++ --subarch-freestanding --cuda-path=%cuda13 --ptxas-path=./ptxas \
-// RUN:   --target-subarchs=sm_90 -O2 --subarch-bounds=specialized -c %s -o k.o -Rpass-missed=subarch 2>&1 \
+// RUN:   --target-subarchs=sm_90 -O2 --subarch-private-templates --subarch-bounds=specialized -c %s -o k.o -Rpass-missed=subarch 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=COPIES
 // RUN: not grep -q specialized1_worse k.o && grep -q specialized1_exported k.o
 // RUN: env PTXAS=%cuda13/bin/ptxas subarch-clang++ --subarch-freestanding --cuda-path=%cuda13 --ptxas-path=./ptxas \
-// RUN:   --target-subarchs=sm_80,sm_90 -O2 --subarch-bounds=specialized -c %s -o k.o -Rpass=subarch \
+// RUN:   --target-subarchs=sm_80,sm_90 -O2 --subarch-private-templates --subarch-bounds=specialized -c %s -o k.o -Rpass=subarch \
 // RUN:   -Rpass-missed=subarch -Xcuda-fatbinary --compress=false 2>&1 | FileCheck %s --check-prefix=UNUSED \
 // RUN:   --implicit-check-not=specialized1_worse
 // RUN: not grep -q specialized1_worse k.o

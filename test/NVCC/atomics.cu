@@ -1,4 +1,5 @@
 // nvcc's built-in atomics, with their orders and scopes.
+// TIER: release
 // REQUIRES: cuda12, cuda13
 // DEFINE: %{flags} = -Werror all-warnings -Xcompiler -Wall,-Wextra %s
 // RUN: subarch-nvcc --cuda-path=%cuda13 -arch=sm_90 %{flags} -ptx -o - \

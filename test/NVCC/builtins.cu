@@ -1,4 +1,5 @@
 // What nvcc gives a source that includes nothing.
+// TIER: release
 // REQUIRES: cuda12, cuda13
 // DEFINE: %{flags} = -arch=sm_90 -Werror all-warnings -Xcompiler -Wall,-Wextra %s
 // RUN: subarch-nvcc --cuda-path=%cuda12 %{flags} -ptx -o - | FileCheck %s

@@ -1,4 +1,5 @@
 // subarch-clang++ names the flags of nvcc's that clang would take for others.
+// TIER: release
 // DEFINE: %{clang} = %device -arch=sm_90 -S %s -o %t.s
 // RUN: not %{clang} -use_fast_math 2> %t.log
 // RUN: not %{clang} -lineinfo 2>> %t.log

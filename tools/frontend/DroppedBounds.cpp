@@ -3,7 +3,8 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 // For AMD, the attribute launch_bounds leaves no trace in IR, and a bound of
-// 1024 threads looks like none. Only the front end can see them, so this is a plugin of clang's, apart from the passes.
+// 1024 threads looks like none. Only the front end can see them, so this is a
+// plugin of clang's, apart from the passes.
 //
 //===----------------------------------------------------------------------===//
 

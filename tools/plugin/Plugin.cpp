@@ -129,11 +129,13 @@ static void registerCallbacks(PassBuilder &PB) {
         return true;
       });
   PB.registerPipelineStartEPCallback(addToPipelineStart);
-  PB.registerOptimizerLastEPCallback([Waiting](ModulePassManager &Passes, auto...) {
+  PB.registerOptimizerLastEPCallback([Waiting](ModulePassManager &Passes,
+                                               auto...) {
     // The first phase reports a request that cannot be read.
     if (Automatic || !Waiting->empty())
-      Passes.addPass(ApplyPass(
-          {true, nullptr, expectedToOptional(readRequest()).value_or(Request())}));
+      Passes.addPass(
+          ApplyPass({true, nullptr,
+                     expectedToOptional(readRequest()).value_or(Request())}));
     for (const std::shared_ptr<bool> &Follows : std::exchange(*Waiting, {}))
       *Follows = true;
   });

@@ -9,10 +9,10 @@
 #include "subarch/Arch/Formats.h"
 #include "subarch/Arch/Installation.h"
 #include "subarch/Arch/Names.h"
-#include "subarch/Support/Spelling.h"
 #include "subarch/Support/Files.h"
-#include "llvm/Support/Path.h"
+#include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -185,7 +185,8 @@ Expected<Answer> subarch::runConfig(const Arguments &Args, raw_ostream &OS) {
   Installation Tree(Args.Argv.front());
   // A build tree has only a link to them, which a search would not follow.
   std::string Headers =
-      sys::path::parent_path(canonicalPath(Tree.includeDir() + "/subarch")).str();
+      sys::path::parent_path(canonicalPath(Tree.includeDir() + "/subarch"))
+          .str();
   const struct {
     StringRef Flag, Key;
     std::string Path;

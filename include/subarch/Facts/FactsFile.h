@@ -123,10 +123,11 @@ struct KernelEntry {
   std::vector<KernelCopy> Copies;
 };
 
-/// The entries that a user has written in a facts file, as JSON, without what was
-/// read from host code.
+/// The entries that a user has written in a facts file, as JSON, without what
+/// was read from host code.
 struct WrittenEntries : std::vector<std::string> {
-  /// A file that does not exist has none. One that is no facts file is an error.
+  /// A file that does not exist has none. One that is no facts file is an
+  /// error.
   llvm::Error read(llvm::StringRef Path);
 };
 
@@ -144,7 +145,8 @@ struct FactsFile {
   static llvm::Error readEach(llvm::StringRef Path,
                               llvm::function_ref<void(KernelEntry &&)> Take);
   /// Writes \p Kept and what was read from host code, all of it or nothing.
-  llvm::Error write(llvm::StringRef Path, const WrittenEntries &Kept = {}) const;
+  llvm::Error write(llvm::StringRef Path,
+                    const WrittenEntries &Kept = {}) const;
 };
 
 } // namespace subarch

@@ -12,7 +12,8 @@
 namespace subarch {
 
 /// Annotates an AMD kernel whose source declares the bound that is the default.
-inline constexpr llvm::StringLiteral DeclaredBoundMark = "subarch-declared-bound";
+inline constexpr llvm::StringLiteral DeclaredBoundMark =
+    "subarch-declared-bound";
 
 } // namespace subarch
 

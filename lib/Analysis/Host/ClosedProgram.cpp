@@ -31,10 +31,9 @@ static void eraseWords(StringRef Assembly, StringSet<> &Symbols) {
   }
 }
 
-ClosedProgram subarch::closeProgram(Module &M,
-                                                 ArrayRef<HostKernel> Kernels,
-                                                 const ProgramInputs &Others,
-                                                 bool IsRelocatable) {
+ClosedProgram subarch::closeProgram(Module &M, ArrayRef<HostKernel> Kernels,
+                                    const ProgramInputs &Others,
+                                    bool IsRelocatable) {
   // #pragma comment(lib) adds inputs.
   if (NamedMDNode *More = M.getNamedMetadata("llvm.dependent-libraries");
       More && More->getNumOperands())
@@ -71,5 +70,6 @@ ClosedProgram subarch::closeProgram(Module &M,
         !Symbols.contains(K.Stub->getName()) ||
         !Symbols.contains(K.Handle->getName()))
       Stubs.erase(K.Stub);
-  return {Stubs, Linked.GraphEdit, Linked.IsComplete && !findUse(M, mayLoadCode)};
+  return {Stubs, Linked.GraphEdit,
+          Linked.IsComplete && !findUse(M, mayLoadCode)};
 }

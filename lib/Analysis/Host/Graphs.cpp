@@ -24,11 +24,15 @@ bool subarch::mayEditGraph(StringRef Symbol) {
   // A new kernel node takes its kernel's address, which rules out a proof. An
   // update takes whole launches from another graph.
   static const Regex Harmless(
-      "^(Create|Clone|Destroy(Node)?|Launch|Upload|DebugDotPrint|Get(Root)?Nodes|"
-      "GetEdges|Instantiate(WithFlags|WithParams)?|Exec(Destroy|Update|GetFlags)|"
+      "^(Create|Clone|Destroy(Node)?|Launch|Upload|DebugDotPrint|Get(Root)?"
+      "Nodes|"
+      "GetEdges|Instantiate(WithFlags|WithParams)?|Exec(Destroy|Update|"
+      "GetFlags)|"
       "(Add|Remove)Dependencies|Add[A-Za-z]*Node(1D|ToSymbol|FromSymbol)?|"
-      "Node(GetType|GetDependencies|GetDependentNodes|FindInClone|[GS]etEnabled)|"
-      "(Exec)?(Mem[A-Za-z]+|Host|Event[A-Za-z]+|ExternalSemaphores[A-Za-z]+)Node"
+      "Node(GetType|GetDependencies|GetDependentNodes|FindInClone|[GS]"
+      "etEnabled)|"
+      "(Exec)?(Mem[A-Za-z]+|Host|Event[A-Za-z]+|ExternalSemaphores[A-Za-z]+)"
+      "Node"
       "[GS]et[A-Za-z0-9]+|ChildGraphNodeGetGraph|ConditionalHandleCreate|"
       "SetConditional|(Retain|Release)UserObject)(_[a-z0-9_]+)?$");
   return !Harmless.match(Symbol);
@@ -36,12 +40,14 @@ bool subarch::mayEditGraph(StringRef Symbol) {
 
 bool subarch::mayLoadCode(StringRef Symbol) {
   return is_contained({"dlopen", "dlmopen", "dlsym", "dlvsym"}, Symbol) ||
-         (consumeRuntime(Symbol) && (Symbol.starts_with("GetProcAddress") ||
-                                     Symbol.starts_with("GetDriverEntryPoint")));
+         (consumeRuntime(Symbol) &&
+          (Symbol.starts_with("GetProcAddress") ||
+           Symbol.starts_with("GetDriverEntryPoint")));
 }
 
 const Function *subarch::findUse(const Module &M, bool (*Test)(StringRef)) {
-  auto Found = find_if(
-      M, [&](const Function &F) { return !F.use_empty() && Test(F.getName()); });
+  auto Found = find_if(M, [&](const Function &F) {
+    return !F.use_empty() && Test(F.getName());
+  });
   return Found == M.end() ? nullptr : &*Found;
 }

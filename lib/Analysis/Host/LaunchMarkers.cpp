@@ -140,8 +140,9 @@ void LaunchMarkers::resolvePop(CallBase &Call) {
         B.CreateConstGEP1_32(B.getInt32Ty(), Call.getArgOperand(I / 3), I % 3));
   B.CreateStore(Pushed->getArgOperand(Shared), Call.getArgOperand(2));
   // All that matters of the stream is whether it is null.
-  B.CreateStore(B.CreateIntToPtr(Pushed->getArgOperand(HasStream), B.getPtrTy()),
-                Call.getArgOperand(3));
+  B.CreateStore(
+      B.CreateIntToPtr(Pushed->getArgOperand(HasStream), B.getPtrTy()),
+      Call.getArgOperand(3));
   B.CreateCall(Pop, SmallVector<Value *>(Pushed->args()));
   Call.eraseFromParent();
 }

@@ -36,12 +36,14 @@ static SourcePlace placeOf(const Instruction &I) {
 
 LaunchSiteReader::LaunchSiteReader(HostSimplifier &Simplified,
                                    ArrayRef<HostKernel> Kernels,
-                                   const ProofOptions &Options, bool SeesAllEdits)
+                                   const ProofOptions &Options,
+                                   bool SeesAllEdits)
     : Simplified(Simplified), Options(Options), SeesAllEdits(SeesAllEdits),
       Choices(Kernels, Variables), Flow(Simplified.markers(), Choices) {
-  HasThreadStreams = any_of(*Kernels.front().Stub->getParent(), [](Function &F) {
-    return F.getName().ends_with("_ptsz") || F.getName().ends_with("_spt");
-  });
+  HasThreadStreams =
+      any_of(*Kernels.front().Stub->getParent(), [](Function &F) {
+        return F.getName().ends_with("_ptsz") || F.getName().ends_with("_spt");
+      });
   if (!Options.MaxCopies)
     return;
   const LaunchMarkers &Markers = Simplified.markers();
@@ -143,7 +145,8 @@ uint32_t LaunchSiteReader::queriedThreads(CallBase &Query) {
 }
 
 /// Whether the program may read the byte at \p Field from \p Address.
-static bool mayRead(const Value &Address, int64_t Field, const DataLayout &Layout) {
+static bool mayRead(const Value &Address, int64_t Field,
+                    const DataLayout &Layout) {
   return any_of(Address.uses(), [&](const Use &U) {
     const User *By = U.getUser();
     if (auto *Step = dyn_cast<GEPOperator>(By)) {
@@ -152,7 +155,8 @@ static bool mayRead(const Value &Address, int64_t Field, const DataLayout &Layou
              mayRead(*Step, Field - Offset.getSExtValue(), Layout);
     }
     if (isa<LoadInst>(By))
-      return Field >= 0 && Field < int64_t(Layout.getTypeStoreSize(By->getType()));
+      return Field >= 0 &&
+             Field < int64_t(Layout.getTypeStoreSize(By->getType()));
     if (isa<StoreInst>(By))
       return U.getOperandNo() == 0;
     auto *Call = dyn_cast<CallBase>(By);
@@ -168,7 +172,8 @@ static bool readsLargestBlock(const CallBase &Query) {
   int64_t Field = Name.starts_with("hip") ? 28 : 24;
   const Value &Answer = *Query.getArgOperand(0);
   return Name.ends_with("GetAttributes") &&
-         (!isa<AllocaInst>(Answer) || mayRead(Answer, Field, Query.getDataLayout()));
+         (!isa<AllocaInst>(Answer) ||
+          mayRead(Answer, Field, Query.getDataLayout()));
 }
 
 static bool setsMoreThanSharedLimit(CallBase &Setting) {
@@ -193,8 +198,8 @@ static LaunchOperands operandsAt(CallBase &Marker, CallBase *Call,
   return Operands;
 }
 
-/// A stub that is only declared does not show how its parameters lie. Those that
-/// come before any structure can be told from its call and its symbol.
+/// A stub that is only declared does not show how its parameters lie. Those
+/// that come before any structure can be told from its call and its symbol.
 static LaunchOperands plainIntegersOf(CallBase &Call) {
   std::string Symbol = Call.getCalledOperand()->getName().str();
   ItaniumPartialDemangler Demangler;
@@ -206,7 +211,8 @@ static LaunchOperands plainIntegersOf(CallBase &Call) {
     Types = StringRef(List.get()).drop_front().drop_back();
   }
   static const Regex Plain(
-      "^([^<(]*\\*|(unsigned |signed )?(char|short|int|long|long long)|bool|float|double)$");
+      "^([^<(]*\\*|(unsigned |signed )?(char|short|int|long|long "
+      "long)|bool|float|double)$");
   LaunchOperands Operands;
   for (Use &U : Call.args()) {
     StringRef Type;
@@ -216,7 +222,8 @@ static LaunchOperands plainIntegersOf(CallBase &Call) {
       break;
     if (U->getType()->isIntegerTy())
       Operands.push_back({{LaunchValue::Integer, U.getOperandNo(), 0,
-                           std::max(U->getType()->getIntegerBitWidth(), 8U)}, &U});
+                           std::max(U->getType()->getIntegerBitWidth(), 8U)},
+                          &U});
   }
   return Operands;
 }

@@ -63,7 +63,8 @@ template <typename Range> bool Reader::readSymbols(Range Table) {
       return false;
     Found.Unnamed.erase(*Name);
     if (mayEditGraph(*Name) &&
-        expectedToOptional(Symbol.getFlags()).value_or(0) & SymbolRef::SF_Undefined)
+        expectedToOptional(Symbol.getFlags()).value_or(0) &
+            SymbolRef::SF_Undefined)
       Found.GraphEdit = *Name;
     Found.IsComplete &= !mayLoadCode(*Name);
     return true;
@@ -163,7 +164,8 @@ bool Reader::readInput(StringRef Input) {
   return readFile(Input.str());
 }
 
-LinkedSymbols ProgramInputs::read(StringSet<> Symbols, bool IsRelocatable) const {
+LinkedSymbols ProgramInputs::read(StringSet<> Symbols,
+                                  bool IsRelocatable) const {
   LinkedSymbols Found{std::move(Symbols), "", true};
   Reader Inputs(Found, IsRelocatable, LibraryFolders);
   for (const std::string &File : Files)

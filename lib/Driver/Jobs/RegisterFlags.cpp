@@ -15,8 +15,8 @@ using namespace llvm;
 using namespace subarch;
 using clang::driver::Command;
 
-static void read(ArrayRef<const char *> Words, Request &Flags,
-                 unsigned Depth = 0) {
+static void readPTXASWords(ArrayRef<const char *> Words, Request &Flags,
+                           unsigned Depth = 0) {
   for (size_t I = 0; I < Words.size(); ++I) {
     auto [Name, Value] = StringRef(Words[I]).split('=');
     if (!Name.starts_with("-"))
@@ -40,7 +40,7 @@ static void read(ArrayRef<const char *> Words, Request &Flags,
         StringSaver Saver(Memory);
         SmallVector<const char *> Inner;
         cl::TokenizeGNUCommandLine((*File)->getBuffer(), Saver, Inner);
-        read(Inner, Flags, Depth + 1);
+        readPTXASWords(Inner, Flags, Depth + 1);
       }
     } else if (is_contained(
                    {"maxntid", "minnctapersm", "override-directive-values"},
@@ -59,7 +59,7 @@ void subarch::readRegisterFlags(clang::driver::Compilation &C,
   for (const Command &Job : C.getJobs())
     if (StringRef(Job.getCreator().getShortName()) == "ptxas" &&
         TargetOf(Job) == TargetOf(Compiler))
-      return read(Job.getArguments(), Flags);
+      return readPTXASWords(Job.getArguments(), Flags);
   // It runs in a later command, or inside the linker. Builds give those the
   // same flags.
   readRegisterFlags(Line, Flags);
@@ -70,5 +70,5 @@ void subarch::readRegisterFlags(const CommandLine &Line, Request &Flags) {
   for (const ClangArg &A : Line.Arguments)
     if (A.is(options::OPT_Xcuda_ptxas))
       Words.push_back(A.Value.c_str());
-  read(Words, Flags);
+  readPTXASWords(Words, Flags);
 }

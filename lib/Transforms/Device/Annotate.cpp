@@ -146,8 +146,10 @@ void Annotator::checkLaunchesElsewhere() {
   for (const KernelEntry &Entry : Entries.Elsewhere) {
     warnOfIllegalLaunches(M, Entry, A, {});
     for (const auto &[Stated, Path] : Entries.DeclaredElsewhere[Entry.Name]) {
-      warnOfBrokenFacts(M, Entry, A, Stated.Declared, Path, /*IsDefined=*/false);
-      warnOfBrokenArguments(M, Entry, fitArguments(Entry, Stated.Declared), Path);
+      warnOfBrokenFacts(M, Entry, A, Stated.Declared, Path,
+                        /*IsDefined=*/false);
+      warnOfBrokenArguments(M, Entry, fitArguments(Entry, Stated.Declared),
+                            Path);
     }
   }
 }

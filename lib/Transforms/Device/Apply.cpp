@@ -86,7 +86,8 @@ void Applier::spreadFacts() {
       continue;
     AM.clear(*Kernel, Kernel->getName());
     if (hasLaunchCheck(*Kernel)) {
-      // What is proved of a field that was never set holds only where it is used.
+      // What is proved of a field that was never set holds only where it is
+      // used.
       LaunchFacts Checked = Facts;
       Checked.forgetArguments();
       insertLaunchCheck(*Kernel, *archOf(*Kernel, V), Checked);
@@ -99,7 +100,7 @@ void Applier::spreadFacts() {
 
 bool Applier::isDue(Function &F) const {
   const Arch *A = F.isDeclaration() ? nullptr : archOf(F, V);
-  if (!A || F.hasOptNone())
+  if (!A)
     return false;
   LaunchFacts Facts = factsOf(F, *A);
   return !Facts.isImpossible() &&
@@ -125,19 +126,22 @@ void Applier::apply(Function *F, bool IsKernel) {
   const Arch &A = *archOf(*F, V);
   KernelSummary *Copy = Copies.lookup(F->getName());
   AM.invalidate(*F, PreservedAnalyses::none());
-  fillLocals(*F);
-  if (!Options.EndsPipeline)
-    exposeValues(*F, V, AM);
-  bool Simplifies = pinAccesses(*F, AM) || Options.EndsPipeline;
+  bool MayOptimize = !F->hasOptNone(), MustOptimize = Options.EndsPipeline;
+  if (MayOptimize) {
+    fillLocals(*F);
+    if (!Options.EndsPipeline)
+      exposeValues(*F, V, AM);
+    MustOptimize |= pinAccesses(*F, AM);
+  }
   dropPromises(*F, V);
-  Simplifies |= hideOperands(*F, Options.Job.IsRelocatable);
+  MustOptimize |= hideOperands(*F, Options.Job.IsRelocatable);
 
   foldReads(*F, A, AM);
-  if (Simplifies)
+  if (MayOptimize && MustOptimize)
     simplify(*F, AM);
   std::optional<ConditionUser> Conditions;
   // A check must see what the launch really passed.
-  if (Options.EndsPipeline && IsKernel && !hasLaunchCheck(*F) &&
+  if (Options.EndsPipeline && MayOptimize && IsKernel && !hasLaunchCheck(*F) &&
       (factsOf(*F, A).Origins & ~(FromTable | FromSource))) {
     Conditions.emplace(*F, A, Copy, AM).decide();
     // Up to LLVM 20, NVPTX remembers annotations by a function's address. A new

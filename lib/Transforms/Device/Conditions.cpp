@@ -39,9 +39,8 @@ void ConditionUser::decide() {
       return Launch.attempt([&] {
         Polynomial Value = Launch.wrapped(Divisor);
         unsigned Bits = Divisor->getType()->getIntegerBitWidth();
-        return Launch.holds(Value - 1, Odds::Mostly) &&
-               Launch.holds(maxIntN(std::min(Bits, 62U)) - Value,
-                            Odds::Sometimes);
+        return Value.isKnown() && Launch.holds(Value - 1, Odds::Mostly) &&
+               Launch.holds(maxIntN(Bits) - Value, Odds::Sometimes);
       });
     });
     LoopInfo &Loops = AM.getResult<LoopAnalysis>(*Kernel);

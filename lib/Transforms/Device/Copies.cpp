@@ -105,10 +105,12 @@ bool subarch::fillCopy(Function &F) {
   CloneFunctionInto(&F, &Original, Map,
                     CloneFunctionChangeType::LocalChangesOnly, Returns);
   auto IsOurs = [](Attribute A) {
-    return A.isStringAttribute() && A.getKindAsString().starts_with("subarch") &&
+    return A.isStringAttribute() &&
+           A.getKindAsString().starts_with("subarch") &&
            A.getKindAsString() != "subarch.checked";
   };
-  for (Attribute A : make_filter_range(Original.getAttributes().getFnAttrs(), IsOurs))
+  for (Attribute A :
+       make_filter_range(Original.getAttributes().getFnAttrs(), IsOurs))
     F.removeFnAttr(A.getKindAsString());
   for (Attribute A : make_filter_range(Own, IsOurs))
     F.addFnAttr(A);

@@ -285,14 +285,15 @@ void AMDGPUWriter::write(const KernelFacts &K) {
   AnyGrid.limitTo(A);
   auto Most = [](const Shape &S) { return Dim3{S[0].Max, S[1].Max, S[2].Max}; };
   if (Most(Facts.Grid) != Most(AnyGrid.Grid))
-    defer(Kernel, "amdgpu-max-num-workgroups",
-                            commaList(Most(Facts.Grid)));
+    defer(Kernel, "amdgpu-max-num-workgroups", commaList(Most(Facts.Grid)));
 
-  // The pipeline may derive this from the old flat size, which it then outlives.
+  // The pipeline may derive this from the old flat size, which it then
+  // outlives.
   defer(Kernel, "amdgpu-waves-per-eu",
-        !Facts.MinWavesPerEU  ? ""
-        : Facts.MaxWavesPerEU ? commaList({Facts.MinWavesPerEU, Facts.MaxWavesPerEU})
-                              : utostr(Facts.MinWavesPerEU));
+        !Facts.MinWavesPerEU ? ""
+        : Facts.MaxWavesPerEU
+            ? commaList({Facts.MinWavesPerEU, Facts.MaxWavesPerEU})
+            : utostr(Facts.MinWavesPerEU));
 }
 
 std::unique_ptr<DirectiveWriter>

@@ -147,7 +147,7 @@ bool subarch::foldReads(Function &F, const Arch &A, FunctionAnalysisManager &AM,
   if (A.MaxWorkItems)
     Changed |= narrowIndices(findWideIndices(F, Reads, Facts));
   SmallPtrSet<Instruction *, 4> Open;
-  if (!FoldsSteps && Facts.Origins != FromTable)
+  if (!FoldsSteps && !F.hasOptNone() && Facts.Origins != FromTable)
     Open = separateSteps(AM.getResult<LoopAnalysis>(F), Reads, Known);
   Changed |= !Open.empty();
   for (auto [I, Read] : Reads)

@@ -16,8 +16,8 @@ namespace subarch {
 bool gainsFromTable(llvm::Function &F, const Arch &A);
 
 /// Turns each read of the launch's geometry and arguments into a constant or
-/// gives it a range, from the facts recorded on \p F. Without \p FoldsSteps, the
-/// step of a long stride loop stays a read. Returns whether \p F changed.
+/// gives it a range, from the facts recorded on \p F. Without \p FoldsSteps,
+/// the step of a long stride loop stays a read. Returns whether \p F changed.
 bool foldReads(llvm::Function &F, const Arch &A,
                llvm::FunctionAnalysisManager &AM, bool FoldsSteps = false);
 

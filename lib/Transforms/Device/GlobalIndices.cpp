@@ -38,7 +38,7 @@ private:
 } // namespace
 
 /// Looks through the casts that keep any 32-bit value.
-static Instruction *withoutCasts(Value *V) {
+static Instruction *withoutWidening(Value *V) {
   while ((isa<ZExtInst>(V) || isa<TruncInst>(V)) &&
          V->getType()->getScalarSizeInBits() >= 32)
     V = cast<Instruction>(V)->getOperand(0);
@@ -46,7 +46,7 @@ static Instruction *withoutCasts(Value *V) {
 }
 
 std::optional<LaunchRead> IndexMatcher::readOf(Value *V) const {
-  Instruction *I = withoutCasts(V);
+  Instruction *I = withoutWidening(V);
   if (const auto *Found = Reads.find(I); Found != Reads.end())
     return Found->second;
   // The device library counts the whole blocks, and then any partial one.
@@ -65,14 +65,14 @@ std::optional<LaunchRead> IndexMatcher::readOf(Value *V) const {
 }
 
 bool IndexMatcher::is(Value *V, LaunchRead Read) const {
-  const auto *Found = Reads.find(withoutCasts(V));
+  const auto *Found = Reads.find(withoutWidening(V));
   return Found != Reads.end() && Found->second == Read;
 }
 
 /// The axis, if \p V is the product of the block size and \p Factor along it.
 std::optional<unsigned> IndexMatcher::blockSizeTimes(Quantity Factor,
                                                      Value *V) const {
-  Instruction *Product = withoutCasts(V);
+  Instruction *Product = withoutWidening(V);
   if (!Product || Product->getOpcode() != Instruction::Mul ||
       Product->getType()->getScalarSizeInBits() < 32)
     return std::nullopt;
@@ -100,8 +100,9 @@ bool IndexMatcher::fits(Instruction &I) const {
           (Facts.Uniform && blockSizeTimes(Quantity::GridSize, &I)));
 }
 
-SmallVector<BinaryOperator *> subarch::findWideIndices(Function &F, const ReadMap &Reads,
-                                  const LaunchFacts &Facts) {
+SmallVector<BinaryOperator *>
+subarch::findWideIndices(Function &F, const ReadMap &Reads,
+                         const LaunchFacts &Facts) {
   IndexMatcher Matcher(Reads, Facts);
   SmallVector<BinaryOperator *> Wide;
   for (Instruction &I : instructions(F))

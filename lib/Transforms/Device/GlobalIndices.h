@@ -16,10 +16,11 @@ namespace subarch {
 using ReadMap = llvm::SmallMapVector<llvm::Instruction *, LaunchRead, 8>;
 
 /// Finds block id * block size + thread id, and grid size * block size, where
-/// the source asks for 64 bits. Only for a GPU that counts a launch's work-items
-/// in 32 bits.
+/// the source asks for 64 bits. Only for a GPU that counts a launch's
+/// work-items in 32 bits.
 llvm::SmallVector<llvm::BinaryOperator *>
-findWideIndices(llvm::Function &F, const ReadMap &Reads, const LaunchFacts &Facts);
+findWideIndices(llvm::Function &F, const ReadMap &Reads,
+                const LaunchFacts &Facts);
 
 /// Computes those in 32 bits. Returns whether there were any.
 bool narrowIndices(llvm::ArrayRef<llvm::BinaryOperator *> Wide);

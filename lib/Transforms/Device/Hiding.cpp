@@ -14,11 +14,9 @@
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
-using namespace llvm::PatternMatch;
 using namespace subarch;
 
 static constexpr StringLiteral Prefix = "subarch.hide.";
@@ -47,12 +45,14 @@ static void hide(Use &U) {
       Name, U->getType(), U->getType(), B.getInt32Ty());
   auto &Declaration = *cast<Function>(Hide.getCallee());
   Declaration.setDoesNotAccessMemory();
-  for (Attribute::AttrKind Kind : {Attribute::NoUnwind, Attribute::NoSync,
-                                   Attribute::WillReturn, Attribute::Speculatable})
+  for (Attribute::AttrKind Kind :
+       {Attribute::NoUnwind, Attribute::NoSync, Attribute::WillReturn,
+        Attribute::Speculatable})
     Declaration.addFnAttr(Kind);
   bool IsDivisor = By.isIntDivRem() && U.getOperandNo() == 1;
   U.set(B.CreateCall(
-      Hide, {U, B.getInt32(IsDivisor ? narrowness(*U, By.getDataLayout()) : 0)}));
+      Hide,
+      {U, B.getInt32(IsDivisor ? narrowness(*U, By.getDataLayout()) : 0)}));
 }
 
 /// Whether \p I passes its operands on as they are.
@@ -196,13 +196,15 @@ static Value *mixWithZero(IRBuilder<> &B, Value *V, Value *Zero) {
 
 /// A sum may start from a known zero. That is exact, and leaves it unknown.
 static bool startsSum(const CallInst &Hidden) {
-  return match(Hidden.getArgOperand(0), m_PosZeroFP()) &&
+  auto *Start = dyn_cast<Constant>(Hidden.getArgOperand(0));
+  return Start && Start->isNullValue() &&
          all_of(Hidden.users(), [&](const User *U) {
            auto *Sum = dyn_cast<BinaryOperator>(U);
            return Sum && Sum->getOpcode() == Instruction::FAdd &&
                   any_of(Sum->operands(), [](Value *Term) {
                     CallInst *Other = asHidden(Term);
-                    return !isa<Constant>(Other ? Other->getArgOperand(0) : Term);
+                    return !isa<Constant>(Other ? Other->getArgOperand(0)
+                                                : Term);
                   });
          });
 }
@@ -226,8 +228,8 @@ void subarch::settleOperands(Function &F, Vendor V,
     Value *Operand = Hidden->getArgOperand(0);
     auto *Stock = dyn_cast<ConstantInt>(Hidden->getArgOperand(1));
     bool IsNarrower =
-        !Stock || (!Stock->isZero() &&
-                   narrowness(*Operand, F.getDataLayout()) > Stock->getZExtValue());
+        !Stock || (!Stock->isZero() && narrowness(*Operand, F.getDataLayout()) >
+                                           Stock->getZExtValue());
     if (!I.use_empty() && !startsSum(*Hidden) &&
         (IsNarrower || hasConstantElement(Operand) ||
          isComputable(*Operand, F, AM))) {

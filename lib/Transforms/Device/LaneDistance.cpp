@@ -117,7 +117,8 @@ bool LaneDistance::mayMeet(Span First, Span Second, const Loop *Around) {
   Least = std::max(Least, 1 - Second.Size);
   Most = std::min(Most, First.Size - 1);
   return Least <= Most &&
-         (!Step || Fixed + divideFloorSigned(Most - Fixed, Step) * Step >= Least);
+         (!Step ||
+          Fixed + divideFloorSigned(Most - Fixed, Step) * Step >= Least);
 }
 
 bool LaneDistance::isOwn(Span Bytes) {

@@ -21,7 +21,8 @@ struct Span {
 /// Compares the addresses that the lanes of one warp compute.
 class LaneDistance {
 public:
-  LaneDistance(const llvm::Function &F, const Arch &A, const LaunchFacts &Facts);
+  LaneDistance(const llvm::Function &F, const Arch &A,
+               const LaunchFacts &Facts);
 
   /// Whether \p First in one lane may overlap \p Second in any other. With \p
   /// Around, the second is in a later round of that loop.

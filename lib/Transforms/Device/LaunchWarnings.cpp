@@ -47,7 +47,9 @@ bool subarch::warnOfBrokenFacts(Module &M, const KernelEntry &Entry,
                                 StringRef Where, bool IsDefined) {
   bool BreaksGrid = false;
   forEachPlace(Entry, [&](ArrayRef<LaunchSite> Sites) {
-    bool HasWarned = findFailure(Sites, {A, IsDefined ? Declared : LaunchFacts()}).has_value();
+    bool HasWarned =
+        findFailure(Sites, {A, IsDefined ? Declared : LaunchFacts()})
+            .has_value();
     for (const LaunchSite &Site : Sites) {
       auto Conflict = findConflict(Site, Declared);
       if (!Conflict || Site.facts().isImpossible())

@@ -20,10 +20,12 @@ void warnOfIllegalLaunches(llvm::Module &M, const KernelEntry &Entry,
 /// Returns whether any breaks the grid, which no runtime checks. Without
 /// \p IsDefined, warnOfIllegalLaunches() has not known those facts.
 bool warnOfBrokenFacts(llvm::Module &M, const KernelEntry &Entry, const Arch &A,
-                       const LaunchFacts &Declared, llvm::StringRef Where, bool IsDefined = true);
+                       const LaunchFacts &Declared, llvm::StringRef Where,
+                       bool IsDefined = true);
 
 /// Gives the integers of a facts file the widths that the launches show.
-ArgumentFacts fitArguments(const KernelEntry &Entry, const ArgumentFacts &Declared);
+ArgumentFacts fitArguments(const KernelEntry &Entry,
+                           const ArgumentFacts &Declared);
 
 /// Warns of a launch whose argument lies outside its declared range.
 /// Returns whether there is one.

@@ -30,7 +30,9 @@ struct Expander {
 
 } // namespace
 
-static uint32_t lowBits(const APInt &N) { return N.sextOrTrunc(32).getZExtValue(); }
+static uint32_t lowBits(const APInt &N) {
+  return N.sextOrTrunc(32).getZExtValue();
+}
 
 bool Expander::addCounter(const PHINode &Counter, uint32_t Scale) {
   const Loop *L = Loops.getLoopFor(Counter.getParent());
@@ -61,7 +63,8 @@ bool Expander::addParts(const Value &V, uint32_t Scale) {
     for (const auto &[Index, Size] : Indices)
       add(*Index, Scale * lowBits(Size));
     Constant += Scale * lowBits(Fixed);
-  } else if (Instruction::isCast(Operator::getOpcode(&V)) || isa<FreezeInst>(V)) {
+  } else if (Instruction::isCast(Operator::getOpcode(&V)) ||
+             isa<FreezeInst>(V)) {
     Value *From = cast<User>(V).getOperand(0);
     if (!From->getType()->isIntOrPtrTy() ||
         Layout.getTypeSizeInBits(From->getType()) < 32)
@@ -75,8 +78,9 @@ bool Expander::addParts(const Value &V, uint32_t Scale) {
     add(*X, Scale * lowBits(*N));
   } else if (match(Sum, m_Shl(m_Value(X), m_APInt(N))) && N->ult(32)) {
     add(*X, Scale << N->getZExtValue());
-  } else if (match(Sum, m_AShr(m_Shl(m_Value(X), m_SpecificInt(32)),
-                               m_APInt(N))) && N->ule(32)) {
+  } else if (match(Sum,
+                   m_AShr(m_Shl(m_Value(X), m_SpecificInt(32)), m_APInt(N))) &&
+             N->ule(32)) {
     // This extends the low half, and scales it.
     add(*X, uint64_t(Scale) << (32 - N->getZExtValue()));
   } else if (match(Sum, m_And(m_Value(X), m_SpecificInt(UINT32_MAX)))) {

@@ -78,7 +78,8 @@ static void dropRestrict(Function &F) {
 /// An object that is accessed as two types gets no benefit of their rules.
 static void dropPunnedTypes(Function &F) {
   auto ObjectOf = [](Instruction &I) -> const Value * {
-    const Value *Object = getUnderlyingObject(getLoadStorePointerOperand(&I), 0);
+    const Value *Object =
+        getUnderlyingObject(getLoadStorePointerOperand(&I), 0);
     return isa<Argument, AllocaInst, GlobalVariable>(Object) ? Object : nullptr;
   };
   auto Tagged = make_filter_range(instructions(F), [](Instruction &I) {
@@ -127,11 +128,10 @@ static void defineShift(Instruction &Shift, Vendor V) {
   }
   // PTX clamps the amount, so that all bits go out.
   Instruction *Plain = B.Insert(Shift.clone());
-  Shift.replaceAllUsesWith(
-      B.CreateSelect(B.CreateICmpULE(Amount, Last), Plain,
-                     Shift.isArithmeticShift()
-                         ? B.CreateAShr(Shift.getOperand(0), Last)
-                         : Constant::getNullValue(T)));
+  Shift.replaceAllUsesWith(B.CreateSelect(
+      B.CreateICmpULE(Amount, Last), Plain,
+      Shift.isArithmeticShift() ? B.CreateAShr(Shift.getOperand(0), Last)
+                                : Constant::getNullValue(T)));
   Shift.eraseFromParent();
 }
 
@@ -170,7 +170,8 @@ void subarch::fillLocals(Function &F) {
       Starts.push_back(Slot);
     for (Instruction *Start : Starts) {
       IRBuilder<> B(Start->getNextNode());
-      B.CreateMemSet(Slot, B.getInt8(0), Size->getFixedValue(), Slot->getAlign())
+      B.CreateMemSet(Slot, B.getInt8(0), Size->getFixedValue(),
+                     Slot->getAlign())
           ->setMetadata(FillKey, MDNode::get(F.getContext(), {}));
     }
   }

@@ -15,7 +15,8 @@ using namespace llvm;
 using namespace subarch;
 
 ProofPlanner::ProofPlanner(Module &M, const Request &Job)
-    : Job(Job), Code(M, Job.IsRelocatable), GraphEdit(findUse(M, mayEditGraph)) {}
+    : Job(Job), Code(M, Job.IsRelocatable),
+      GraphEdit(findUse(M, mayEditGraph)) {}
 
 Obstacle ProofPlanner::forgone(StringRef Name) const {
   for (const std::string &Key : {Name.str(), std::string("*")})

@@ -59,7 +59,8 @@ bool subarch::capsAMDRegisters(const Function &Kernel, const Arch &A) {
 
 void subarch::adoptSourceMarks(Module &M) {
   GlobalVariable *List = M.getNamedGlobal("llvm.global.annotations");
-  auto *Entries = List ? dyn_cast<ConstantArray>(List->getInitializer()) : nullptr;
+  auto *Entries =
+      List ? dyn_cast<ConstantArray>(List->getInitializer()) : nullptr;
   if (!Entries)
     return;
   SmallVector<Constant *> Kept;
@@ -67,7 +68,8 @@ void subarch::adoptSourceMarks(Module &M) {
   for (Value *Entry : Entries->operands()) {
     auto &Fields = *cast<Constant>(Entry);
     auto *F = dyn_cast<Function>(Fields.getOperand(0)->stripPointerCasts());
-    if (StringRef Text; F && getConstantStringInfo(Fields.getOperand(1), Text) &&
+    if (StringRef Text; F &&
+                        getConstantStringInfo(Fields.getOperand(1), Text) &&
                         Text == DeclaredBoundMark)
       Marked.push_back(F);
     else
@@ -78,8 +80,9 @@ void subarch::adoptSourceMarks(Module &M) {
   if (!Kept.empty()) {
     Constant *Rest = ConstantArray::get(
         ArrayType::get(Kept.front()->getType(), Kept.size()), Kept);
-    auto *Shorter = new GlobalVariable(M, Rest->getType(), false, List->getLinkage(), Rest, "",
-                                       nullptr, List->getThreadLocalMode(), List->getAddressSpace());
+    auto *Shorter = new GlobalVariable(
+        M, Rest->getType(), false, List->getLinkage(), Rest, "", nullptr,
+        List->getThreadLocalMode(), List->getAddressSpace());
     Shorter->copyAttributesFrom(List);
     Shorter->takeName(List);
   }

@@ -20,7 +20,8 @@ namespace subarch {
 uint32_t registersForBound(const Arch &A, uint32_t Threads, uint32_t Blocks);
 
 /// Whether the source limits an AMD kernel's registers. Clang gives every HIP
-/// kernel a bound of 1024 threads, which counts only if it is marked as declared.
+/// kernel a bound of 1024 threads, which counts only if it is marked as
+/// declared.
 bool capsAMDRegisters(const llvm::Function &Kernel, const Arch &A);
 
 /// Turns the front end's annotations into attributes, which take no address.

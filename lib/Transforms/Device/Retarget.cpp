@@ -30,7 +30,7 @@ static Expected<DataLayout> layoutFor(const GPUTarget &To) {
                              " or later, and this is LLVM " +
                              Twine(subarch::compat::Release));
   std::string Problem;
-  const Target *Backend = TargetRegistry::lookupTarget(
+  const llvm::Target *Backend = TargetRegistry::lookupTarget(
       subarch::compat::mcTripleArgument(To.triple()), Problem);
   if (!Backend)
     return createStringError("this LLVM has no back end for " + To.triple());

@@ -31,7 +31,8 @@ void subarch::exposeValues(Function &F, Vendor V, FunctionAnalysisManager &AM) {
   BasicBlock &Entry = F.getEntryBlock();
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     auto *Call = dyn_cast<CallInst>(&I);
-    if (!Call || !Call->arg_empty() || Call->getIntrinsicID() || !Matcher.match(I))
+    if (!Call || !Call->arg_empty() || Call->getIntrinsicID() ||
+        !Matcher.match(I))
       continue;
     auto [First, IsNew] = Calls.try_emplace(Call->getCalledOperand(), Call);
     if (IsNew) {

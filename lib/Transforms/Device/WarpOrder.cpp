@@ -43,8 +43,8 @@ struct Access {
   Pin Stock;
 
   Span span() const {
-    return {Address, Place.Size.hasValue() ? int64_t(Place.Size.getValue())
-                                           : INT32_MAX};
+    return {Address,
+            Place.Size.hasValue() ? int64_t(Place.Size.getValue()) : INT32_MAX};
   }
   bool mayShareObject(const Access &O) const {
     return Objects.empty() || O.Objects.empty() ||
@@ -69,7 +69,7 @@ private:
   Function &F;
   FunctionAnalysisManager &AM;
   LoopInfo &Loops;
-  BatchAAResults Aliases;
+  AAResults &Aliases;
   LaneDistance Lanes;
   /// Each block's accesses in order, with null for a barrier.
   DenseMap<const BasicBlock *, std::vector<const Access *>> Events;
@@ -88,11 +88,12 @@ static void setVolatile(Instruction &I, bool Is) {
 
 static void writePin(Instruction &I, const Pin &P) {
   setVolatile(I, true);
-  I.setMetadata(PinKey,
-                MDNode::get(I.getContext(),
-                            ConstantAsMetadata::get(ConstantDataArray::get(
-                                I.getContext(), ArrayRef({P.Group, P.Offset,
-                                                 P.Position, P.IsSteady})))));
+  I.setMetadata(
+      PinKey,
+      MDNode::get(I.getContext(),
+                  ConstantAsMetadata::get(ConstantDataArray::get(
+                      I.getContext(),
+                      ArrayRef({P.Group, P.Offset, P.Position, P.IsSteady})))));
 }
 
 static Pin readPin(const Instruction &I) {
@@ -120,9 +121,9 @@ static bool findObjects(const Value &Pointer,
     auto *Parameter = dyn_cast<Argument>(V);
     auto *Variable = dyn_cast<GlobalVariable>(V);
     return isa<AllocaInst>(V) || (Variable && Variable->isConstant()) ||
-           (Parameter && (Parameter->getPointeeInMemoryValueType() ||
-                          (Parameter->hasNoAliasAttr() &&
-                           Parameter->onlyReadsMemory())));
+           (Parameter &&
+            (Parameter->getPointeeInMemoryValueType() ||
+             (Parameter->hasNoAliasAttr() && Parameter->onlyReadsMemory())));
   });
   if (Objects.empty())
     return false;
@@ -155,8 +156,9 @@ static std::vector<Access> findAccesses(Function &F, const LoopInfo &Loops) {
 
 /// The terms that change from one round of \p L to the next, by no fixed step.
 static auto unsteadyTerms(const LinearAddress &Address, const Loop &L) {
-  return make_filter_range(make_first_range(Address.Terms),
-                           [&L](const Value *V) { return !L.isLoopInvariant(V); });
+  return make_filter_range(
+      make_first_range(Address.Terms),
+      [&L](const Value *V) { return !L.isLoopInvariant(V); });
 }
 
 bool subarch::pinAccesses(Function &F, FunctionAnalysisManager &AM) {
@@ -177,12 +179,14 @@ bool subarch::pinAccesses(Function &F, FunctionAnalysisManager &AM) {
     BasicBlock *Block = A.I->getParent();
     const Loop *L = Loops.getLoopFor(Block);
     // A copy has two addresses, and is in no group.
-    int32_t Group = isa<MemTransferInst>(A.I)
-                        ? 0
-                        : Groups.try_emplace({Block, A.Address.Terms},
-                                             Groups.size() + 1).first->second;
-    writePin(*A.I, {Group, A.Address.Constant, ++Position,
-                    !L || unsteadyTerms(A.Address, *L->getOutermostLoop()).empty()});
+    int32_t Group =
+        isa<MemTransferInst>(A.I)
+            ? 0
+            : Groups.try_emplace({Block, A.Address.Terms}, Groups.size() + 1)
+                  .first->second;
+    writePin(*A.I,
+             {Group, A.Address.Constant, ++Position,
+              !L || unsteadyTerms(A.Address, *L->getOutermostLoop()).empty()});
   }
   return Position;
 }
@@ -214,8 +218,9 @@ void subarch::holdRacingLoops(Function &F, FunctionAnalysisManager &AM) {
     auto IsCounter = [&](const Value *V) {
       return isa<PHINode>(V) && isComputable(*V, F, AM);
     };
-    if (any_of(Unsteady, IsCounter) &&
-        none_of(L->blocks(), [](BasicBlock *B) { return any_of(*B, isBarrier); }))
+    if (any_of(Unsteady, IsCounter) && none_of(L->blocks(), [](BasicBlock *B) {
+          return any_of(*B, isBarrier);
+        }))
       L->setLoopAlreadyUnrolled();
   }
 }
@@ -268,7 +273,8 @@ bool OrderFinder::needsOrder(const Access &First, const Access &Second) {
   // store there itself could miss another's value.
   if (IsFixed && !Distance && First.Place.Size == Second.Place.Size)
     return First.Writes && !Second.Writes &&
-           !AM.getResult<DominatorTreeAnalysis>(F).dominates(First.I, Second.I) &&
+           !AM.getResult<DominatorTreeAnalysis>(F).dominates(First.I,
+                                                             Second.I) &&
            !Lanes.isOwn(First.span());
   return (IsFixed || canTellApart(First, Second)) &&
          Lanes.mayMeet(First.span(), Second.span()) &&

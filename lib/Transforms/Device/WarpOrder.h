@@ -22,8 +22,8 @@ namespace subarch {
 bool pinAccesses(llvm::Function &F, llvm::FunctionAnalysisManager &AM);
 
 /// Keeps rolled each loop that has no barrier, and works out its addresses in
-/// shared memory by more than a step. Such a loop is how a warp sums or scans in
-/// step, and unrolling it is what would show those addresses.
+/// shared memory by more than a step. Such a loop is how a warp sums or scans
+/// in step, and unrolling it is what would show those addresses.
 void holdRacingLoops(llvm::Function &F, llvm::FunctionAnalysisManager &AM);
 
 /// Lets go of the pinned accesses, or keeps their order in the vendor's way.

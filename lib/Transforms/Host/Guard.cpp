@@ -129,10 +129,10 @@ void GuardWriter::yieldToLibraries(const HostKernel &K, Value *Limit) {
       B, "dlsym", {Next, B.CreateGlobalString(K.Handle->getName())}, Next);
   // The program must not find this search's message.
   createCallIfLinked(B, "dlerror", {}, Next);
-  B.CreateAtomicRMW(
-      AtomicRMWInst::Min, Limit,
-      B.CreateSelect(B.CreateIsNull(Other), B.getInt64(INT64_MAX), B.getInt64(-1)),
-      Align(8), AtomicOrdering::Monotonic);
+  B.CreateAtomicRMW(AtomicRMWInst::Min, Limit,
+                    B.CreateSelect(B.CreateIsNull(Other), B.getInt64(INT64_MAX),
+                                   B.getInt64(-1)),
+                    Align(8), AtomicOrdering::Monotonic);
   B.CreateRetVoid();
   IRBuilder<>(Choosers.placeToInsert(K)).CreateCall(Test);
 }

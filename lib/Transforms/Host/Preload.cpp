@@ -11,7 +11,8 @@ using namespace llvm;
 using namespace subarch;
 
 Value *subarch::createCallIfLinked(IRBuilder<> &B, const Twine &Name,
-                                   ArrayRef<Value *> Operands, Value *Otherwise) {
+                                   ArrayRef<Value *> Operands,
+                                   Value *Otherwise) {
   BasicBlock *Before = B.GetInsertBlock();
   Module &M = *Before->getModule();
   auto *Type = FunctionType::get(
@@ -20,8 +21,10 @@ Value *subarch::createCallIfLinked(IRBuilder<> &B, const Twine &Name,
   Value *Callee = M.getNamedValue(Name.str());
   if (!Callee)
     Callee = Function::Create(Type, GlobalValue::ExternalWeakLinkage, Name, M);
-  BasicBlock *Linked = BasicBlock::Create(M.getContext(), "", Before->getParent()),
-             *After = BasicBlock::Create(M.getContext(), "", Before->getParent());
+  BasicBlock *Linked =
+                 BasicBlock::Create(M.getContext(), "", Before->getParent()),
+             *After =
+                 BasicBlock::Create(M.getContext(), "", Before->getParent());
   B.CreateCondBr(B.CreateIsNotNull(Callee), Linked, After);
   B.SetInsertPoint(Linked);
   Value *Answer = B.CreateCall(Type, Callee, Operands);
@@ -71,7 +74,8 @@ Function *Preloader::add(const HostKernel &K, ArrayRef<Constant *> Copies,
   B.CreateStore(B.getInt32(0), Device);
   createCallIfLinked(B, Runtime + "GetDevice", Device, B.getInt32(0));
 
-  // The epoch, and a bit for each of the first 32 devices that have the kernels.
+  // The epoch, and a bit for each of the first 32 devices that have the
+  // kernels.
   auto *Loaded =
       new GlobalVariable(M, B.getInt64Ty(), false, GlobalValue::InternalLinkage,
                          B.getInt64(0), K.DeviceName + ".loaded");
@@ -89,7 +93,8 @@ Function *Preloader::add(const HostKernel &K, ArrayRef<Constant *> Copies,
     createCallIfLinked(B, Runtime + "FuncGetAttributes", {Answer, Handle},
                        B.getInt32(0));
   // If another thread's bit is lost here, that device is only asked again.
-  B.CreateStore(B.CreateOr(State, Bit), Loaded)->setAtomic(AtomicOrdering::Release);
+  B.CreateStore(B.CreateOr(State, Bit), Loaded)
+      ->setAtomic(AtomicOrdering::Release);
   B.CreateRet(Constant::getNullValue(B.getPtrTy()));
   return Hook;
 }
@@ -111,14 +116,16 @@ void Preloader::hookCalls() {
         IRBuilder<> B(Call);
         B.CreateAtomicRMW(AtomicRMWInst::Add, epoch(), B.getInt64(1ULL << 32),
                           Align(8), AtomicOrdering::Monotonic);
-      } else if (is_contained({RuntimeCall::Launch, RuntimeCall::LaunchEx}, Kind) &&
+      } else if (is_contained({RuntimeCall::Launch, RuntimeCall::LaunchEx},
+                              Kind) &&
                  !isCooperativeLaunch(*Call)) {
         continue;
       } else if (Use *Kernel = kernelOperandOf(*Call)) {
         Loads.emplace_back(Call, *Kernel);
-      } else if (auto *Named = find_if(Call->args(), [&](Value *V) {
-                   return Handles.contains(V);
-                 }); Named != Call->arg_end()) {
+      } else if (auto *Named =
+                     find_if(Call->args(),
+                             [&](Value *V) { return Handles.contains(V); });
+                 Named != Call->arg_end()) {
         Loads.emplace_back(Call, *Named);
       }
     }

@@ -22,7 +22,8 @@ public:
 
   /// Adds and returns the hook that loads \p K and \p Copies, once for each
   /// device. It does nothing while the i64 \p Limit is negative.
-  llvm::Function *add(const HostKernel &K, llvm::ArrayRef<llvm::Constant *> Copies,
+  llvm::Function *add(const HostKernel &K,
+                      llvm::ArrayRef<llvm::Constant *> Copies,
                       llvm::Value *Limit);
   /// Runs the hooks before each call that loads a kernel and has no guard. Call
   /// this before the guards are written.

@@ -1,4 +1,4 @@
-// DEFINE: %{cxx} = subarch-clang++ --subarch-freestanding --target-subarchs=gfx90a -Rpass-missed=subarch -c %s -o %t.o
+// DEFINE: %{cxx} = subarch-clang++ --subarch-freestanding --target-subarchs=gfx90a --subarch-private-templates -Rpass-missed=subarch -c %s -o %t.o
 // RUN: %{cxx} 2>&1 | %strict %s
 // RUN: llvm-nm -C %t.o | FileCheck %s --check-prefix=STUBS
 // RUN: %{cxx} --subarch-shared-templates && llvm-nm -C %t.o | FileCheck %s --check-prefix=SHARED

@@ -1,6 +1,6 @@
 // Static and dynamic shared memory count together against the default limit.
 // REQUIRES: cuda13
-// RUN: subarch-clang++ --subarch-freestanding --cuda-path=%cuda13 --target-subarchs=sm_90 \
+// RUN: subarch-clang++ --subarch-freestanding --cuda-path=%cuda13 --target-subarchs=sm_90 --subarch-private-templates \
 // RUN:   -Rpass=subarch -Rpass-missed=subarch -c %s -o %t.o 2>&1 | %strict %s
 // RUN: llvm-nm -C %t.o | FileCheck %s --check-prefix=STUBS
 // CHECK: remark: kernel 'tile<100>' on sm_90: block 64,1,1

@@ -46,6 +46,39 @@ BODIES = {
         + (long(T) - 9 << 40) % M + (T * 0xf1357aea2e62a9c5UL) / (unsigned long)M;""",
     "offset": "V += In[int(blockIdx.x * blockDim.x + threadIdx.x) * (M & 7) + N % 5 + 4] + In[T * 2] + In[T * 2 + 1];",
 }
+# What works on a GPU though C++ leaves it undefined, as long as no compiler knows the values.
+IDIOMS = {
+    "mask": "V += (T * 2654435761U & (1U << M) - 1) + ((1U << blockDim.x) - 1) + (-N >> M);",
+    "wide mask": "V += ((1UL << blockDim.x) - 1) % 1000003 + (T + 5UL << M * 2 >> 31);",
+    "rotate": "{ unsigned X = V * 0x9e3779b9U + T, By = M & 32 ? 32 : M & 31; V += X << By | X >> (32 - By); }",
+    "digits": "for (int I = 0; I < (M & 7); ++I) V += (T + 77) * 0x1010101U >> I * 8 & 255;",
+    "hash": """{ int I = blockIdx.x * blockDim.x + threadIdx.x, H = I * 73856093 % (N | 1);
+        V += (H < 0 ? H + 7 : H) + (I * 0x2545f491 ^ N * 19349663) / 8; }""",
+    "wrap": "V += (int(T) + N * 0x400000 + 0x7ffffff0 < 0) + __builtin_abs(int(blockDim.x) << 25) % 9;",
+    "zeros": "V += __builtin_clz(M) + __builtin_ctz(blockDim.x - 64);",
+    "unfit": "V += int(N * 1e7f) + unsigned(100.f - blockDim.x) + int(M > 3 ? 4e9f : float(T));",
+    "float": """{ float Sum = 0, Weight = 1;
+        for (int I = 0; I < (M & 7); ++I) Sum += (Weight *= 0.7f) * N + T / float(blockDim.x);
+        V += __builtin_bit_cast(unsigned, Sum); }""",
+    "by zero": "V += T / (blockDim.x - 64) + N % M + (T + 9) / (gridDim.x - 2) + (M - 3) / (N - 500);",
+    "unused quotient": "{ unsigned Share = (T + 1000) / M; V += M ? Share : 11; V += (N << 31 | T / 2000) / (M | 1); }",
+    "unset": """{ unsigned Few[6]; for (int I = 0; I < (M & 3); ++I) Few[I] = T * I + N;
+        _Pragma("unroll") for (int I = 0; I < 6; ++I)
+          if (Few[I] > 502) { asm(""); if (I < (M & 3)) V += Few[I]; } }""",
+    "restrict": """{ unsigned *Own = Out + 128 + blockIdx.x * Size; Own[T] = V + T; __syncthreads();
+        for (unsigned D = 1; D < blockDim.x; D *= 2) {
+          unsigned Left = T >= D ? Own[T - D] : 0; __syncthreads();
+          Own[T] += Left; __syncthreads(); }
+        V += Own[T]; }""",
+    "inlined restrict": "{ __shared__ unsigned Row[1024]; Row[T] = V + T; V += scan(Row, T); }",
+}
+# Each adds to Own[0] what other lanes of its warp have stored, with no barrier.
+IN_STEP = [
+    " ".join(f"if (blockDim.x >= {2 * d}) Own[0] += Own[{d}];" for d in (16, 8, 4, 2, 1)),
+    "for (unsigned D = blockDim.x % 48 / 2; D; D /= 2) Own[0] += Own[D & 31];",
+    "Own[0] += Own[M & 31]; Own[0] *= 3; Own[0] += Own[N & 31]; Own[0] ^= Own[M + 1 & 31];",
+    "for (int I = 0; I < (M & 7); ++I) Own[I * (N & 7) & 31] += Own[0] + I;",
+]
 
 
 class Kernel:
@@ -64,6 +97,8 @@ class Kernel:
         if self.trait == "capped" or (self.trait == "cooperative" and rng.random() < 0.5):
             self.bounds, cap = rng.choice(program.caps)
             suffix += f"_cap{cap}"
+        if self.trait == "instep":
+            suffix = "_instep"
         self.name = f"k{number}{suffix}"
         self.use = self.name + ("<int>" if self.linkage in ("template", "instantiated") else "")
         self.handle = f"(const void *){self.use}"
@@ -72,13 +107,21 @@ class Kernel:
 
     def body(self):
         rng = self.program.rng
-        parts = [BODIES[kind] for kind in rng.sample(sorted(BODIES), rng.choice([1, 1, 2]))]
+        parts = [BODIES[kind] for kind in rng.sample(sorted(BODIES), rng.choice([0, 1, 1]))]
+        # A queried grid would need more memory than these have.
+        if self.trait != "persistent":
+            parts += [IDIOMS[kind] for kind in rng.sample(sorted(IDIOMS), rng.choice([0, 1, 1, 2]))]
         if self.trait == "variable":
             variable = rng.choice(["Total", "Totals<int>", "PerFile", "Local"])
             parts.append(f"static __device__ unsigned Local; if (T == 0) V += bump({variable});")
         elif self.trait == "shared":
             parts.append("extern __shared__ unsigned Wide[]; Wide[12000 + T] = V; __syncthreads();"
                          "V += Wide[12000 + Size - 1 - T];")
+        elif self.trait == "instep":
+            place = rng.choice(["Lanes", "Out + 16384 + blockIdx.x * 2 * (Size + 32)"])
+            parts.append(f"__shared__ unsigned Lanes[2048]; unsigned *Own = {place} + T / 32 * 32 + T;"
+                         f"Own[0] = T + V; Own[32] = 1; __syncthreads(); {rng.choice(IN_STEP)}"
+                         "__syncthreads(); V += Own[0];")
         elif self.trait == "cluster":
             parts.append("V += clusterWidth();")
         elif self.trait in ("capped", "cooperative"):
@@ -92,7 +135,8 @@ class Kernel:
 
     def define(self):
         program = self.program
-        parameters = "(unsigned *Out, const unsigned *In, int N, int M)"
+        restrict = program.rng.choice(["", "__restrict__ "])
+        parameters = f"(unsigned *{restrict}Out, const unsigned *In, int N, int M)"
         head = f"__global__ void {self.bounds} {self.name}{parameters}"
         definition = f"{head} {{\n  {self.body()}\n}}"
         if self.linkage in ("static", "exported"):
@@ -144,7 +188,7 @@ class Kernel:
             block = rng.choice([self.block, self.block, f"dim3({self.block // 2}, 2)",
                                 file.value(code, rng.randrange(3))])
             grid = rng.choice([2, 2, 4, f"(({file.value(code, 1)}) & 2) + 2"])
-            n, m = rng.choice([500, "A"]), rng.choice([3, 6, "B"])
+            n, m = rng.choice([500, "A"]), rng.choice([3, 6, "B", "B", rng.choice([0, 32, 33, -1])])
             if rng.random() < 0.4:
                 block, n = self.block, rng.choice(["(A & 511) + 256", "(A & 768) + 256", 512])
                 grid = rng.choice([f"({n} + {block - 1}) / {block}", f"({n} - 1) / {block} + 1",
@@ -236,7 +280,7 @@ class Program:
         return "\n".join([f"namespace p{self.seed} {{", *filter(None, lines), "}\n"])
 
     def run(self):
-        return (f"{{ unsigned *Out = allocate<unsigned>(65); {' '.join(self.steps)} "
+        return (f"{{ unsigned *Out = allocate<unsigned>(1 << 15); {' '.join(self.steps)} "
                 f"show({self.seed}, Out); }}\n")
 
 
@@ -244,6 +288,15 @@ def write_batch(programs):
     Path("batch.h").write_text(HEADER + sizes.PRELUDE + """
 extern unsigned *Scratch;
 inline __device__ unsigned bump(unsigned &Variable) { return Variable += blockIdx.x == 0; }
+static __device__ __forceinline__ unsigned scan(unsigned *__restrict__ Row, unsigned T) {
+  for (unsigned D = 1; D < blockDim.x; D *= 2) {
+    __syncthreads();
+    unsigned Left = T >= D ? Row[T - D] : 0;
+    __syncthreads();
+    Row[T] += Left;
+  }
+  return Row[T];
+}
 inline __device__ unsigned clusterWidth() {
 #ifdef __NVPTX__
   return __nvvm_read_ptx_sreg_cluster_nctaid_x();
@@ -272,8 +325,9 @@ int main(int Count, char **Words) {
 def check_batch(stand_in, seeds, flags):
     turn = seeds[0] // len(seeds)
     nvidia = any("sm_" in flag for flag in flags)
-    extra = {0: ["whole"], 2: ["declared"], 4: ["whole"], 6: ["record", "profile"]}.get(turn % 8, [])
-    traits = ["plain"] * 4 + ["variable"] * 3 + ["shared"] * 2 + ["cluster"] * nvidia
+    extra = {0: ["whole"], 1: ["private"], 2: ["declared"], 4: ["whole"], 5: ["private"],
+             6: ["record", "profile"]}.get(turn % 8, [])
+    traits = ["plain"] * 5 + ["instep"] * 2 + ["variable"] * 2 + ["shared"] + ["cluster"] * nvidia
     options = ["--subarch-freestanding", "-Wno-c++11-narrowing", f"-I{Path(__file__).parent}"]
     if turn % 3 == 0:
         options.append("-fPIC")

@@ -5,12 +5,13 @@ Builds one program at several levels, runs each build on the stand-in runtime, a
 compares it with the build at `off`: status, output, device memory, launches,
 register caps and resident blocks. The status is 0 if all agree, 1 if not, and 77
 if the stand-in cannot run the program. Lines of output that match --ignore, such as
-timings, are left out. The levels `whole` and `linked` run only if --levels names them.
+timings, are left out. The levels `whole`, `private` and `linked` run only if --levels names them.
 
 A kernel's name says what its program has arranged for:
 
   ...cap32...     at most 32 registers
   ...resident...  as many resident blocks as stock clang gives it
+  ...instep...    the lanes of a warp take turns at every access
 """
 
 import json
@@ -26,6 +27,7 @@ LEVELS = {
     "declared": ["--subarch-bounds=declared"],
     "inferred": [],
     "whole": ["--subarch-whole-program"],
+    "private": ["--subarch-private-templates"],
     "linked": [],  # One command compiles and links the only source.
     "specialized": ["--subarch-bounds=specialized"],
     "record": ["--subarch-profile-generate"],

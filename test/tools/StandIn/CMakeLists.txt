@@ -4,7 +4,7 @@
 add_library(KeepIR MODULE KeepIR.cpp)
 
 add_library(StandInMachine OBJECT
-  Builtins.cpp DeviceCode.cpp Fiber.cpp LowerToCPU.cpp Machine.cpp)
+  Arithmetic.cpp Builtins.cpp DeviceCode.cpp Fiber.cpp LowerToCPU.cpp Machine.cpp)
 add_library(StandIn SHARED Device.cpp Images.cpp Launches.cpp Memory.cpp)
 target_link_libraries(StandIn PRIVATE StandInMachine SubarchBinary LLVM)
 add_executable(run-kernels RunKernels.cpp)

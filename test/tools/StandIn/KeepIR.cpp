@@ -47,9 +47,12 @@ struct KeepIRPass : PassInfoMixin<KeepIRPass> {
 
 extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, "KeepIR", "1", [](PassBuilder &PB) {
-            PB.registerOptimizerLastEPCallback(
-                [](ModulePassManager &Passes, auto...) {
-                  Passes.addPass(KeepIRPass());
-                });
+            // By then every plugin has registered, so this comes after theirs.
+            PB.registerPipelineStartEPCallback([&PB](auto &, auto) {
+              PB.registerOptimizerLastEPCallback(
+                  [](ModulePassManager &Passes, auto...) {
+                    Passes.addPass(KeepIRPass());
+                  });
+            });
           }};
 }

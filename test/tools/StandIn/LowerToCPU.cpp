@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "LowerToCPU.h"
+#include "Arithmetic.h"
 #include "Builtins.h"
 #include "Machine.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -133,12 +134,15 @@ static void lowerCall(CallInst &Call, uint32_t Site) {
 
   IRBuilder<> B(&Call);
   Value *Result = nullptr;
+  static const uint32_t Zero = 0;
   // One instruction, with its operands in order, is like its intrinsic.
   static const Regex Single(R"(^([a-z0-9.]+) +\$0(, *\$1(, *\$2)?)?;$)");
   if (SmallVector<StringRef, 4> Parts; Single.match(Name, &Parts))
     Name = Parts[1];
   if (const uint32_t *Register = registerOf(Name)) {
     Result = B.CreateLoad(B.getInt32Ty(), hostAddress(Register, B.getPtrTy()));
+  } else if (Name == "s_mov_b32 $0, 0") {
+    Result = B.CreateLoad(B.getInt32Ty(), hostAddress(&Zero, B.getPtrTy()));
   } else if (Name == "llvm.amdgcn.dispatch.ptr") {
     Result = hostAddress(State.Header, Call.getType());
   } else if (Name == "llvm.amdgcn.implicitarg.ptr") {
@@ -184,10 +188,14 @@ static void countInstructions(BasicBlock &Block) {
       Counter);
 }
 
-static void lowerFunction(Function &F) {
+static void lowerFunction(Function &F, bool IsAMD) {
+  // Its name asks for the lanes to take turns at every access.
+  bool IsInStep = F.getName().contains("instep");
   F.setCallingConv(CallingConv::C);
   F.setAttributes(F.getAttributes().removeFnAttributes(F.getContext()));
   F.setComdat(nullptr);
+  for (Argument &Parameter : F.args())
+    Parameter.removeAttr(Attribute::NoAlias);
   SmallVector<Instruction *> Original(make_pointer_range(instructions(F)));
   for (BasicBlock &Block : F)
     countInstructions(Block);
@@ -205,12 +213,14 @@ static void lowerFunction(Function &F) {
       lowerCall(*Call, Site);
     } else if (isa<FenceInst>(I)) {
       I->eraseFromParent();
-    } else if (I->isVolatile() || (I->isAtomic() && !I->use_empty())) {
+    } else if (I->isVolatile() || (I->isAtomic() && !I->use_empty()) ||
+               (IsInStep && isa<LoadInst, StoreInst>(I))) {
       // This also keeps a warp in step where old code relies on that.
       IRBuilder<> B(I);
       callHost(B, yield);
     }
   }
+  defineArithmetic(F, IsAMD);
 }
 
 static size_t placeSharedVariables(Module &M) {
@@ -234,6 +244,7 @@ static size_t placeSharedVariables(Module &M) {
 }
 
 size_t standin::lowerToCPU(Module &M) {
+  bool IsAMD = Triple(M.getTargetTriple()).isAMDGCN();
   StripDebugInfo(M);
   if (!M.getModuleInlineAsm().empty())
     unsupported("assembly outside functions");
@@ -259,7 +270,7 @@ size_t standin::lowerToCPU(Module &M) {
   size_t SharedBytes = placeSharedVariables(M);
   for (Function &F : M)
     if (!F.isDeclaration())
-      lowerFunction(F);
+      lowerFunction(F, IsAMD);
   return SharedBytes;
 }
 

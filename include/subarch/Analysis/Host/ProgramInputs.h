@@ -15,8 +15,8 @@ namespace subarch {
 
 /// What the rest of a program shows. The default value knows nothing.
 struct LinkedSymbols {
-  /// Those that were asked about and that no input defines or refers to, nor any
-  /// library that one needs.
+  /// Those that were asked about and that no input defines or refers to, nor
+  /// any library that one needs.
   llvm::StringSet<> Unnamed;
   /// A function that an input uses and that may edit a graph, or "".
   std::string GraphEdit;

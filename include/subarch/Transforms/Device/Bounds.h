@@ -50,8 +50,8 @@ private:
   BoundsOptions Options;
 };
 
-/// Up to LLVM 20, NVPTX's directives cannot wait, and its first pass puts ranges
-/// on a kernel's reads from them. This takes those off again.
+/// Up to LLVM 20, NVPTX's directives cannot wait, and its first pass puts
+/// ranges on a kernel's reads from them. This takes those off again.
 struct ForgetRangesPass : llvm::PassInfoMixin<ForgetRangesPass> {
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }
@@ -65,8 +65,8 @@ struct ApplyOptions {
   Request Job;
 };
 
-/// States the recorded facts in the vendor's directives, and folds them into the
-/// code in such a way that no result changes.
+/// States the recorded facts in the vendor's directives, and folds them into
+/// the code in such a way that no result changes.
 class ApplyPass : public llvm::PassInfoMixin<ApplyPass> {
 public:
   explicit ApplyPass(ApplyOptions Options) : Options(std::move(Options)) {}

@@ -24,12 +24,12 @@ import tempfile
 from pathlib import Path
 
 language, toolkit, runtime, *cases = sys.argv[1:]
-FLAGS = {
-    "cuda": ["--cuda-path=" + toolkit, "--target-subarchs=sm_90",
-             "-Xcuda-fatbinary", "--compress=false"],
-    "hip": ["--rocm-path=" + toolkit, "--target-subarchs=gfx90a",
-            "-include", Path(__file__).with_name("as-hip.h")],
+TARGET, HEADERS = {
+    "cuda": (["--cuda-path=" + toolkit, "--target-subarchs=sm_90", "-Xcuda-fatbinary", "--compress=false"], []),
+    "hip": (["--target-subarchs=gfx90a"],
+            ["--rocm-path=" + toolkit, "-include", Path(__file__).with_name("as-hip.h")]),
 }[language]
+BARE = ["--subarch-freestanding", "-include", Path(__file__).with_name("bare.h")]
 
 
 def cubin_bounds(image, name):
@@ -68,11 +68,18 @@ class Case:
     def applies(self):
         return all(only.strip() == language for only in self.comments("ONLY"))
 
+    def needs_headers(self):
+        """Parsing a vendor's headers takes most of a case's time."""
+        files = self.sources if len(self.sources) == 1 else self.sources[0].parent.iterdir()
+        return any(re.search(r"#include <|\b(cuda|hip)(?!Malloc\b|DeviceSynchronize)[A-Z]|\bmin\(", file.read_text())
+                   for file in files)
+
     def build(self, work):
         flags = shlex.split(" ".join(self.comments("FLAGS")))
+        flags += TARGET + (HEADERS if self.needs_headers() else BARE)
         objects = [work / (source.name + ".o") for source in self.sources]
         for source, output in zip(self.sources, objects):
-            subprocess.run(["subarch-clang++", "-O2", "-w", *FLAGS, "-c", source, "-o", output, *flags],
+            subprocess.run(["subarch-clang++", "-O2", "-w", "--subarch-private-templates", "-c", source, "-o", output, *flags],
                            check=True)
         subprocess.run(["clang++", *objects, runtime, "-o", work / "program"], check=True)
 
