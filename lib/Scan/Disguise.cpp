@@ -8,8 +8,10 @@
 #include "Driver/NVCC/Runner.h"
 #include "clang/Lex/Preprocessor.h"
 
-using namespace clang;
 using namespace subarch;
+using clang::MacroInfo;
+using clang::Preprocessor;
+using llvm::StringRef;
 
 static constexpr llvm::StringLiteral Prefix = "__SUBARCH_THEIRS";
 static constexpr llvm::StringLiteral Telltales[] = {"__CUDA__",
@@ -43,19 +45,19 @@ llvm::Expected<scan::Words> scan::disguiseFlags(const std::string &Compiler) {
 
 namespace {
 
-class Disguise : public PPCallbacks {
+class Disguise : public clang::PPCallbacks {
 public:
   explicit Disguise(Preprocessor &PP) : PP(PP) {}
 
-  void FileChanged(SourceLocation Where, FileChangeReason,
-                   SrcMgr::CharacteristicKind Kind, FileID) override {
+  void FileChanged(clang::SourceLocation Where, FileChangeReason,
+                   clang::SrcMgr::CharacteristicKind Kind, clang::FileID) override {
     bool InProject = !isSystem(Kind) && PP.getSourceManager().getFileID(
                                             Where) != PP.getPredefinesFileID();
     if (InProject == IsWorn || !PP.isMacroDefined(Prefix))
       return;
     IsWorn = InProject;
     for (auto [Name, Ours] : llvm::zip(Telltales, Saved)) {
-      IdentifierInfo *Macro = PP.getIdentifierInfo(Name);
+      clang::IdentifierInfo *Macro = PP.getIdentifierInfo(Name);
       if (IsWorn)
         Ours = PP.getMacroInfo(Macro);
       if (MacroInfo *Body =
@@ -65,7 +67,7 @@ public:
         PP.appendDefMacroDirective(Macro, Body, Where);
       else if (PP.getMacroInfo(Macro))
         PP.appendMacroDirective(Macro, new (PP.getPreprocessorAllocator())
-                                           UndefMacroDirective(Where));
+                                           clang::UndefMacroDirective(Where));
     }
   }
 

@@ -39,13 +39,13 @@ private:
 
 } // namespace
 
-static Expected<nvcc::Arguments> parse(const CompileCommand &Command) {
+static Expected<nvcc::Arguments> parseForNVCC(const CompileCommand &Command) {
   return nvcc::Arguments::parse(
       ArrayRef(argumentVector("", Command.Arguments)).drop_front());
 }
 
 Language scan::languageForNVCC(const CompileCommand &Command) {
-  std::optional<nvcc::Arguments> Args = expectedToOptional(parse(Command));
+  std::optional<nvcc::Arguments> Args = expectedToOptional(parseForNVCC(Command));
   // The worker will say what is wrong with it.
   if (!Args)
     return Language::GPU;
@@ -72,7 +72,7 @@ static std::string toolkitOf(StringRef Program) {
 Error NVCCCommand::read() {
   Name = "nvcc";
   nvcc::Arguments &Args = B.Args;
-  if (Error E = parse(Command).moveInto(Args))
+  if (Error E = parseForNVCC(Command).moveInto(Args))
     return E;
   // They are among the arguments now, and nvcc would read them again.
   unsetenv("NVCC_PREPEND_FLAGS");

@@ -35,7 +35,8 @@ int run(float *X) {
   cudaFuncAttributes A, B, C;
   cudaFuncGetAttributes(&A, sized);
   unsigned Block = A.maxThreadsPerBlock / 4;
-  sized < <<16, Block<256 ? Block : 256>>>(X);
+  Block = Block > 256 ? 256 : Block;
+  sized<<<16, Block>>>(X);
   cudaFuncGetAttributes(&B, handed);
   show(B);
   handed<<<16, 256>>>(X);

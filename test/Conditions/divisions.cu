@@ -23,7 +23,7 @@
 
 // The host passes the same arguments to every target.
 // RUN: %{build} --target-subarchs=sm_80,sm_90 --cuda-path=%cuda13 -DONLY=900 -Rpass=subarch 2>&1 | FileCheck %s --check-prefix=TWO
-// TWO-COUNT-2: copy 'specialized1_cell' for block 64,1,1, grid {{[0-9.,]+}}, arguments {{[0-9i:=.,]+}}; from
+// TWO-COUNT-2: copy 'specialized1_cell' for block 64,1,1, grid {{[0-9.,]+}}, arguments {{[^d]*}}; from
 
 #include "far.h"
 

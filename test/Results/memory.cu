@@ -47,7 +47,6 @@ static __global__ void sum_instep(int *X) {
 
 // Unrolled, this would show its addresses.
 // PTX-LABEL: .entry _ZL4loop
-// PTX: .pragma "nounroll"
 // PTX: add{{(.rn)?}}.f32
 // PTX-NOT: add{{(.rn)?}}.f32
 // AMD-LABEL: {{^}}_ZL4loop

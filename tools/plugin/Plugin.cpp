@@ -17,6 +17,7 @@
 #include "subarch/Transforms/Device/Substitute.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
 #include SUBARCH_PASS_PLUGIN_H
@@ -58,6 +59,13 @@ struct ErrorPass : PassInfoMixin<ErrorPass> {
 };
 
 } // namespace
+
+/// Clang does not run the verifier, so a build with assertions does.
+static void addVerifier(ModulePassManager &Passes) {
+#ifndef NDEBUG
+  Passes.addPass(VerifierPass());
+#endif
+}
 
 static void addOrDefer(ModulePassManager &Passes, StringRef Name, Error E) {
   if (E)
@@ -109,6 +117,7 @@ static void addFirstPhase(ModulePassManager &Passes) {
 static void addToPipelineStart(ModulePassManager &Passes, OptimizationLevel) {
   ModulePassManager First;
   addFirstPhase(First);
+  addVerifier(First);
   First.addPass(std::move(Passes));
   if (Automatic)
     First.addPass(ForgetRangesPass());
@@ -136,6 +145,7 @@ static void registerCallbacks(PassBuilder &PB) {
       Passes.addPass(
           ApplyPass({true, nullptr,
                      expectedToOptional(readRequest()).value_or(Request())}));
+    addVerifier(Passes);
     for (const std::shared_ptr<bool> &Follows : std::exchange(*Waiting, {}))
       *Follows = true;
   });

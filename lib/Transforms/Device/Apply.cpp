@@ -27,7 +27,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DiagnosticHandler.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Verifier.h"
 
 using namespace llvm;
 using namespace subarch;
@@ -200,6 +199,5 @@ PreservedAnalyses ApplyPass::run(Module &M, ModuleAnalysisManager &MAM) {
   if (Error E = Applier(M, *V, Options, AM).run())
     diagnose(M.getContext(), std::move(E));
   AM.clear();
-  assert(!verifyModule(M, &errs()) && "the facts have broken the module");
   return PreservedAnalyses::none();
 }
