@@ -29,6 +29,8 @@ struct Flow {
   const Stmt *Value;
   const FunctionDecl *In;
   SmallVector<const Stmt *, 2> Tests;
+  /// The call, assignment or declaration that it is a part of.
+  clang::SourceRange Whole;
 };
 
 /// Where a kernel is named. Without a launch, its address is taken.
@@ -37,6 +39,7 @@ struct Reference {
   clang::SourceLocation At;
   const FunctionDecl *In;
   const clang::CUDAKernelCallExpr *Launch;
+  SmallVector<const Stmt *, 2> Tests;
 };
 
 /// Lists, for the project's own code, what flows into each declaration.
@@ -50,12 +53,18 @@ public:
   bool dataTraverseStmtPre(Stmt *S);
   bool dataTraverseStmtPost(Stmt *S);
   bool VisitValueDecl(clang::ValueDecl *D);
+  bool VisitTypedefNameDecl(clang::TypedefNameDecl *D) {
+    TypeNames[D->getName()].push_back(D);
+    return true;
+  }
   bool VisitExpr(Expr *E);
 
   DenseMap<const Decl *, std::vector<Flow>> Flows;
   std::vector<Reference> References;
   /// What sizes the launches that take their kernel as a pointer.
   std::vector<Flow> PointerLaunches;
+  StringMap<std::vector<const NamedDecl *>> TypeNames;
+  std::vector<const FunctionDecl *> Kernels;
 
 private:
   void add(const Decl *To, const Stmt *Value);
@@ -65,6 +74,8 @@ private:
   const SourceManager &Sources;
   const FunctionDecl *Current = nullptr;
   SmallVector<const Stmt *, 2> Tests;
+  /// Of the node that is being visited.
+  clang::SourceRange Whole;
   DenseMap<const Expr *, const clang::CUDAKernelCallExpr *> Launches;
 };
 
@@ -83,7 +94,8 @@ public:
 private:
   std::string visit(const Stmt &S);
   std::string visit(const NamedDecl &D);
-  void follow(const Flow &F);
+  std::string visitText(clang::SourceRange Range);
+  std::string follow(const Flow &F);
 
   const Indexer &Index;
   const Settings &Build;
@@ -131,7 +143,7 @@ static const Decl *rootOf(const Expr *Target) {
 
 void Indexer::add(const Decl *To, const Stmt *Value) {
   if (To && Value)
-    Flows[To->getCanonicalDecl()].push_back({Value, Current, Tests});
+    Flows[To->getCanonicalDecl()].push_back({Value, Current, Tests, Whole});
 }
 
 void Indexer::addArguments(const FunctionDecl *Callee,
@@ -175,9 +187,12 @@ bool Indexer::dataTraverseStmtPost(Stmt *S) {
 }
 
 bool Indexer::VisitValueDecl(clang::ValueDecl *D) {
+  Whole = isa<FunctionDecl>(D) ? clang::SourceRange() : D->getSourceRange();
+  if (isKernel(D))
+    Kernels.push_back(D->getAsFunction());
   if (auto *Variable = dyn_cast<clang::VarDecl>(D);
       Variable && Variable->hasInit())
-    Flows[D->getCanonicalDecl()].push_back({Variable->getInit(), Current});
+    Flows[D->getCanonicalDecl()].push_back({Variable->getInit(), Current, {}, Whole});
   else if (auto *Field = dyn_cast<clang::FieldDecl>(D))
     add(D, Field->getInClassInitializer());
   else if (auto *Enumerator = dyn_cast<clang::EnumConstantDecl>(D))
@@ -189,13 +204,14 @@ bool Indexer::VisitValueDecl(clang::ValueDecl *D) {
 }
 
 bool Indexer::VisitExpr(Expr *E) {
+  Whole = E->getSourceRange();
   auto *Call = dyn_cast<clang::CallExpr>(E);
   auto *Set = dyn_cast<clang::OverloadExpr>(E);
   if (auto *Launch = dyn_cast<clang::CUDAKernelCallExpr>(E)) {
     const Expr *Callee = Launch->getCallee()->IgnoreParenImpCasts();
     Launches[Callee] = Launch;
     if (!isa<clang::OverloadExpr>(Callee) && !isKernel(declarationOf(*Callee)))
-      PointerLaunches.push_back({Launch->getConfig(), Current});
+      PointerLaunches.push_back({Launch->getConfig(), Current, {}, Whole});
   } else if (auto *Assignment = dyn_cast<clang::BinaryOperator>(E)) {
     if (Assignment->isAssignmentOp())
       add(rootOf(Assignment->getLHS()), Assignment->getRHS());
@@ -211,7 +227,7 @@ bool Indexer::VisitExpr(Expr *E) {
         if (Argument->getType()->isRecordType() ||
             (Argument->getType()->isPointerType() &&
              StringRef(Argument->getType().getAsString()).contains("Config")))
-          PointerLaunches.push_back({Argument, Current});
+          PointerLaunches.push_back({Argument, Current, {}, Whole});
   } else if (auto *Construction = dyn_cast<clang::CXXConstructExpr>(E)) {
     addArguments(Construction->getConstructor(),
                  {Construction->getArgs(), Construction->getNumArgs()});
@@ -219,7 +235,7 @@ bool Indexer::VisitExpr(Expr *E) {
                  : isKernel(declarationOf(*E))) {
     References.push_back({Set ? Set->getName().getAsString()
                               : declarationOf(*E)->getNameAsString(),
-                          E->getExprLoc(), Current, Launches.lookup(E)});
+                          E->getExprLoc(), Current, Launches.lookup(E), Tests});
   }
   return true;
 }
@@ -235,17 +251,33 @@ Tracer::Tracer(const Indexer &Index, const Settings &Build,
   }
 }
 
-void Tracer::follow(const Flow &F) {
+std::string Tracer::follow(const Flow &F) {
   Pending.insert(F.Value);
   for (const Stmt *Test : F.Tests)
     Pending.insert(Test);
+  return Build.skipsWithin(F.Whole) ? "a skipped branch" : "";
+}
+
+static std::string describeMacro(StringRef Name) {
+  return "the macro " + quote(Name) + ", which another build may set";
+}
+
+/// For types, whose parts are no expressions.
+std::string Tracer::visitText(clang::SourceRange Range) {
+  for (StringRef Name : Build.namesIn(Range)) {
+    if (Build.isOpen(Name))
+      return describeMacro(Name);
+    for (const NamedDecl *Type : Index.TypeNames.lookup(Name))
+      Pending.insert(Type);
+  }
+  return Build.skipsWithin(Range) ? "a skipped branch" : "";
 }
 
 std::string Tracer::visit(const Stmt &S) {
   // A macro that only passes its argument on has no say in the value.
   if (S.children().empty())
     if (StringRef Macro = Build.macroBehind(S.getBeginLoc()); !Macro.empty())
-      return "the macro " + quote(Macro) + ", which another build may set";
+      return describeMacro(Macro);
   const NamedDecl *Named = declarationOf(S);
   auto *Size = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(&S);
   if (isa<clang::SubstNonTypeTemplateParmExpr>(S) ||
@@ -260,7 +292,10 @@ std::string Tracer::visit(const Stmt &S) {
   for (const Stmt *Child : S.children())
     if (Child)
       Pending.insert(Child);
-  return "";
+  auto *Name = dyn_cast<clang::DeclRefExpr>(&S);
+  return Size || (Name && (Name->hasQualifier() || Name->hasExplicitTemplateArgs()))
+             ? visitText(S.getSourceRange())
+             : "";
 }
 
 std::string Tracer::visit(const NamedDecl &D) {
@@ -285,6 +320,12 @@ std::string Tracer::visit(const NamedDecl &D) {
     if (Named && !isa<clang::CXXConstructorDecl>(Named) &&
         IsSkipped(*Named, Named == &D ? Owner : nullptr))
       return quote(Named->getNameAsString()) + ", which a skipped branch names";
+  if (isa<clang::TypedefNameDecl>(D))
+    return visitText(D.getSourceRange());
+  // An enumerator may count on from those before it.
+  if (auto *Enumerator = dyn_cast<clang::EnumConstantDecl>(&D);
+      Enumerator && !Enumerator->getInitExpr())
+    return visitText(cast<Decl>(D.getDeclContext())->getSourceRange());
   if (const Stmt *Body = Function ? Function->getBody() : nullptr) {
     if (Build.skipsWithin(Body->getSourceRange()))
       return quote(D.getNameAsString()) + ", which has a skipped branch";
@@ -297,7 +338,8 @@ std::string Tracer::visit(const NamedDecl &D) {
         !F.In->isConstexpr())
       return "a call in " + quote(F.In->getNameAsString()) +
              ", which nothing calls";
-    follow(F);
+    if (std::string Cause = follow(F); !Cause.empty())
+      return Cause;
   }
   return "";
 }
@@ -305,7 +347,8 @@ std::string Tracer::visit(const NamedDecl &D) {
 std::string Tracer::whyOpen(ArrayRef<Flow> Sizes) {
   Pending.clear();
   for (const Flow &F : Sizes)
-    follow(F);
+    if (std::string Cause = follow(F); !Cause.empty())
+      return Cause;
   for (size_t Next = 0; Next < Pending.size(); ++Next) {
     auto Node = Pending[Next];
     std::string Cause = isa<const Stmt *>(Node)
@@ -325,25 +368,53 @@ std::vector<KernelMention> scan::findMentions(clang::ASTContext &Context,
   Index.TraverseAST(Context);
   Tracer Values(Index, Build, Sources, Emitted);
   std::string ForPointers = Values.whyOpen(Index.PointerLaunches);
+  if (ForPointers.empty() && Build.skipped().contains("<<<"))
+    ForPointers = "a launch in a skipped branch";
+
+  // Launches on one line, as from one macro, look like one in the debug lines.
+  DenseMap<std::pair<clang::FileID, unsigned>, DenseSet<clang::SourceLocation>> OnLine;
+  auto LineOf = [&](const Reference &R) {
+    return std::pair(Sources.getFileID(Sources.getExpansionLoc(R.At)),
+                     Sources.getExpansionLineNumber(R.At));
+  };
+  for (const Reference &R : Index.References)
+    OnLine[LineOf(R)].insert(R.At);
 
   std::map<std::pair<SourcePlace, std::string>, KernelMention> Found;
+  auto MentionAt = [&](clang::SourceLocation At, const std::string &Name) -> KernelMention & {
+    SourcePlace Place = placeOf(At, Sources);
+    return Found.try_emplace({Place, Name}, KernelMention{Name, Place}).first->second;
+  };
   for (const Reference &R : Index.References) {
-    SourcePlace Place = placeOf(R.At, Sources);
-    KernelMention &Mention =
-        Found.try_emplace({Place, R.Name}, KernelMention{R.Name, Place})
-            .first->second;
+    KernelMention &Mention = MentionAt(R.At, R.Name);
     Mention.IsLaunch |= R.Launch != nullptr;
     Mention.IsCompiled |= Values.isCompiled(R.In);
     if (!Mention.Refusal.empty())
       continue;
-    constexpr unsigned BlockArgument = 1;
-    std::string Cause =
-        R.Launch
-            ? Values.whyOpen(Flow{R.Launch->getConfig()->getArg(BlockArgument)})
-            : ForPointers;
+    std::string Cause = ForPointers;
+    if (const clang::CallExpr *Sizes = R.Launch ? R.Launch->getConfig() : nullptr) {
+      constexpr unsigned BlockArgument = 1;
+      Flow Block{Sizes->getArg(BlockArgument), R.In, R.Tests, Sizes->getSourceRange()};
+      if (OnLine[LineOf(R)].size() == 1)
+        Block.Tests.clear();
+      Cause = Values.whyOpen(Block);
+    }
+    // No skipped branch shows a name that a macro pastes together.
+    if (Cause.empty() && Sources.isWrittenInScratchSpace(Sources.getSpellingLoc(R.At)) &&
+        Build.skipped().contains("<<<"))
+      Cause = "a launch in a skipped branch";
     if (!Cause.empty())
-      Mention.Refusal = "the block at " + Place.str() + " depends on " + Cause;
+      Mention.Refusal = "the block at " + Mention.Place.str() + " depends on " + Cause;
   }
+  for (const FunctionDecl *Kernel : Index.Kernels)
+    if (clang::SourceRange Head(Kernel->getBeginLoc(), Kernel->getLocation());
+        Build.skipped().contains("__launch_bounds__") &&
+        (Build.skipsWithin(Head) ||
+         any_of(Build.namesIn(Head), [&](StringRef Name) { return Build.isOpen(Name); }))) {
+      KernelMention &Mention = MentionAt(Kernel->getLocation(), Kernel->getNameAsString());
+      Mention.IsCompiled = true;
+      Mention.Refusal = "another build may declare one";
+    }
   std::vector<KernelMention> Mentions;
   append_range(Mentions, make_second_range(Found));
   return Mentions;

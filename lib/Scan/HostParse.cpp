@@ -171,6 +171,7 @@ void HostAction::read(Module &M) {
       Record.Named.push_back(F.getName().str());
   if (!Build)
     return;
+  Build->readSkipped();
   std::vector<const clang::Decl *> Emitted;
   for (const Function &F : M)
     if (const clang::Decl *D =

@@ -30,7 +30,7 @@ public:
 
   Error chooseSources();
   void readGPUSources();
-  Error checkExclusions() const;
+  Error checkNames() const;
   void readHostSources();
   void tryFixes();
   Expected<Verdict> finish(raw_ostream &OS);
@@ -92,7 +92,7 @@ Error Scanner::applyFilters() {
           IsUsed = true;
         }
       if (Matching == &LeftOut) {
-        // It may be meant for headers, which checkExclusions() sees.
+        // It may be meant for headers, which checkNames() sees.
         IsUsed |= Asked.Fixes;
         Exclusions.push_back(std::move(*Pattern));
       }
@@ -115,7 +115,12 @@ Error Scanner::applyFilters() {
   return Error::success();
 }
 
-Error Scanner::checkExclusions() const {
+Error Scanner::checkNames() const {
+  for (StringRef Output : {Asked.Report, Asked.Facts})
+    if (std::string Path = canonicalPath(Output);
+        any_of(Read, [&](const FileDigest &File) { return File.Path == Path; }))
+      return createStringError(quote(Output) + " is a file of the project; "
+                                               "give the output another name");
   for (auto [Filter, Pattern] : zip(Asked.Excluded, Exclusions))
     if (const Regex &Excluded = Pattern;
         Asked.Fixes && !sys::fs::exists(Filter) &&
@@ -149,6 +154,9 @@ Error Scanner::chooseSources() {
       return createStringError("cannot write " + quote(Output) +
                                "; name a file in a folder that exists");
   }
+  if (!Asked.Facts.empty() && !isStream(Asked.Facts) &&
+      canonicalPath(Asked.Facts) == canonicalPath(Asked.Report))
+    return createStringError("--facts and --report name one file; give each its own");
   if (Error E = Declared.read(Asked.Facts))
     return E;
 
@@ -233,6 +241,10 @@ void Scanner::readHostSources() {
   for (const Fix &F : Fixes)
     for (const Edit &E : F.Edits)
       Files.insert(E.Place.File);
+  StringSet<> Identifiers;
+  for (const SourceRecord &Source : Records)
+    for (const KernelDeclaration &D : Source.Declarations)
+      Identifiers.insert(D.Name);
   for (const ProjectKernel &K : P.kernels())
     if (!K.Entry->IsInternal)
       Kernels.insert(K.Entry->Name);
@@ -243,12 +255,12 @@ void Scanner::readHostSources() {
   Pool.run("reading", to_vector(make_pointer_range(Others)),
            [&](size_t Index, StringRef Folder, SourceRecord &Record) {
              return Survey{ForHost[Index], Asked, Tree, Own, Folder, Record}
-                 .readHostSource(Kernels, Files);
+                 .readHostSource(Kernels, Identifiers, Files);
            });
   for (const SourceRecord &Other : Others)
     append_range(Read, Other.Files);
   copy_if(Others, std::back_inserter(Records), [](const SourceRecord &Other) {
-    return !Other.Named.empty() || !Other.Includes.empty() ||
+    return !Other.Named.empty() || !Other.Includes.empty() || !Other.Skipped.empty() ||
            !Other.GraphEdit.empty() || !Other.Problem.empty();
   });
 }
@@ -338,9 +350,9 @@ Expected<Verdict> scan::run(const Options &Asked, const Installation &Tree,
   if (Error E = Scan.chooseSources())
     return E;
   Scan.readGPUSources();
-  if (Error E = Scan.checkExclusions())
-    return E;
   Scan.readHostSources();
+  if (Error E = Scan.checkNames())
+    return E;
   Scan.tryFixes();
   return Scan.finish(OS);
 }

@@ -9,7 +9,7 @@
 
 #include "subarch/Facts/Obstacle.h"
 #include "clang/Basic/SourceLocation.h"
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include <vector>
 
 namespace clang {
@@ -30,23 +30,34 @@ public:
   Settings(clang::Preprocessor &Macros, llvm::StringRef Generated);
   Settings(const Settings &) = delete;
 
-  /// Each name in a skipped branch or in a macro that one uses, and where.
-  const llvm::StringMap<std::vector<clang::SourceLocation>> &skipped() const;
+  /// Each name in a skipped branch, or in a macro or a header that one uses, and
+  /// where. A launch there counts as the name "<<<".
+  const llvm::StringMap<std::vector<clang::SourceLocation>> &skipped() const {
+    return Skipped;
+  }
   bool skipsWithin(clang::SourceRange Range) const;
-  /// The name of such a macro that has had a part in the token \p At, or "".
+  /// Whether \p Name is a macro to which another build may give another value.
+  bool isOpen(llvm::StringRef Name) const;
+  /// Such a macro that has had a part in the token \p At, or "".
   llvm::StringRef macroBehind(clang::SourceLocation At) const;
+  /// The identifiers that are written in \p Range.
+  std::vector<llvm::StringRef> namesIn(clang::SourceRange Range) const;
+
+  /// Call this after the parse.
+  void readSkipped();
 
 private:
   class Watcher;
-  bool isOpen(clang::SourceLocation Definition) const;
-  void addSkipped(llvm::StringRef Name, clang::SourceLocation At) const;
+  void readSkipped(llvm::StringRef Text, llvm::StringRef Folder, clang::SourceLocation At);
+  void addSkipped(llvm::StringRef Name, clang::SourceLocation At);
 
   clang::Preprocessor &Macros;
   std::string Generated;
-  std::vector<clang::SourceRange> Skipped;
-  /// From each #if to its #endif, with the macro if it is an #ifndef.
-  std::vector<std::pair<clang::SourceRange, llvm::StringRef>> Conditionals;
-  mutable llvm::StringMap<std::vector<clang::SourceLocation>> Names;
+  std::vector<clang::SourceRange> Branches;
+  llvm::StringMap<std::vector<clang::SourceLocation>> Skipped;
+  /// Macros that a skipped branch defines, or that were tested while undefined.
+  llvm::StringSet<> Open;
+  llvm::StringSet<> SkippedHeaders;
 };
 
 } // namespace subarch::scan

@@ -277,7 +277,7 @@ Error Survey::readGPUSource() const {
   return Error::success();
 }
 
-Error Survey::readHostSource(const StringSet<> &Kernels,
+Error Survey::readHostSource(const StringSet<> &Kernels, const StringSet<> &Identifiers,
                              const StringSet<> &Files) const {
   auto C = Compiler::create(Command, Tree);
   if (!C)
@@ -297,6 +297,18 @@ Error Survey::readHostSource(const StringSet<> &Kernels,
       Record.Named.push_back(Symbol);
     else if (mayEditGraph(Symbol))
       Record.GraphEdit = Symbol;
+
+  // Its own compiler does not say what it skips, so any branch may be that.
+  auto Text = readInputFile(Record.Source);
+  if (!Text)
+    return Text.takeError();
+  static const Regex Branch("^[[:blank:]]*#[[:blank:]]*if", Regex::Newline);
+  auto IsLetter = [](char C) { return isAlnum(C) || C == '_'; };
+  StringRef Rest = (*Text)->getBuffer();
+  if (Rest.contains("Launch") && Branch.match(Rest))
+    for (; !(Rest = Rest.drop_until(IsLetter)).empty(); Rest = Rest.drop_while(IsLetter))
+      if (StringRef Word = Rest.take_while(IsLetter); Identifiers.contains(Word))
+        Record.Skipped.push_back(Word.str());
 
   auto Rule = readInputFile(Path + ".d");
   if (!Rule)

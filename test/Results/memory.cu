@@ -63,6 +63,17 @@ static __global__ void loop(float *X) {
   X[T] = S[T];
 }
 
+// The facts make these one address, but it is not the lane's own.
+// PTX-LABEL: .entry _ZL12elect_instep
+// PTX: ld.volatile.shared
+// AMD-LABEL: {{^}}_ZL12elect_instep
+// AMD: ds_read_b32
+static __global__ void elect_instep(int *Won) {
+  __shared__ unsigned Tags[4];
+  Tags[threadIdx.y] = threadIdx.x;
+  Won[threadIdx.x] = Tags[0] == threadIdx.x;
+}
+
 // No lane can see what another does here, so nothing is held in order.
 // PTX-LABEL: .entry _ZL5apart
 // PTX-NOT: volatile
@@ -87,5 +98,6 @@ int main() {
   sum_instep<<<1, 32>>>(Warp);
   printf("the scan ends with %d, and the warp sums %d\n", Row[255], Warp[0]);
   loop<<<1, 32>>>(allocate<float>(32));
+  elect_instep<<<1, 32>>>(allocate<int>(32));
   apart<<<4, 64>>>(allocate<int>(512), allocate<int>(768), 256, 3);
 }

@@ -137,22 +137,28 @@ Polynomial Formulas::ofInstruction(Instruction &I) {
     return exact(X, match(&I, m_SExtLike(m_Value())));
   // It is poison that a freeze must not pass on, and flags are what make that.
   if (match(&I, m_Freeze(m_Value(X))))
-    return Arguments.count(X) ? wrapped(X) : Polynomial::unknown();
+    return Arguments.count(X) ||
+                   (isa<Instruction>(X) && Matcher.match(*cast<Instruction>(X)))
+               ? wrapped(X)
+               : Polynomial::unknown();
   if (match(&I, m_Shr(m_Value(X), m_ConstantInt(N))) && N < 16)
     return ofQuotient(X, int64_t(1) << N, I.getOpcode() == Instruction::AShr);
   if (match(&I, m_IDiv(m_Value(X), m_ConstantInt(N))) && isUInt<15>(N) &&
       I.getType()->getIntegerBitWidth() >= 16)
     return ofQuotient(X, int64_t(N), I.getOpcode() == Instruction::SDiv);
-  // Such a mask is what is left of work-items / block * block.
+  // Such masks are what is left of work-items / block * block.
+  auto HasZeros = [](const Polynomial &P, int Zeros) {
+    return P.isKnown() && all_of(make_second_range(P.terms()), [&](uint64_t Times) {
+             return countr_zero(Times) >= Zeros;
+           });
+  };
+  if (match(&I, m_And(m_Value(X), m_ConstantInt(N))) && isMask_64(N) &&
+      attempt([&] { return HasZeros(wrapped(X), countr_one(N)); }))
+    return 0;
   if (match(&I, m_And(m_Value(X), m_ConstantInt(N))) && isShiftedMask_64(N) &&
       N % 2 == 0 && isUInt<62>(N)) {
     Polynomial P = wrapped(X);
-    bool ClearsNothing =
-        all_of(make_second_range(P.terms()),
-               [&](uint64_t Times) {
-                 return countr_zero(Times) >= countr_zero(N);
-               }) &&
-        attempt([&] {
+    bool ClearsNothing = HasZeros(P, countr_zero(N)) && attempt([&] {
           return holds(P, Odds::Mostly) && holds(int64_t(N) - P, Odds::Always);
         });
     return ClearsNothing ? P : Polynomial::unknown();

@@ -28,38 +28,47 @@ static CallInst *asHidden(Value *V) {
              : nullptr;
 }
 
-/// Grows with what a back end knows of an integer's size. It divides small ones
-/// by other code, which has other results for a divisor of zero.
-static unsigned narrowness(const Value &V, const DataLayout &Layout) {
-  return ComputeNumSignBits(&V, Layout) +
-         computeKnownBits(&V, Layout).isNonNegative();
+static Value *shown(Value *V) {
+  CallInst *Hidden = asHidden(V);
+  return Hidden ? Hidden->getArgOperand(0) : V;
 }
 
-/// The call also takes a divisor's narrowness in the stock build, or else 0.
+/// Whether \p I passes its operands on as they are.
+static bool onlyMoves(const Value &I) {
+  return isa<PHINode, SelectInst, FreezeInst, BitCastInst, LoadInst, StoreInst,
+             InsertElementInst, ExtractElementInst, ShuffleVectorInst,
+             InsertValueInst, ExtractValueInst>(I);
+}
+
+/// The bits that an integer needs, negated if it may be negative. AMD divides
+/// small ones by other code, which has other results for a divisor of zero.
+static int32_t widthOf(const Value &V, const DataLayout &Layout) {
+  KnownBits Known = computeKnownBits(&V, Layout);
+  return Known.isNonNegative()
+             ? int32_t(std::max(Known.countMaxActiveBits(), 1U))
+             : -int32_t(ComputeMaxSignificantBits(&V, Layout));
+}
+
+/// The call also takes what the stock build knew: for a division the operand's
+/// width, and else whether other arithmetic was out of sight behind it. Its last
+/// argument keeps the operands of one instruction apart.
 static void hide(Use &U) {
   auto &By = *cast<Instruction>(U.getUser());
   IRBuilder<> B(&By);
   std::string Name(Prefix);
   raw_string_ostream(Name) << *U->getType();
   FunctionCallee Hide = By.getModule()->getOrInsertFunction(
-      Name, U->getType(), U->getType(), B.getInt32Ty());
+      Name, U->getType(), U->getType(), B.getInt32Ty(), B.getInt32Ty());
   auto &Declaration = *cast<Function>(Hide.getCallee());
   Declaration.setDoesNotAccessMemory();
   for (Attribute::AttrKind Kind :
        {Attribute::NoUnwind, Attribute::NoSync, Attribute::WillReturn,
         Attribute::Speculatable})
     Declaration.addFnAttr(Kind);
-  bool IsDivisor = By.isIntDivRem() && U.getOperandNo() == 1;
-  U.set(B.CreateCall(
-      Hide,
-      {U, B.getInt32(IsDivisor ? narrowness(*U, By.getDataLayout()) : 0)}));
-}
-
-/// Whether \p I passes its operands on as they are.
-static bool onlyMoves(const Instruction &I) {
-  return isa<PHINode, SelectInst, FreezeInst, BitCastInst, LoadInst, StoreInst,
-             InsertElementInst, ExtractElementInst, ShuffleVectorInst,
-             InsertValueInst, ExtractValueInst>(I);
+  int32_t Stock = By.isIntDivRem() ? widthOf(*U, By.getDataLayout()) : onlyMoves(*U);
+  bool MayCancel = By.isIntDivRem() || isa<FCmpInst>(By) || By.getOpcode() == Instruction::FDiv;
+  U.set(B.CreateCall(Hide, {U, ConstantInt::getSigned(B.getInt32Ty(), Stock),
+                            B.getInt32(MayCancel ? U.getOperandNo() + 1 : 0)}));
 }
 
 /// Whether the integers that \p I takes go where no one has prepared for facts.
@@ -89,8 +98,8 @@ static bool mustHide(const Use &U, bool IsRelocatable) {
     return !isa<Constant>(By.getOperand(1));
   if (!T->isFPOrFPVectorTy())
     return T->isIntOrIntVectorTy() && leavesIntegers(By, IsRelocatable);
-  // What other arithmetic yields is unknown already.
-  return !isa<Argument, BinaryOperator>(U);
+  // What other arithmetic yields is unknown already, unless it cancels out.
+  return !isa<Argument, BinaryOperator>(U) || isa<FCmpInst>(By) || By.getOpcode() == Instruction::FDiv;
 }
 
 bool subarch::hideOperands(Function &F, bool IsRelocatable) {
@@ -113,8 +122,7 @@ bool subarch::revealDivisions(
         !IsDefined(I, Divisor->getArgOperandUse(0)))
       continue;
     for (Use &U : I.operands())
-      if (CallInst *Hidden = asHidden(U))
-        U.set(Hidden->getArgOperand(0));
+      U.set(shown(U));
     Changed = true;
   }
   return Changed;
@@ -202,9 +210,7 @@ static bool startsSum(const CallInst &Hidden) {
            auto *Sum = dyn_cast<BinaryOperator>(U);
            return Sum && Sum->getOpcode() == Instruction::FAdd &&
                   any_of(Sum->operands(), [](Value *Term) {
-                    CallInst *Other = asHidden(Term);
-                    return !isa<Constant>(Other ? Other->getArgOperand(0)
-                                                : Term);
+                    return !isa<Constant>(shown(Term));
                   });
          });
 }
@@ -218,25 +224,57 @@ static bool hasConstantElement(Value *V) {
          hasConstantElement(I->getOperand(1));
 }
 
-void subarch::settleOperands(Function &F, Vendor V,
-                             FunctionAnalysisManager &AM) {
+/// Whether a back end could make more of \p Operand in \p By than in the stock
+/// build, of which hide() has kept \p Stock.
+static bool tellsMore(Value &Operand, const Instruction &By, int32_t Stock) {
+  const DataLayout &Layout = By.getDataLayout();
+  bool IsTwice = isa<BinaryOperator, FCmpInst>(By) &&
+                 shown(By.getOperand(0)) == shown(By.getOperand(1));
+  if (By.isIntDivRem()) {
+    constexpr int32_t Narrow = 32;
+    Value *Divisor = shown(By.getOperand(1));
+    return IsTwice || (widthOf(Operand, Layout) != Stock &&
+                       (&Operand == Divisor || std::abs(widthOf(*Divisor, Layout)) < Narrow - 1));
+  }
+  if (!Operand.getType()->isFPOrFPVectorTy() ||
+      is_contained({Instruction::FAdd, Instruction::FSub, Instruction::FMul}, By.getOpcode()))
+    return false;
+  if (IsTwice)
+    return By.getFastMathFlags().noNaNs();
+  // It may merge two operations that a branch has kept apart.
+  return Stock && isa<BinaryOperator, CallInst>(Operand) && !isa<FCmpInst>(By) &&
+         !(isa<IntrinsicInst>(By) &&
+           is_contained({Intrinsic::fma, Intrinsic::fmuladd}, cast<IntrinsicInst>(By).getIntrinsicID()));
+}
+
+/// Lets a back end know again that \p V fits \p Width, as widthOf() gives that.
+static Value *restoreWidth(IRBuilder<> &B, Value *V, int32_t Width) {
+  Type *T = V->getType();
+  return B.CreateIntCast(B.CreateTrunc(V, T->getWithNewBitWidth(std::abs(Width))), T, Width < 0);
+}
+
+void subarch::settleOperands(Function &F, Vendor V, FunctionAnalysisManager &AM) {
   Value *Zero = nullptr;
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     CallInst *Hidden = asHidden(&I);
     if (!Hidden)
       continue;
     Value *Operand = Hidden->getArgOperand(0);
-    auto *Stock = dyn_cast<ConstantInt>(Hidden->getArgOperand(1));
-    bool IsNarrower =
-        !Stock || (!Stock->isZero() && narrowness(*Operand, F.getDataLayout()) >
-                                           Stock->getZExtValue());
+    // Two calls may have become one.
+    auto *Known = dyn_cast<ConstantInt>(Hidden->getArgOperand(1));
+    int32_t Stock = Known ? int32_t(Known->getSExtValue()) : 0;
+    auto TellsMore = [&](User *By) {
+      return !Known || tellsMore(*Operand, *cast<Instruction>(By), Stock);
+    };
     if (!I.use_empty() && !startsSum(*Hidden) &&
-        (IsNarrower || hasConstantElement(Operand) ||
+        (any_of(I.users(), TellsMore) || hasConstantElement(Operand) ||
          isComputable(*Operand, F, AM))) {
       if (!Zero)
         Zero = createUnknownZero(F, V);
       IRBuilder<> B(&I);
       Operand = mixWithZero(B, Operand, Zero);
+      if (Stock && all_of(I.users(), [](User *By) { return cast<Instruction>(By)->isIntDivRem(); }))
+        Operand = restoreWidth(B, Operand, Stock);
     }
     Function *Declaration = Hidden->getCalledFunction();
     I.replaceAllUsesWith(Operand);

@@ -38,9 +38,15 @@ static void dropFromCall(CallBase &Call) {
 }
 
 static void dropFromInstruction(Instruction &I) {
-  // No fact reaches floating point, whose flags also choose instructions.
-  if (!isa<FPMathOperator>(I))
+  if (!isa<FPMathOperator>(I)) {
     I.dropPoisonGeneratingFlags();
+  } else if (is_contained({Instruction::FAdd, Instruction::FSub, Instruction::FMul},
+                          I.getOpcode())) {
+    // Only fusing stays open. On other operations, flags choose instructions.
+    FastMathFlags Flags;
+    Flags.setAllowContract(I.hasAllowContract());
+    I.copyFastMathFlags(Flags);
+  }
   for (unsigned Kind : {LLVMContext::MD_range, LLVMContext::MD_nonnull,
                         LLVMContext::MD_noundef})
     I.setMetadata(Kind, nullptr);
@@ -138,6 +144,8 @@ static void defineShift(Instruction &Shift, Vendor V) {
 void subarch::dropPromises(Function &F, Vendor V) {
   F.removeFnAttr(Attribute::MustProgress);
   F.removeFnAttr(Attribute::WillReturn);
+  for (StringRef Name : {"no-infs-fp-math", "no-nans-fp-math", "no-signed-zeros-fp-math"})
+    F.removeFnAttr(Name);
   F.removeRetAttrs(promisesOfValues());
   LaunchReadMatcher Matcher(*F.getParent(), V);
   for (Instruction &I : make_early_inc_range(instructions(F)))

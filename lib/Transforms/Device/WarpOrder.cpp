@@ -31,6 +31,8 @@ struct Pin {
   int32_t Group = 0, Offset = 0, Position = 0;
   /// Whether they are a constant apart in different rounds of a loop too.
   int32_t IsSteady = false;
+  /// The same for those that had one address, in any block.
+  int32_t Place = 0;
 };
 
 struct Access {
@@ -65,6 +67,7 @@ private:
   bool needsOrder(const Access &First, const Access &Second);
   bool needsOrderAround(const Access &First, const Access &Second);
   bool canTellApart(const Access &First, const Access &Second);
+  bool mayMissStore(const Access &First, const Access &Second, bool EachLaneStores);
 
   Function &F;
   FunctionAnalysisManager &AM;
@@ -93,7 +96,7 @@ static void writePin(Instruction &I, const Pin &P) {
       MDNode::get(I.getContext(),
                   ConstantAsMetadata::get(ConstantDataArray::get(
                       I.getContext(),
-                      ArrayRef({P.Group, P.Offset, P.Position, P.IsSteady})))));
+                      ArrayRef({P.Group, P.Offset, P.Position, P.IsSteady, P.Place})))));
 }
 
 static Pin readPin(const Instruction &I) {
@@ -106,7 +109,7 @@ static Pin readPin(const Instruction &I) {
                        ->getUniqueInteger()
                        .getSExtValue());
   };
-  return {Field(0), Field(1), Field(2), Field(3)};
+  return {Field(0), Field(1), Field(2), Field(3), Field(4)};
 }
 
 /// Returns false if no other lane can write to any of them.
@@ -171,6 +174,7 @@ bool subarch::pinAccesses(Function &F, FunctionAnalysisManager &AM) {
 
   std::map<std::pair<BasicBlock *, decltype(LinearAddress::Terms)>, int32_t>
       Groups;
+  std::map<std::pair<int32_t, decltype(LinearAddress::Terms)>, int32_t> Places;
   int32_t Position = 0;
   for (const Access &A : Accesses) {
     if (A.I->isVolatile() || A.I->isAtomic() ||
@@ -184,9 +188,11 @@ bool subarch::pinAccesses(Function &F, FunctionAnalysisManager &AM) {
             ? 0
             : Groups.try_emplace({Block, A.Address.Terms}, Groups.size() + 1)
                   .first->second;
-    writePin(*A.I,
-             {Group, A.Address.Constant, ++Position,
-              !L || unsteadyTerms(A.Address, *L->getOutermostLoop()).empty()});
+    int32_t Place =
+        Places.try_emplace({A.Address.Constant, A.Address.Terms}, Places.size() + 1)
+            .first->second;
+    bool IsSteady = !L || unsteadyTerms(A.Address, *L->getOutermostLoop()).empty();
+    writePin(*A.I, {Group, A.Address.Constant, ++Position, IsSteady, Place});
   }
   return Position;
 }
@@ -260,6 +266,15 @@ bool OrderFinder::canTellApart(const Access &First, const Access &Second) {
          Aliases.isNoAlias(First.Place, Second.Place);
 }
 
+/// One lane's accesses to one place keep their order, but a load may be given
+/// what that lane has stored, and so miss another's value. If each lane stores
+/// and the stock build saw one address too, it was free to do the same.
+bool OrderFinder::mayMissStore(const Access &First, const Access &Second,
+                               bool EachLaneStores) {
+  return First.Writes && !Second.Writes && !Lanes.isOwn(First.span()) &&
+         !(EachLaneStores && First.Stock.Place == Second.Stock.Place);
+}
+
 /// \p Second follows \p First in the same round of any loop.
 bool OrderFinder::needsOrder(const Access &First, const Access &Second) {
   const Pin &A = First.Stock, &B = Second.Stock;
@@ -269,13 +284,9 @@ bool OrderFinder::needsOrder(const Access &First, const Access &Second) {
       (A.IsSteady || (IsFixed && A.Position < B.Position &&
                       Distance == int64_t(B.Offset) - A.Offset)))
     return false;
-  // One lane's accesses to one place keep their order. Only a lane that did not
-  // store there itself could miss another's value.
   if (IsFixed && !Distance && First.Place.Size == Second.Place.Size)
-    return First.Writes && !Second.Writes &&
-           !AM.getResult<DominatorTreeAnalysis>(F).dominates(First.I,
-                                                             Second.I) &&
-           !Lanes.isOwn(First.span());
+    return mayMissStore(First, Second,
+                        AM.getResult<DominatorTreeAnalysis>(F).dominates(First.I, Second.I));
   return (IsFixed || canTellApart(First, Second)) &&
          Lanes.mayMeet(First.span(), Second.span()) &&
          (First.Writes || !dependsOn(*Second.I, *First.I));
@@ -296,10 +307,7 @@ bool OrderFinder::needsOrderAround(const Access &First, const Access &Second) {
       continue;
     bool IsOnePlace = IsFixed && L->isLoopInvariant(First.Place.Ptr) &&
                       First.Address.Constant == Second.Address.Constant;
-    if (IsOnePlace ? First.Writes && !Second.Writes &&
-                         First.I->getParent() != Second.I->getParent() &&
-                         !Lanes.isOwn(First.span())
-                   : (IsFixed || canTellApart(First, Second)) &&
+    if (IsOnePlace ? mayMissStore(First, Second, First.I->getParent() == Second.I->getParent()) : (IsFixed || canTellApart(First, Second)) &&
                          Lanes.mayMeet(First.span(), Second.span(), L))
       return true;
   }

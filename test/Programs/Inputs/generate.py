@@ -78,6 +78,7 @@ IN_STEP = [
     "for (unsigned D = blockDim.x % 48 / 2; D; D /= 2) Own[0] += Own[D & 31];",
     "Own[0] += Own[M & 31]; Own[0] *= 3; Own[0] += Own[N & 31]; Own[0] ^= Own[M + 1 & 31];",
     "for (int I = 0; I < (M & 7); ++I) Own[I * (N & 7) & 31] += Own[0] + I;",
+    "Own[32 - T % 32 + threadIdx.z] = T; Own[0] += Own[32 - T % 32];",
 ]
 
 
