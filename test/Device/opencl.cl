@@ -4,7 +4,7 @@
 
 // OpenCL 2 allows a partial group at the edge of the grid.
 // RUN: subarch-clang --target-subarchs=gfx702 --subarch-freestanding -cl-std=CL2.0 -O2 -S -emit-llvm %s -o - \
-// RUN:   | FileCheck %s --check-prefix=PARTIAL
+// RUN:   | %opt -passes=subarch-bounds -S | FileCheck %s --check-prefix=PARTIAL
 // PARTIAL: range(i64 1, 17) i64 @_Z14get_local_sizej(i32 noundef 0)
 
 // PTX-DAG: .reqntid 16, 8, 1

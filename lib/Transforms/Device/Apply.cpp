@@ -66,6 +66,10 @@ static LaunchFacts factsOf(const Function &F, const Arch &A) {
   return Facts;
 }
 
+static bool isBeyondSource(const LaunchFacts &Facts) {
+  return Facts.Origins & ~(FromTable | FromSource);
+}
+
 static std::string digestOf(const LaunchFacts &Facts) {
   FactText Text = Facts.toText();
   std::map<StringRef, StringRef> Sorted;
@@ -102,10 +106,11 @@ bool Applier::isDue(Function &F) const {
   if (!A)
     return false;
   LaunchFacts Facts = factsOf(F, *A);
+  // To lose its promises costs a function more than it gains from mere limits.
   return !Facts.isImpossible() &&
          F.getFnAttribute(AppliedKey).getValueAsString() != digestOf(Facts) &&
-         (!Options.EndsPipeline || Facts.Origins != FromTable ||
-          gainsFromTable(F, *A));
+         (!Options.EndsPipeline || (F.hasOptNone() && Facts.Origins != FromTable) || isBeyondSource(Facts) ||
+          gainsFromLimits(F, *A));
 }
 
 /// A later pipeline may inline them, and so bring them a range.
@@ -141,7 +146,7 @@ void Applier::apply(Function *F, bool IsKernel) {
   std::optional<ConditionUser> Conditions;
   // A check must see what the launch really passed.
   if (Options.EndsPipeline && MayOptimize && IsKernel && !hasLaunchCheck(*F) &&
-      (factsOf(*F, A).Origins & ~(FromTable | FromSource))) {
+      isBeyondSource(factsOf(*F, A))) {
     Conditions.emplace(*F, A, Copy, AM).decide();
     // Up to LLVM 20, NVPTX remembers annotations by a function's address. A new
     // function could get those of an erased one, and so be no kernel.

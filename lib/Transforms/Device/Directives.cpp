@@ -39,14 +39,16 @@ static SmallVector<uint32_t, 3> withoutUnstated(const Dim3 &Numbers) {
 static constexpr StringLiteral LatePrefix = "subarch-late-";
 
 /// With -fgpu-rdc, a bound also caps the registers of what a kernel calls, and
-/// could break the link. Such a bound is stated only if no call is left.
+/// could break the link. On AMD, the link would fold a required block into code
+/// that still has its promises. These are stated only if no call is left.
 static constexpr StringLiteral IfInlinedPrefix = "subarch-if-inlined-";
 
-/// Holds the block that an AMD kernel is to require.
-static constexpr StringLiteral LateBlock = "subarch-required-block";
+/// Stands for the metadata by which an AMD kernel requires a block.
+static constexpr StringLiteral RequiredBlock = "required-block";
 
-static void defer(Function &Kernel, StringRef Name, StringRef Value) {
-  Kernel.addFnAttr((LatePrefix + Name).str(), Value);
+static void defer(Function &Kernel, StringRef Name, StringRef Value,
+                  bool IfInlined = false) {
+  Kernel.addFnAttr(((IfInlined ? IfInlinedPrefix : LatePrefix) + Name).str(), Value);
 }
 
 static void requireBlock(Function &Kernel, const Dim3 &Block) {
@@ -85,11 +87,12 @@ private:
 
 class AMDGPUWriter : public DirectiveWriter {
 public:
-  explicit AMDGPUWriter(const BoundsOptions &Options) : Options(Options) {}
+  AMDGPUWriter(Module &M, const BoundsOptions &Options) : Options(Options), Code(M) {}
   void write(const KernelFacts &K) override;
 
 private:
   const BoundsOptions &Options;
+  DeviceEffects Code;
 };
 
 } // namespace
@@ -162,8 +165,7 @@ void NVPTXWriter::write(const KernelFacts &K) {
     for (auto [Spelling, Now, Later] :
          zip(NVPTXDirectives::Spellings, Old.Values, D.Values))
       if (Now != Later)
-        Kernel.addFnAttr((IfInlinedPrefix + Spelling.Attribute).str(),
-                         commaList(withoutUnstated(Later)));
+        defer(Kernel, Spelling.Attribute, commaList(withoutUnstated(Later)), /*IfInlined=*/true);
   if (Bound != Allowed)
     D = Old;
 
@@ -248,11 +250,6 @@ void subarch::stateDeferredDirectives(Module &M) {
              DeviceEffects::isService(Callee->getName()));
   };
   for (Function &F : M) {
-    if (auto Block =
-            parseShape(F.getFnAttribute(LateBlock).getValueAsString())) {
-      requireBlock(F, corner(*Block, &Interval::Min));
-      F.removeFnAttr(LateBlock);
-    }
     for (StringRef Prefix : {LatePrefix, IfInlinedPrefix})
       for (Attribute Late : F.getAttributes().getFnAttrs()) {
         StringRef Name = Late.isStringAttribute() ? Late.getKindAsString() : "";
@@ -262,7 +259,9 @@ void subarch::stateDeferredDirectives(Module &M) {
         if (Prefix == IfInlinedPrefix && any_of(instructions(F), CallsFunction))
           continue;
         F.removeFnAttr(Name);
-        if (!Late.getValueAsString().empty())
+        if (Name == RequiredBlock)
+          requireBlock(F, corner(*parseShape(Late.getValueAsString()), &Interval::Min));
+        else if (!Late.getValueAsString().empty())
           F.addFnAttr(Name, Late.getValueAsString());
       }
   }
@@ -272,20 +271,21 @@ void AMDGPUWriter::write(const KernelFacts &K) {
   Function &Kernel = K.Kernel;
   const Arch &A = K.Processor;
   LaunchFacts Facts = K.all();
+  bool CallsOtherFiles = Options.Job.IsRelocatable && Code.of(Kernel).has(Effects::CallsUnknown);
   // The back end weighs every cap against the flat size, so that stays too.
   if (!capsAMDRegisters(Kernel, A))
     defer(Kernel, "amdgpu-flat-work-group-size",
           commaList({Facts.Threads.Min, Facts.Threads.Max}));
   // The runtime would put this block in place of the one to be checked.
   if (asExact(Facts.Block) && !Options.Check)
-    Kernel.addFnAttr(LateBlock, formatShape(Facts.Block));
+    defer(Kernel, RequiredBlock, formatShape(Facts.Block), CallsOtherFiles);
 
   LaunchFacts AnyGrid = Facts;
   AnyGrid.Grid = Shape();
   AnyGrid.limitTo(A);
   auto Most = [](const Shape &S) { return Dim3{S[0].Max, S[1].Max, S[2].Max}; };
   if (Most(Facts.Grid) != Most(AnyGrid.Grid))
-    defer(Kernel, "amdgpu-max-num-workgroups", commaList(Most(Facts.Grid)));
+    defer(Kernel, "amdgpu-max-num-workgroups", commaList(Most(Facts.Grid)), CallsOtherFiles);
 
   // The pipeline may derive this from the old flat size, which it then
   // outlives.
@@ -303,7 +303,7 @@ DirectiveWriter::create(Module &M, const DeviceModule &Device,
   case Vendor::NVIDIA:
     return std::make_unique<NVPTXWriter>(M, Device, Options);
   case Vendor::AMD:
-    return std::make_unique<AMDGPUWriter>(Options);
+    return std::make_unique<AMDGPUWriter>(M, Options);
   }
   llvm_unreachable("unknown vendor");
 }

@@ -118,15 +118,31 @@ static ReadMap findReads(Function &F, Vendor V) {
   return Reads;
 }
 
-bool subarch::gainsFromTable(Function &F, const Arch &A) {
+/// Whether \p Values decide a comparison of \p Read with a constant.
+static bool decidesComparison(const Value &Read, Interval Values) {
+  return any_of(Read.users(), [&](const User *U) {
+    if (isa<ZExtInst>(U))
+      return decidesComparison(*U, Values);
+    auto *Compare = dyn_cast<ICmpInst>(U);
+    auto *Limit = Compare ? dyn_cast<ConstantInt>(U->getOperand(1)) : nullptr;
+    if (!Limit || !isUIntN(Limit->getBitWidth(), Values.Max))
+      return false;
+    auto Range = ConstantRange::getNonEmpty(APInt(Limit->getBitWidth(), Values.Min),
+                                            APInt(Limit->getBitWidth(), Values.Max) + 1);
+    return Range.icmp(Compare->getPredicate(), Limit->getValue()) ||
+           Range.icmp(Compare->getInversePredicate(), Limit->getValue());
+  });
+}
+
+bool subarch::gainsFromLimits(Function &F, const Arch &A) {
   ReadMap Reads = findReads(F, A.Maker);
   LaunchFacts Facts = recordedFacts(F);
   Facts.limitTo(A);
   KnownValues Known = Facts.fold(warpSizeOf(F, A));
-  return any_of(make_second_range(Reads),
-                [&](LaunchRead Read) {
-                  return Known[Read] && Known[Read]->isExact();
-                }) ||
+  return any_of(Reads, [&](const auto &Entry) {
+           std::optional<Interval> Values = Known[Entry.second];
+           return Values && (Values->isExact() || decidesComparison(*Entry.first, *Values));
+         }) ||
          (A.MaxWorkItems && !findWideIndices(F, Reads, Facts).empty());
 }
 

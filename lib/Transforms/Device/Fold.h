@@ -12,8 +12,9 @@
 
 namespace subarch {
 
-/// Whether the table alone makes a read of \p F a constant, or an index narrow.
-bool gainsFromTable(llvm::Function &F, const Arch &A);
+/// Whether the limits on \p F make a read a constant, decide a comparison or
+/// narrow an index.
+bool gainsFromLimits(llvm::Function &F, const Arch &A);
 
 /// Turns each read of the launch's geometry and arguments into a constant or
 /// gives it a range, from the facts recorded on \p F. Without \p FoldsSteps,

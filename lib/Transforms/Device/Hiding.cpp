@@ -49,26 +49,35 @@ static int32_t widthOf(const Value &V, const DataLayout &Layout) {
              : -int32_t(ComputeMaxSignificantBits(&V, Layout));
 }
 
-/// The call also takes what the stock build knew: for a division the operand's
-/// width, and else whether other arithmetic was out of sight behind it. Its last
-/// argument keeps the operands of one instruction apart.
+/// Whether two operands of \p I that turn out equal could cancel out.
+static bool mayCancel(const Instruction &I) {
+  return I.isIntDivRem() || isa<FCmpInst>(I) || I.getOpcode() == Instruction::FDiv;
+}
+
+/// The function's name has what the stock build knew: for a division the
+/// operand's width, and else whether other arithmetic was out of sight behind it.
+/// Arguments for that would make loops look too large to unroll.
 static void hide(Use &U) {
   auto &By = *cast<Instruction>(U.getUser());
-  IRBuilder<> B(&By);
-  std::string Name(Prefix);
-  raw_string_ostream(Name) << *U->getType();
-  FunctionCallee Hide = By.getModule()->getOrInsertFunction(
-      Name, U->getType(), U->getType(), B.getInt32Ty(), B.getInt32Ty());
+  int32_t Stock = By.isIntDivRem() ? widthOf(*U, By.getDataLayout()) : onlyMoves(*U);
+  std::string Name;
+  raw_string_ostream OS(Name);
+  OS << Prefix << Stock << '.' << *U->getType();
+  if (mayCancel(By))
+    OS << '.' << U.getOperandNo();
+  FunctionCallee Hide = By.getModule()->getOrInsertFunction(Name, U->getType(), U->getType());
   auto &Declaration = *cast<Function>(Hide.getCallee());
   Declaration.setDoesNotAccessMemory();
-  for (Attribute::AttrKind Kind :
-       {Attribute::NoUnwind, Attribute::NoSync, Attribute::WillReturn,
-        Attribute::Speculatable})
+  for (Attribute::AttrKind Kind : {Attribute::NoUnwind, Attribute::NoSync,
+                                   Attribute::WillReturn, Attribute::Speculatable})
     Declaration.addFnAttr(Kind);
-  int32_t Stock = By.isIntDivRem() ? widthOf(*U, By.getDataLayout()) : onlyMoves(*U);
-  bool MayCancel = By.isIntDivRem() || isa<FCmpInst>(By) || By.getOpcode() == Instruction::FDiv;
-  U.set(B.CreateCall(Hide, {U, ConstantInt::getSigned(B.getInt32Ty(), Stock),
-                            B.getInt32(MayCancel ? U.getOperandNo() + 1 : 0)}));
+  U.set(IRBuilder<>(&By).CreateCall(Hide, U.get()));
+}
+
+static int32_t stockOf(const CallInst &Hidden) {
+  int32_t Stock = 0;
+  Hidden.getCalledOperand()->getName().substr(Prefix.size()).consumeInteger(10, Stock);
+  return Stock;
 }
 
 /// Whether the integers that \p I takes go where no one has prepared for facts.
@@ -99,7 +108,7 @@ static bool mustHide(const Use &U, bool IsRelocatable) {
   if (!T->isFPOrFPVectorTy())
     return T->isIntOrIntVectorTy() && leavesIntegers(By, IsRelocatable);
   // What other arithmetic yields is unknown already, unless it cancels out.
-  return !isa<Argument, BinaryOperator>(U) || isa<FCmpInst>(By) || By.getOpcode() == Instruction::FDiv;
+  return !isa<Argument, BinaryOperator>(U) || mayCancel(By);
 }
 
 bool subarch::hideOperands(Function &F, bool IsRelocatable) {
@@ -260,11 +269,9 @@ void subarch::settleOperands(Function &F, Vendor V, FunctionAnalysisManager &AM)
     if (!Hidden)
       continue;
     Value *Operand = Hidden->getArgOperand(0);
-    // Two calls may have become one.
-    auto *Known = dyn_cast<ConstantInt>(Hidden->getArgOperand(1));
-    int32_t Stock = Known ? int32_t(Known->getSExtValue()) : 0;
+    int32_t Stock = stockOf(*Hidden);
     auto TellsMore = [&](User *By) {
-      return !Known || tellsMore(*Operand, *cast<Instruction>(By), Stock);
+      return tellsMore(*Operand, *cast<Instruction>(By), Stock);
     };
     if (!I.use_empty() && !startsSum(*Hidden) &&
         (any_of(I.users(), TellsMore) || hasConstantElement(Operand) ||

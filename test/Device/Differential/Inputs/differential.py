@@ -138,10 +138,14 @@ def narrowed(text, name):
 
 def check_wrong_ranges():
     noticed = 0
+    # By name, the pass also gives ranges to the kernels that gain nothing from them.
+    plugin = subprocess.check_output(["subarch", "config", "--plugin"], text=True).strip()
+    ranged = subprocess.check_output(
+        ["opt", "-load-pass-plugin=" + plugin, "-passes=subarch-bounds", "-S", "ours.ll"], text=True)
     for name in ["table", "bounded", "ranged"]:
         corners = [each for each in lines if each.startswith(name)][:12]
         first_block = re.sub(r"( \d+){3}( \d+ \d+\n)", r" 0 0 0\2", corners[0])
-        for module in narrowed(Path("ours.ll").read_text(), name):
+        for module in narrowed(ranged, name):
             Path("mutant.ll").write_text(module)
             assert "out-of-range" in run("mutant.ll", [*corners, first_block]), "see mutant.ll"
             noticed += 1
