@@ -148,7 +148,8 @@ void Indexer::add(const Decl *To, const Stmt *Value) {
 
 void Indexer::addArguments(const FunctionDecl *Callee,
                            ArrayRef<const Expr *> Arguments) {
-  if (!Callee || !(Callee = Callee->getDefinition()))
+  Callee = Callee ? Callee->getDefinition() : nullptr;
+  if (!Callee)
     return;
   // An operator's object is among its arguments.
   if (isa<clang::CXXMethodDecl>(Callee))
@@ -192,7 +193,8 @@ bool Indexer::VisitValueDecl(clang::ValueDecl *D) {
     Kernels.push_back(D->getAsFunction());
   if (auto *Variable = dyn_cast<clang::VarDecl>(D);
       Variable && Variable->hasInit())
-    Flows[D->getCanonicalDecl()].push_back({Variable->getInit(), Current, {}, Whole});
+    Flows[D->getCanonicalDecl()].push_back(
+        {Variable->getInit(), Current, {}, Whole});
   else if (auto *Field = dyn_cast<clang::FieldDecl>(D))
     add(D, Field->getInClassInitializer());
   else if (auto *Enumerator = dyn_cast<clang::EnumConstantDecl>(D))
@@ -293,7 +295,8 @@ std::string Tracer::visit(const Stmt &S) {
     if (Child)
       Pending.insert(Child);
   auto *Name = dyn_cast<clang::DeclRefExpr>(&S);
-  return Size || (Name && (Name->hasQualifier() || Name->hasExplicitTemplateArgs()))
+  return Size || (Name &&
+                  (Name->hasQualifier() || Name->hasExplicitTemplateArgs()))
              ? visitText(S.getSourceRange())
              : "";
 }
@@ -372,7 +375,8 @@ std::vector<KernelMention> scan::findMentions(clang::ASTContext &Context,
     ForPointers = "a launch in a skipped branch";
 
   // Launches on one line, as from one macro, look like one in the debug lines.
-  DenseMap<std::pair<clang::FileID, unsigned>, DenseSet<clang::SourceLocation>> OnLine;
+  DenseMap<std::pair<clang::FileID, unsigned>, DenseSet<clang::SourceLocation>>
+      OnLine;
   auto LineOf = [&](const Reference &R) {
     return std::pair(Sources.getFileID(Sources.getExpansionLoc(R.At)),
                      Sources.getExpansionLineNumber(R.At));
@@ -381,9 +385,11 @@ std::vector<KernelMention> scan::findMentions(clang::ASTContext &Context,
     OnLine[LineOf(R)].insert(R.At);
 
   std::map<std::pair<SourcePlace, std::string>, KernelMention> Found;
-  auto MentionAt = [&](clang::SourceLocation At, const std::string &Name) -> KernelMention & {
+  auto MentionAt = [&](clang::SourceLocation At,
+                       const std::string &Name) -> KernelMention & {
     SourcePlace Place = placeOf(At, Sources);
-    return Found.try_emplace({Place, Name}, KernelMention{Name, Place}).first->second;
+    return Found.try_emplace({Place, Name}, KernelMention{Name, Place})
+        .first->second;
   };
   for (const Reference &R : Index.References) {
     KernelMention &Mention = MentionAt(R.At, R.Name);
@@ -392,26 +398,32 @@ std::vector<KernelMention> scan::findMentions(clang::ASTContext &Context,
     if (!Mention.Refusal.empty())
       continue;
     std::string Cause = ForPointers;
-    if (const clang::CallExpr *Sizes = R.Launch ? R.Launch->getConfig() : nullptr) {
+    if (const clang::CallExpr *Sizes =
+            R.Launch ? R.Launch->getConfig() : nullptr) {
       constexpr unsigned BlockArgument = 1;
-      Flow Block{Sizes->getArg(BlockArgument), R.In, R.Tests, Sizes->getSourceRange()};
+      Flow Block{Sizes->getArg(BlockArgument), R.In, R.Tests,
+                 Sizes->getSourceRange()};
       if (OnLine[LineOf(R)].size() == 1)
         Block.Tests.clear();
       Cause = Values.whyOpen(Block);
     }
     // No skipped branch shows a name that a macro pastes together.
-    if (Cause.empty() && Sources.isWrittenInScratchSpace(Sources.getSpellingLoc(R.At)) &&
+    if (Cause.empty() &&
+        Sources.isWrittenInScratchSpace(Sources.getSpellingLoc(R.At)) &&
         Build.skipped().contains("<<<"))
       Cause = "a launch in a skipped branch";
     if (!Cause.empty())
-      Mention.Refusal = "the block at " + Mention.Place.str() + " depends on " + Cause;
+      Mention.Refusal =
+          "the block at " + Mention.Place.str() + " depends on " + Cause;
   }
   for (const FunctionDecl *Kernel : Index.Kernels)
     if (clang::SourceRange Head(Kernel->getBeginLoc(), Kernel->getLocation());
         Build.skipped().contains("__launch_bounds__") &&
         (Build.skipsWithin(Head) ||
-         any_of(Build.namesIn(Head), [&](StringRef Name) { return Build.isOpen(Name); }))) {
-      KernelMention &Mention = MentionAt(Kernel->getLocation(), Kernel->getNameAsString());
+         any_of(Build.namesIn(Head),
+                [&](StringRef Name) { return Build.isOpen(Name); }))) {
+      KernelMention &Mention =
+          MentionAt(Kernel->getLocation(), Kernel->getNameAsString());
       Mention.IsCompiled = true;
       Mention.Refusal = "another build may declare one";
     }

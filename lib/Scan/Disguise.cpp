@@ -50,7 +50,8 @@ public:
   explicit Disguise(Preprocessor &PP) : PP(PP) {}
 
   void FileChanged(clang::SourceLocation Where, FileChangeReason,
-                   clang::SrcMgr::CharacteristicKind Kind, clang::FileID) override {
+                   clang::SrcMgr::CharacteristicKind Kind,
+                   clang::FileID) override {
     bool InProject = !isSystem(Kind) && PP.getSourceManager().getFileID(
                                             Where) != PP.getPredefinesFileID();
     if (InProject == IsWorn || !PP.isMacroDefined(Prefix))

@@ -45,7 +45,8 @@ static Expected<nvcc::Arguments> parseForNVCC(const CompileCommand &Command) {
 }
 
 Language scan::languageForNVCC(const CompileCommand &Command) {
-  std::optional<nvcc::Arguments> Args = expectedToOptional(parseForNVCC(Command));
+  std::optional<nvcc::Arguments> Args =
+      expectedToOptional(parseForNVCC(Command));
   // The worker will say what is wrong with it.
   if (!Args)
     return Language::GPU;

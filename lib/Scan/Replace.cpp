@@ -101,7 +101,8 @@ Error Draft::write(StringRef Text) {
     return failure("cannot be written");
   // Root could, but such a file is meant to be left alone.
   if (!(Old.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)))
-    return createStringError(quote(Path) + " is read-only, and cannot be written");
+    return createStringError(quote(Path) +
+                             " is read-only, and cannot be written");
   int File = -1;
   // No one else can read it before it has the original's mode.
   std::error_code EC =

@@ -156,7 +156,8 @@ Error Scanner::chooseSources() {
   }
   if (!Asked.Facts.empty() && !isStream(Asked.Facts) &&
       canonicalPath(Asked.Facts) == canonicalPath(Asked.Report))
-    return createStringError("--facts and --report name one file; give each its own");
+    return createStringError(
+        "--facts and --report name one file; give each its own");
   if (Error E = Declared.read(Asked.Facts))
     return E;
 
@@ -260,8 +261,9 @@ void Scanner::readHostSources() {
   for (const SourceRecord &Other : Others)
     append_range(Read, Other.Files);
   copy_if(Others, std::back_inserter(Records), [](const SourceRecord &Other) {
-    return !Other.Named.empty() || !Other.Includes.empty() || !Other.Skipped.empty() ||
-           !Other.GraphEdit.empty() || !Other.Problem.empty();
+    return !Other.Named.empty() || !Other.Includes.empty() ||
+           !Other.Skipped.empty() || !Other.GraphEdit.empty() ||
+           !Other.Problem.empty();
   });
 }
 

@@ -30,8 +30,8 @@ public:
   Settings(clang::Preprocessor &Macros, llvm::StringRef Generated);
   Settings(const Settings &) = delete;
 
-  /// Each name in a skipped branch, or in a macro or a header that one uses, and
-  /// where. A launch there counts as the name "<<<".
+  /// Each name in a skipped branch, or in a macro or a header that one uses,
+  /// and where. A launch there counts as the name "<<<".
   const llvm::StringMap<std::vector<clang::SourceLocation>> &skipped() const {
     return Skipped;
   }
@@ -48,7 +48,8 @@ public:
 
 private:
   class Watcher;
-  void readSkipped(llvm::StringRef Text, llvm::StringRef Folder, clang::SourceLocation At);
+  void readSkipped(llvm::StringRef Text, llvm::StringRef Folder,
+                   clang::SourceLocation At);
   void addSkipped(llvm::StringRef Name, clang::SourceLocation At);
 
   clang::Preprocessor &Macros;

@@ -277,7 +277,8 @@ Error Survey::readGPUSource() const {
   return Error::success();
 }
 
-Error Survey::readHostSource(const StringSet<> &Kernels, const StringSet<> &Identifiers,
+Error Survey::readHostSource(const StringSet<> &Kernels,
+                             const StringSet<> &Identifiers,
                              const StringSet<> &Files) const {
   auto C = Compiler::create(Command, Tree);
   if (!C)
@@ -306,8 +307,10 @@ Error Survey::readHostSource(const StringSet<> &Kernels, const StringSet<> &Iden
   auto IsLetter = [](char C) { return isAlnum(C) || C == '_'; };
   StringRef Rest = (*Text)->getBuffer();
   if (Rest.contains("Launch") && Branch.match(Rest))
-    for (; !(Rest = Rest.drop_until(IsLetter)).empty(); Rest = Rest.drop_while(IsLetter))
-      if (StringRef Word = Rest.take_while(IsLetter); Identifiers.contains(Word))
+    for (; !(Rest = Rest.drop_until(IsLetter)).empty();
+         Rest = Rest.drop_while(IsLetter))
+      if (StringRef Word = Rest.take_while(IsLetter);
+          Identifiers.contains(Word))
         Record.Skipped.push_back(Word.str());
 
   auto Rule = readInputFile(Path + ".d");

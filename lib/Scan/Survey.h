@@ -30,7 +30,8 @@ struct Survey {
   llvm::Error readGPUSource() const;
   /// Finds which of \p Kernels and \p Files a source with no GPU code uses, and
   /// which of their \p Identifiers it might in another configuration.
-  llvm::Error readHostSource(const llvm::StringSet<> &Kernels, const llvm::StringSet<> &Identifiers,
+  llvm::Error readHostSource(const llvm::StringSet<> &Kernels,
+                             const llvm::StringSet<> &Identifiers,
                              const llvm::StringSet<> &Files) const;
   /// Compiles the kernels again, from an edited view of the project's files.
   llvm::Error tryEdits(llvm::ArrayRef<Edit> Edits) const;

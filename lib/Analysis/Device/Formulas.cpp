@@ -148,9 +148,9 @@ Polynomial Formulas::ofInstruction(Instruction &I) {
     return ofQuotient(X, int64_t(N), I.getOpcode() == Instruction::SDiv);
   // Such masks are what is left of work-items / block * block.
   auto HasZeros = [](const Polynomial &P, int Zeros) {
-    return P.isKnown() && all_of(make_second_range(P.terms()), [&](uint64_t Times) {
-             return countr_zero(Times) >= Zeros;
-           });
+    return P.isKnown() &&
+           all_of(make_second_range(P.terms()),
+                  [&](uint64_t Times) { return countr_zero(Times) >= Zeros; });
   };
   if (match(&I, m_And(m_Value(X), m_ConstantInt(N))) && isMask_64(N) &&
       attempt([&] { return HasZeros(wrapped(X), countr_one(N)); }))
@@ -158,7 +158,8 @@ Polynomial Formulas::ofInstruction(Instruction &I) {
   if (match(&I, m_And(m_Value(X), m_ConstantInt(N))) && isShiftedMask_64(N) &&
       N % 2 == 0 && isUInt<62>(N)) {
     Polynomial P = wrapped(X);
-    bool ClearsNothing = HasZeros(P, countr_zero(N)) && attempt([&] {
+    bool ClearsNothing =
+        HasZeros(P, countr_zero(N)) && attempt([&] {
           return holds(P, Odds::Mostly) && holds(int64_t(N) - P, Odds::Always);
         });
     return ClearsNothing ? P : Polynomial::unknown();

@@ -109,8 +109,9 @@ bool Applier::isDue(Function &F) const {
   // To lose its promises costs a function more than it gains from mere limits.
   return !Facts.isImpossible() &&
          F.getFnAttribute(AppliedKey).getValueAsString() != digestOf(Facts) &&
-         (!Options.EndsPipeline || (F.hasOptNone() && Facts.Origins != FromTable) || isBeyondSource(Facts) ||
-          gainsFromLimits(F, *A));
+         (!Options.EndsPipeline ||
+          (F.hasOptNone() && Facts.Origins != FromTable) ||
+          isBeyondSource(Facts) || gainsFromLimits(F, *A));
 }
 
 /// A later pipeline may inline them, and so bring them a range.

@@ -48,7 +48,8 @@ static constexpr StringLiteral RequiredBlock = "required-block";
 
 static void defer(Function &Kernel, StringRef Name, StringRef Value,
                   bool IfInlined = false) {
-  Kernel.addFnAttr(((IfInlined ? IfInlinedPrefix : LatePrefix) + Name).str(), Value);
+  Kernel.addFnAttr(((IfInlined ? IfInlinedPrefix : LatePrefix) + Name).str(),
+                   Value);
 }
 
 static void requireBlock(Function &Kernel, const Dim3 &Block) {
@@ -87,7 +88,8 @@ private:
 
 class AMDGPUWriter : public DirectiveWriter {
 public:
-  AMDGPUWriter(Module &M, const BoundsOptions &Options) : Options(Options), Code(M) {}
+  AMDGPUWriter(Module &M, const BoundsOptions &Options)
+      : Options(Options), Code(M) {}
   void write(const KernelFacts &K) override;
 
 private:
@@ -165,7 +167,8 @@ void NVPTXWriter::write(const KernelFacts &K) {
     for (auto [Spelling, Now, Later] :
          zip(NVPTXDirectives::Spellings, Old.Values, D.Values))
       if (Now != Later)
-        defer(Kernel, Spelling.Attribute, commaList(withoutUnstated(Later)), /*IfInlined=*/true);
+        defer(Kernel, Spelling.Attribute, commaList(withoutUnstated(Later)),
+              /*IfInlined=*/true);
   if (Bound != Allowed)
     D = Old;
 
@@ -260,7 +263,8 @@ void subarch::stateDeferredDirectives(Module &M) {
           continue;
         F.removeFnAttr(Name);
         if (Name == RequiredBlock)
-          requireBlock(F, corner(*parseShape(Late.getValueAsString()), &Interval::Min));
+          requireBlock(
+              F, corner(*parseShape(Late.getValueAsString()), &Interval::Min));
         else if (!Late.getValueAsString().empty())
           F.addFnAttr(Name, Late.getValueAsString());
       }
@@ -271,7 +275,8 @@ void AMDGPUWriter::write(const KernelFacts &K) {
   Function &Kernel = K.Kernel;
   const Arch &A = K.Processor;
   LaunchFacts Facts = K.all();
-  bool CallsOtherFiles = Options.Job.IsRelocatable && Code.of(Kernel).has(Effects::CallsUnknown);
+  bool CallsOtherFiles =
+      Options.Job.IsRelocatable && Code.of(Kernel).has(Effects::CallsUnknown);
   // The back end weighs every cap against the flat size, so that stays too.
   if (!capsAMDRegisters(Kernel, A))
     defer(Kernel, "amdgpu-flat-work-group-size",
@@ -285,7 +290,8 @@ void AMDGPUWriter::write(const KernelFacts &K) {
   AnyGrid.limitTo(A);
   auto Most = [](const Shape &S) { return Dim3{S[0].Max, S[1].Max, S[2].Max}; };
   if (Most(Facts.Grid) != Most(AnyGrid.Grid))
-    defer(Kernel, "amdgpu-max-num-workgroups", commaList(Most(Facts.Grid)), CallsOtherFiles);
+    defer(Kernel, "amdgpu-max-num-workgroups", commaList(Most(Facts.Grid)),
+          CallsOtherFiles);
 
   // The pipeline may derive this from the old flat size, which it then
   // outlives.

@@ -127,8 +127,9 @@ static bool decidesComparison(const Value &Read, Interval Values) {
     auto *Limit = Compare ? dyn_cast<ConstantInt>(U->getOperand(1)) : nullptr;
     if (!Limit || !isUIntN(Limit->getBitWidth(), Values.Max))
       return false;
-    auto Range = ConstantRange::getNonEmpty(APInt(Limit->getBitWidth(), Values.Min),
-                                            APInt(Limit->getBitWidth(), Values.Max) + 1);
+    auto Range =
+        ConstantRange::getNonEmpty(APInt(Limit->getBitWidth(), Values.Min),
+                                   APInt(Limit->getBitWidth(), Values.Max) + 1);
     return Range.icmp(Compare->getPredicate(), Limit->getValue()) ||
            Range.icmp(Compare->getInversePredicate(), Limit->getValue());
   });
@@ -139,10 +140,12 @@ bool subarch::gainsFromLimits(Function &F, const Arch &A) {
   LaunchFacts Facts = recordedFacts(F);
   Facts.limitTo(A);
   KnownValues Known = Facts.fold(warpSizeOf(F, A));
-  return any_of(Reads, [&](const auto &Entry) {
-           std::optional<Interval> Values = Known[Entry.second];
-           return Values && (Values->isExact() || decidesComparison(*Entry.first, *Values));
-         }) ||
+  return any_of(Reads,
+                [&](const auto &Entry) {
+                  std::optional<Interval> Values = Known[Entry.second];
+                  return Values && (Values->isExact() ||
+                                    decidesComparison(*Entry.first, *Values));
+                }) ||
          (A.MaxWorkItems && !findWideIndices(F, Reads, Facts).empty());
 }
 

@@ -51,32 +51,39 @@ static int32_t widthOf(const Value &V, const DataLayout &Layout) {
 
 /// Whether two operands of \p I that turn out equal could cancel out.
 static bool mayCancel(const Instruction &I) {
-  return I.isIntDivRem() || isa<FCmpInst>(I) || I.getOpcode() == Instruction::FDiv;
+  return I.isIntDivRem() || isa<FCmpInst>(I) ||
+         I.getOpcode() == Instruction::FDiv;
 }
 
 /// The function's name has what the stock build knew: for a division the
-/// operand's width, and else whether other arithmetic was out of sight behind it.
-/// Arguments for that would make loops look too large to unroll.
+/// operand's width, and else whether other arithmetic was out of sight behind
+/// it. Arguments for that would make loops look too large to unroll.
 static void hide(Use &U) {
   auto &By = *cast<Instruction>(U.getUser());
-  int32_t Stock = By.isIntDivRem() ? widthOf(*U, By.getDataLayout()) : onlyMoves(*U);
+  int32_t Stock =
+      By.isIntDivRem() ? widthOf(*U, By.getDataLayout()) : onlyMoves(*U);
   std::string Name;
   raw_string_ostream OS(Name);
   OS << Prefix << Stock << '.' << *U->getType();
   if (mayCancel(By))
     OS << '.' << U.getOperandNo();
-  FunctionCallee Hide = By.getModule()->getOrInsertFunction(Name, U->getType(), U->getType());
+  FunctionCallee Hide =
+      By.getModule()->getOrInsertFunction(Name, U->getType(), U->getType());
   auto &Declaration = *cast<Function>(Hide.getCallee());
   Declaration.setDoesNotAccessMemory();
-  for (Attribute::AttrKind Kind : {Attribute::NoUnwind, Attribute::NoSync,
-                                   Attribute::WillReturn, Attribute::Speculatable})
+  for (Attribute::AttrKind Kind :
+       {Attribute::NoUnwind, Attribute::NoSync, Attribute::WillReturn,
+        Attribute::Speculatable})
     Declaration.addFnAttr(Kind);
   U.set(IRBuilder<>(&By).CreateCall(Hide, U.get()));
 }
 
 static int32_t stockOf(const CallInst &Hidden) {
   int32_t Stock = 0;
-  Hidden.getCalledOperand()->getName().substr(Prefix.size()).consumeInteger(10, Stock);
+  Hidden.getCalledOperand()
+      ->getName()
+      .substr(Prefix.size())
+      .consumeInteger(10, Stock);
   return Stock;
 }
 
@@ -243,26 +250,32 @@ static bool tellsMore(Value &Operand, const Instruction &By, int32_t Stock) {
     constexpr int32_t Narrow = 32;
     Value *Divisor = shown(By.getOperand(1));
     return IsTwice || (widthOf(Operand, Layout) != Stock &&
-                       (&Operand == Divisor || std::abs(widthOf(*Divisor, Layout)) < Narrow - 1));
+                       (&Operand == Divisor ||
+                        std::abs(widthOf(*Divisor, Layout)) < Narrow - 1));
   }
   if (!Operand.getType()->isFPOrFPVectorTy() ||
-      is_contained({Instruction::FAdd, Instruction::FSub, Instruction::FMul}, By.getOpcode()))
+      is_contained({Instruction::FAdd, Instruction::FSub, Instruction::FMul},
+                   By.getOpcode()))
     return false;
   if (IsTwice)
     return By.getFastMathFlags().noNaNs();
   // It may merge two operations that a branch has kept apart.
-  return Stock && isa<BinaryOperator, CallInst>(Operand) && !isa<FCmpInst>(By) &&
+  return Stock && isa<BinaryOperator, CallInst>(Operand) &&
+         !isa<FCmpInst>(By) &&
          !(isa<IntrinsicInst>(By) &&
-           is_contained({Intrinsic::fma, Intrinsic::fmuladd}, cast<IntrinsicInst>(By).getIntrinsicID()));
+           is_contained({Intrinsic::fma, Intrinsic::fmuladd},
+                        cast<IntrinsicInst>(By).getIntrinsicID()));
 }
 
 /// Lets a back end know again that \p V fits \p Width, as widthOf() gives that.
 static Value *restoreWidth(IRBuilder<> &B, Value *V, int32_t Width) {
   Type *T = V->getType();
-  return B.CreateIntCast(B.CreateTrunc(V, T->getWithNewBitWidth(std::abs(Width))), T, Width < 0);
+  return B.CreateIntCast(
+      B.CreateTrunc(V, T->getWithNewBitWidth(std::abs(Width))), T, Width < 0);
 }
 
-void subarch::settleOperands(Function &F, Vendor V, FunctionAnalysisManager &AM) {
+void subarch::settleOperands(Function &F, Vendor V,
+                             FunctionAnalysisManager &AM) {
   Value *Zero = nullptr;
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     CallInst *Hidden = asHidden(&I);
@@ -280,7 +293,9 @@ void subarch::settleOperands(Function &F, Vendor V, FunctionAnalysisManager &AM)
         Zero = createUnknownZero(F, V);
       IRBuilder<> B(&I);
       Operand = mixWithZero(B, Operand, Zero);
-      if (Stock && all_of(I.users(), [](User *By) { return cast<Instruction>(By)->isIntDivRem(); }))
+      if (Stock && all_of(I.users(), [](User *By) {
+            return cast<Instruction>(By)->isIntDivRem();
+          }))
         Operand = restoreWidth(B, Operand, Stock);
     }
     Function *Declaration = Hidden->getCalledFunction();

@@ -40,8 +40,9 @@ static void dropFromCall(CallBase &Call) {
 static void dropFromInstruction(Instruction &I) {
   if (!isa<FPMathOperator>(I)) {
     I.dropPoisonGeneratingFlags();
-  } else if (is_contained({Instruction::FAdd, Instruction::FSub, Instruction::FMul},
-                          I.getOpcode())) {
+  } else if (is_contained(
+                 {Instruction::FAdd, Instruction::FSub, Instruction::FMul},
+                 I.getOpcode())) {
     // Only fusing stays open. On other operations, flags choose instructions.
     FastMathFlags Flags;
     Flags.setAllowContract(I.hasAllowContract());
@@ -144,7 +145,8 @@ static void defineShift(Instruction &Shift, Vendor V) {
 void subarch::dropPromises(Function &F, Vendor V) {
   F.removeFnAttr(Attribute::MustProgress);
   F.removeFnAttr(Attribute::WillReturn);
-  for (StringRef Name : {"no-infs-fp-math", "no-nans-fp-math", "no-signed-zeros-fp-math"})
+  for (StringRef Name :
+       {"no-infs-fp-math", "no-nans-fp-math", "no-signed-zeros-fp-math"})
     F.removeFnAttr(Name);
   F.removeRetAttrs(promisesOfValues());
   LaunchReadMatcher Matcher(*F.getParent(), V);

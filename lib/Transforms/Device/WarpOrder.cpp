@@ -67,7 +67,8 @@ private:
   bool needsOrder(const Access &First, const Access &Second);
   bool needsOrderAround(const Access &First, const Access &Second);
   bool canTellApart(const Access &First, const Access &Second);
-  bool mayMissStore(const Access &First, const Access &Second, bool EachLaneStores);
+  bool mayMissStore(const Access &First, const Access &Second,
+                    bool EachLaneStores);
 
   Function &F;
   FunctionAnalysisManager &AM;
@@ -95,8 +96,8 @@ static void writePin(Instruction &I, const Pin &P) {
       PinKey,
       MDNode::get(I.getContext(),
                   ConstantAsMetadata::get(ConstantDataArray::get(
-                      I.getContext(),
-                      ArrayRef({P.Group, P.Offset, P.Position, P.IsSteady, P.Place})))));
+                      I.getContext(), ArrayRef({P.Group, P.Offset, P.Position,
+                                                P.IsSteady, P.Place})))));
 }
 
 static Pin readPin(const Instruction &I) {
@@ -188,10 +189,12 @@ bool subarch::pinAccesses(Function &F, FunctionAnalysisManager &AM) {
             ? 0
             : Groups.try_emplace({Block, A.Address.Terms}, Groups.size() + 1)
                   .first->second;
-    int32_t Place =
-        Places.try_emplace({A.Address.Constant, A.Address.Terms}, Places.size() + 1)
-            .first->second;
-    bool IsSteady = !L || unsteadyTerms(A.Address, *L->getOutermostLoop()).empty();
+    int32_t Place = Places
+                        .try_emplace({A.Address.Constant, A.Address.Terms},
+                                     Places.size() + 1)
+                        .first->second;
+    bool IsSteady =
+        !L || unsteadyTerms(A.Address, *L->getOutermostLoop()).empty();
     writePin(*A.I, {Group, A.Address.Constant, ++Position, IsSteady, Place});
   }
   return Position;
@@ -285,8 +288,9 @@ bool OrderFinder::needsOrder(const Access &First, const Access &Second) {
                       Distance == int64_t(B.Offset) - A.Offset)))
     return false;
   if (IsFixed && !Distance && First.Place.Size == Second.Place.Size)
-    return mayMissStore(First, Second,
-                        AM.getResult<DominatorTreeAnalysis>(F).dominates(First.I, Second.I));
+    return mayMissStore(
+        First, Second,
+        AM.getResult<DominatorTreeAnalysis>(F).dominates(First.I, Second.I));
   return (IsFixed || canTellApart(First, Second)) &&
          Lanes.mayMeet(First.span(), Second.span()) &&
          (First.Writes || !dependsOn(*Second.I, *First.I));
@@ -307,7 +311,9 @@ bool OrderFinder::needsOrderAround(const Access &First, const Access &Second) {
       continue;
     bool IsOnePlace = IsFixed && L->isLoopInvariant(First.Place.Ptr) &&
                       First.Address.Constant == Second.Address.Constant;
-    if (IsOnePlace ? mayMissStore(First, Second, First.I->getParent() == Second.I->getParent()) : (IsFixed || canTellApart(First, Second)) &&
+    if (IsOnePlace ? mayMissStore(First, Second,
+                                  First.I->getParent() == Second.I->getParent())
+                   : (IsFixed || canTellApart(First, Second)) &&
                          Lanes.mayMeet(First.span(), Second.span(), L))
       return true;
   }
@@ -322,8 +328,8 @@ void OrderFinder::walkFrom(const Access &First) {
     for (const Access *Second : Later) {
       if (!Second)
         return;
-      bool IsSettled = Ordered.contains(First.I) && Ordered.contains(Second->I);
-      if (!IsSettled && (First.Writes || Second->Writes) &&
+      if ((First.Writes || Second->Writes) &&
+          !(Ordered.contains(First.I) && Ordered.contains(Second->I)) &&
           (First.Stock.Position || Second->Stock.Position) &&
           (IsAround || First.I != Second->I) && First.mayShareObject(*Second) &&
           (IsAround ? needsOrderAround(First, *Second)
