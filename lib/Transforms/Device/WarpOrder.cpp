@@ -225,7 +225,9 @@ void subarch::holdRacingLoops(Function &F, FunctionAnalysisManager &AM) {
       continue;
     auto Unsteady = unsteadyTerms(A.Address, *L);
     auto IsCounter = [&](const Value *V) {
-      return isa<PHINode>(V) && isComputable(*V, F, AM);
+      auto *I = cast<Instruction>(V);
+      return isa<PHINode>(I->isShift() ? I->getOperand(0) : I) &&
+             isComputable(*V, F, AM);
     };
     if (any_of(Unsteady, IsCounter) && none_of(L->blocks(), [](BasicBlock *B) {
           return any_of(*B, isBarrier);
