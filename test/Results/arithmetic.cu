@@ -61,6 +61,12 @@ static __global__ void bucket(int *Out, int Size) {
 // AMD: v_rcp_iflag_f32
 static __global__ void share(int *X, int Parts) { X[threadIdx.x] /= Parts; }
 
+// PTX-LABEL: .entry _ZL5ratio
+// PTX: div.u32
+static __global__ void ratio(unsigned *X, unsigned Part, unsigned Whole) {
+  X[threadIdx.x] = Part / Whole;
+}
+
 // The constant is mixed with a zero that ptxas cannot know, and stays fused.
 // PTX-LABEL: .entry _ZL4step
 // PTX: %nctaid.z
@@ -87,6 +93,7 @@ int main() {
   bucket<<<4, 64>>>(Numbers, 1000);
   printf("thread 30 gets bucket %d\n", Numbers[30]);
   share<<<1, 64>>>(Numbers, 0);
+  ratio<<<1, 64>>>(allocate<unsigned>(64), 0, 0);
   step<<<1, 64>>>(allocate<float>(64), 3);
   unfit<<<1, 64>>>(allocate<int>(64));
 }

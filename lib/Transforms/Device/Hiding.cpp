@@ -292,7 +292,11 @@ void subarch::settleOperands(Function &F, Vendor V,
       if (!Zero)
         Zero = createUnknownZero(F, V);
       IRBuilder<> B(&I);
-      Operand = mixWithZero(B, Operand, Zero);
+      // Two equal constants must not be hidden as one value.
+      const Use &First = *I.use_begin();
+      bool IsSecond = First.getOperandNo() == 1 &&
+                      mayCancel(*cast<Instruction>(First.getUser()));
+      Operand = mixWithZero(B, Operand, IsSecond ? B.CreateShl(Zero, 1) : Zero);
       if (Stock && all_of(I.users(), [](User *By) {
             return cast<Instruction>(By)->isIntDivRem();
           }))
