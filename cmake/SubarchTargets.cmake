@@ -16,7 +16,8 @@ endif()
 # subarch_configure(<target> [HEADERS Support|IR|Clang])
 function(subarch_configure target)
   cmake_parse_arguments(ARG "" "HEADERS" "" ${ARGN})
-  if(ARG_HEADERS)
+  # Some targets turn a sanitizer off, and could not share the headers.
+  if(ARG_HEADERS AND NOT SUBARCH_SANITIZE)
     target_precompile_headers(${target} REUSE_FROM
       SubarchPrecompiled${ARG_HEADERS})
     # A program would get -fPIE, with which the headers were not compiled.
