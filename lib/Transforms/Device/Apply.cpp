@@ -60,12 +60,6 @@ private:
 
 } // namespace
 
-static LaunchFacts factsOf(const Function &F, const Arch &A) {
-  LaunchFacts Facts = recordedFacts(F);
-  Facts.limitTo(A);
-  return Facts;
-}
-
 static bool isBeyondSource(const LaunchFacts &Facts) {
   return Facts.Origins & ~(FromTable | FromSource);
 }

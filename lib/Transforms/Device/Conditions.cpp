@@ -19,8 +19,7 @@ using namespace llvm;
 using namespace subarch;
 
 void ConditionUser::withFormulas(function_ref<void(Formulas &)> Step) {
-  LaunchFacts Facts = recordedFacts(*Kernel);
-  Facts.limitTo(A);
+  LaunchFacts Facts = factsOf(*Kernel, A);
   Formulas Launch(*Kernel, A.Maker, Facts,
                   Copy ? ArrayRef(Copy->Samples) : ArrayRef<LaunchSample>());
   Step(Launch);

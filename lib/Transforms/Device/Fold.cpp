@@ -135,10 +135,15 @@ static bool decidesComparison(const Value &Read, Interval Values) {
   });
 }
 
-bool subarch::gainsFromLimits(Function &F, const Arch &A) {
-  ReadMap Reads = findReads(F, A.Maker);
+LaunchFacts subarch::factsOf(const Function &F, const Arch &A) {
   LaunchFacts Facts = recordedFacts(F);
   Facts.limitTo(A);
+  return Facts;
+}
+
+bool subarch::gainsFromLimits(Function &F, const Arch &A) {
+  ReadMap Reads = findReads(F, A.Maker);
+  LaunchFacts Facts = factsOf(F, A);
   KnownValues Known = Facts.fold(warpSizeOf(F, A));
   return any_of(Reads,
                 [&](const auto &Entry) {
@@ -155,8 +160,7 @@ bool subarch::foldReads(Function &F, const Arch &A, FunctionAnalysisManager &AM,
   if (Reads.empty() && !hasRecordedArguments(F))
     return false;
 
-  LaunchFacts Facts = recordedFacts(F);
-  Facts.limitTo(A);
+  LaunchFacts Facts = factsOf(F, A);
   if (Facts.isImpossible())
     return false;
   KnownValues Known = Facts.fold(warpSizeOf(F, A));

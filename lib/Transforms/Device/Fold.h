@@ -7,10 +7,14 @@
 #ifndef SUBARCH_LIB_TRANSFORMS_DEVICE_FOLD_H
 #define SUBARCH_LIB_TRANSFORMS_DEVICE_FOLD_H
 
+#include "subarch/Analysis/Device/RecordedFacts.h"
 #include "subarch/Arch/Arch.h"
 #include "llvm/IR/PassManager.h"
 
 namespace subarch {
+
+/// The facts recorded on \p F, within the limits of \p A.
+LaunchFacts factsOf(const llvm::Function &F, const Arch &A);
 
 /// Whether the limits on \p F make a read a constant, decide a comparison or
 /// narrow an index.
