@@ -117,6 +117,8 @@ struct KernelSummary {
   Obstacle Cause;
   /// Whether the program may count on how many of its blocks are resident.
   bool NeedsResidency = false;
+  /// Whether it may wait for another kernel.
+  bool MayWait = false;
   bool NeedsPrivateStub = false;
   bool RefusesPrivateStub = false;
   /// What the kernel has been renamed to, or "".

@@ -54,9 +54,7 @@ Obstacle ProofPlanner::tryProof(KernelFacts &Facts, const KernelEntry &Entry,
   LaunchFacts Proved;
   if (Obstacle Cause = checkProof(Entry, Facts, Proved))
     return Cause;
-  bool NeedsResidency =
-      Summary.NeedsResidency ||
-      Code.of(Facts.Kernel).has(Effects::Waits | Effects::CallsUnknown);
+  bool NeedsResidency = Summary.NeedsResidency || Summary.MayWait;
   // So little is not worth the second build that would show it to be harmless.
   if (NeedsResidency && !Job.HostAnswer.empty() &&
       Facts.declared().Threads.Max == Proved.Threads.Max &&
@@ -82,6 +80,9 @@ void ProofPlanner::plan(KernelFacts &Facts,
   KernelSummary Summary{Facts.Kernel.getName().str()};
   Summary.Cause =
       Job.HostAnswer.empty() ? Job.WhyNoLaunches : Obstacle::NotInHost;
+  Summary.MayWait =
+      !FromHost.empty() &&
+      Code.of(Facts.Kernel).has(Effects::Waits | Effects::CallsUnknown);
   ArrayRef<LaunchSite> Behind;
   for (const KernelEntry *Entry : FromHost) {
     Summary.NeedsResidency |=

@@ -42,6 +42,8 @@ public:
 
   /// Registers \p Copies, and adds the hook that finds the first one that fits.
   void addCopies(const HostKernel &K, ArrayRef<KernelSummary> Copies);
+  /// Has each launch of \p K load the copies that it may wait for.
+  void addWaiter(const HostKernel &K);
   void guardCalls();
 
 private:
@@ -182,6 +184,11 @@ void GuardWriter::addCopies(const HostKernel &K,
   B.CreateRet(Constant::getNullValue(B.getPtrTy()));
 }
 
+void GuardWriter::addWaiter(const HostKernel &K) {
+  IRBuilder<> B(Choosers.add(K));
+  B.CreateRet(B.CreateCall(Loads.addWaiter(K)));
+}
+
 void GuardWriter::guardLaunch(CallBase &Call) {
   Value *Original = *kernelOperandOf(Call);
   std::optional<LaunchCall> L = LaunchCall::unpack(Call);
@@ -230,11 +237,14 @@ PreservedAnalyses GuardsPass::run(Module &M, ModuleAnalysisManager &) {
   // For each copy, the targets that have it, and all that they ask of a launch.
   StringMap<std::pair<size_t, KernelSummary>> Seen;
   StringMap<std::vector<KernelSummary>> Copies;
+  StringSet<> Waiters;
   for (const std::string &Path : Answers) {
     JobAnswer Device;
     if (Error E = JobAnswer::read(Path).moveInto(Device))
       diagnose(M.getContext(), std::move(E));
     for (const KernelSummary &K : Device.Built) {
+      if (K.MayWait)
+        Waiters.insert(withoutFileHash(K.Name));
       auto &[Targets, All] = Seen.try_emplace(K.Name, 0, K).first->second;
       All.MaxShared = std::min(All.MaxShared, K.MaxShared);
       All.UsesImage |= K.UsesImage;
@@ -251,7 +261,10 @@ PreservedAnalyses GuardsPass::run(Module &M, ModuleAnalysisManager &) {
   std::vector<HostKernel> Kernels = findHostKernels(M);
   GuardWriter Writer(M, Kernels);
   for (const HostKernel &K : Kernels)
-    Writer.addCopies(K, Copies[withoutFileHash(K.DeviceName)]);
+    if (Waiters.contains(withoutFileHash(K.DeviceName)))
+      Writer.addWaiter(K);
+    else
+      Writer.addCopies(K, Copies[withoutFileHash(K.DeviceName)]);
   Writer.guardCalls();
   return PreservedAnalyses::none();
 }

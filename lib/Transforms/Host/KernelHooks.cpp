@@ -146,15 +146,19 @@ BasicBlock *KernelHooks::add(const HostKernel &K) {
   Function *Hook = createFunction(HookType, "." + K.DeviceName);
   if (auto Found = Own.find(K.Handle); Found != Own.end())
     Found->second = Hook;
-  if (Travelling.contains(K.Handle)) {
-    IRBuilder<> B(placeToInsert(K));
-    Constant *Fields = ConstantStruct::get(
-        NodeType, Constant::getNullValue(B.getPtrTy()), K.Handle, Hook);
-    B.CreateCall(inserter(), new GlobalVariable(M, NodeType, false,
-                                                GlobalValue::PrivateLinkage,
-                                                Fields, Name + ".node"));
-  }
+  list(K, K.Handle, Hook);
   return &Hook->front();
+}
+
+void KernelHooks::list(const HostKernel &K, Constant *Key, Function *Hook) {
+  if (!Travelling.contains(K.Handle))
+    return;
+  IRBuilder<> B(placeToInsert(K));
+  Constant *Fields = ConstantStruct::get(
+      NodeType, Constant::getNullValue(B.getPtrTy()), Key, Hook);
+  B.CreateCall(inserter(), new GlobalVariable(M, NodeType, false,
+                                              GlobalValue::PrivateLinkage,
+                                              Fields, Name + ".node"));
 }
 
 bool KernelHooks::mayHaveHook(Value *Handle) const {

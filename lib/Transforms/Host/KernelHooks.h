@@ -28,6 +28,8 @@ public:
 
   /// Adds a hook for \p K, and returns its empty first block.
   llvm::BasicBlock *add(const HostKernel &K);
+  /// Lets \p Hook be found by \p Key, if other files can get hold of \p K.
+  void list(const HostKernel &K, llvm::Constant *Key, llvm::Function *Hook);
 
   /// The calls of these kinds whose kernel may have a hook, but for cooperative
   /// launches.

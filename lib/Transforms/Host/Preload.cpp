@@ -55,22 +55,22 @@ Value *Preloader::epoch() {
   });
 }
 
-Function *Preloader::add(const HostKernel &K, ArrayRef<Constant *> Copies,
-                         Value *Limit) {
+/// \p Load gets the prefix of the runtime's functions.
+Function *
+Preloader::addOnce(const HostKernel &K, Value *Limit,
+                   function_ref<void(IRBuilder<> &, StringRef)> Load) {
   IRBuilder<> B(Loaders.add(K));
   Function *Hook = B.GetInsertBlock()->getParent();
   Hooks.insert(Hook);
   StringRef Runtime = byVendor<StringRef>(K.Maker, "cuda", "hip");
-  // Far more than cudaFuncAttributes takes.
-  constexpr unsigned AnswerWords = 128;
-  Value *Device = B.CreateAlloca(B.getInt32Ty()),
-        *Answer = B.CreateAlloca(ArrayType::get(B.getInt64Ty(), AnswerWords));
+  Value *Device = B.CreateAlloca(B.getInt32Ty());
   auto Read = [&](Value *Variable) {
     LoadInst *Load = B.CreateLoad(B.getInt64Ty(), Variable);
     Load->setAtomic(AtomicOrdering::Acquire);
     return Load;
   };
-  createReturnUnless(B, B.CreateIsNotNeg(Read(Limit)));
+  if (Limit)
+    createReturnUnless(B, B.CreateIsNotNeg(Read(Limit)));
   B.CreateStore(B.getInt32(0), Device);
   createCallIfLinked(B, Runtime + "GetDevice", Device, B.getInt32(0));
 
@@ -87,16 +87,40 @@ Function *Preloader::add(const HostKernel &K, ArrayRef<Constant *> Copies,
   Value *State = Read(Loaded), *Now = Read(epoch());
   State = B.CreateBinaryIntrinsic(Intrinsic::umax, State, Now);
   createReturnUnless(B, B.CreateIsNull(B.CreateAnd(State, Bit)));
-  SmallVector<Constant *> All = {K.Handle};
-  append_range(All, Copies);
-  for (Constant *Handle : All)
-    createCallIfLinked(B, Runtime + "FuncGetAttributes", {Answer, Handle},
-                       B.getInt32(0));
+  Load(B, Runtime);
   // If another thread's bit is lost here, that device is only asked again.
   B.CreateStore(B.CreateOr(State, Bit), Loaded)
       ->setAtomic(AtomicOrdering::Release);
   B.CreateRet(Constant::getNullValue(B.getPtrTy()));
   return Hook;
+}
+
+Function *Preloader::add(const HostKernel &K, ArrayRef<Constant *> Copies,
+                         Value *Limit) {
+  Function *Hook = addOnce(K, Limit, [&](IRBuilder<> &B, StringRef Runtime) {
+    // Far more than cudaFuncAttributes takes.
+    constexpr unsigned AnswerWords = 128;
+    Value *Answer = B.CreateAlloca(B.getInt64Ty(), B.getInt32(AnswerWords));
+    SmallVector<Constant *> All = {K.Handle};
+    append_range(All, Copies);
+    for (Constant *Handle : All)
+      createCallIfLinked(B, Runtime + "FuncGetAttributes", {Answer, Handle},
+                         B.getInt32(0));
+  });
+  Loaders.list(K, Constant::getNullValue(K.Handle->getType()), Hook);
+  return Hook;
+}
+
+Function *Preloader::addWaiter(const HostKernel &K) {
+  return addOnce(K, nullptr, [&](IRBuilder<> &B, StringRef Runtime) {
+    // A file may have no image for this device. The program must neither see
+    // that error nor lose one of its own.
+    createReturnUnless(
+        B, B.CreateIsNull(createCallIfLinked(B, Runtime + "PeekAtLastError", {},
+                                             B.getInt32(0))));
+    Loaders.run(B, Constant::getNullValue(B.getPtrTy()), {});
+    createCallIfLinked(B, Runtime + "GetLastError", {}, B.getInt32(0));
+  });
 }
 
 void Preloader::hookCalls() {

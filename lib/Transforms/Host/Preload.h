@@ -5,7 +5,8 @@
 // CUDA loads a kernel at its first use, which may wait for the kernels that are
 // running. A program whose kernels wait for each other therefore uses each one
 // beforehand, by a query or a launch. Whichever version that use names, it must
-// load them all.
+// load them all. That use may be in a file that has no hooks, so a kernel that
+// may wait also loads every copy whose original such a file can name.
 //
 //===----------------------------------------------------------------------===//
 
@@ -25,12 +26,17 @@ public:
   llvm::Function *add(const HostKernel &K,
                       llvm::ArrayRef<llvm::Constant *> Copies,
                       llvm::Value *Limit);
+  /// The same for a kernel that may wait, and so has no copies of its own.
+  llvm::Function *addWaiter(const HostKernel &K);
   /// Runs the hooks before each call that loads a kernel and has no guard. Call
   /// this before the guards are written.
   void hookCalls();
 
 private:
   llvm::Value *epoch();
+  llvm::Function *
+  addOnce(const HostKernel &K, llvm::Value *Limit,
+          llvm::function_ref<void(llvm::IRBuilder<> &, llvm::StringRef)> Load);
 
   llvm::Module &M;
   KernelHooks Loaders;
