@@ -4,7 +4,7 @@
 
 include(GNUInstallDirs)
 
-foreach(dir BINDIR LIBDIR INCLUDEDIR DATADIR)
+foreach(dir BINDIR LIBDIR LIBEXECDIR INCLUDEDIR DATADIR)
   set(SUBARCH_${dir} "${CMAKE_INSTALL_${dir}}")
   if(IS_ABSOLUTE "${SUBARCH_${dir}}")
     file(RELATIVE_PATH SUBARCH_${dir} "${CMAKE_INSTALL_PREFIX}"
@@ -15,6 +15,7 @@ foreach(dir BINDIR LIBDIR INCLUDEDIR DATADIR)
       "CMAKE_INSTALL_${dir} must be inside CMAKE_INSTALL_PREFIX.")
   endif()
 endforeach()
+string(APPEND SUBARCH_LIBEXECDIR /subarch)
 set(SUBARCH_CMAKEDIR "${SUBARCH_LIBDIR}/cmake/Subarch")
 
 # Sets <variable> to the path from the folder <from> to <to>.

@@ -39,7 +39,9 @@ subarch_add_layer(Arch
   Arch/Names/ToolOutput.cpp
   USES Support HEADERS Support)
 set(_paths "SUBARCH_LLVM_BINDIR=\"${LLVM_TOOLS_BINARY_DIR}\"")
-foreach(dir LIBDIR INCLUDEDIR DATADIR)
+subarch_relative_path(_path "${SUBARCH_LIBEXECDIR}" "${SUBARCH_BINDIR}")
+list(APPEND _paths "SUBARCH_BINDIR=\"${_path}\"")
+foreach(dir LIBDIR LIBEXECDIR INCLUDEDIR DATADIR)
   subarch_relative_path(_path "${SUBARCH_BINDIR}" "${SUBARCH_${dir}}")
   list(APPEND _paths "SUBARCH_${dir}=\"${_path}\"")
 endforeach()

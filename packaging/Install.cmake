@@ -6,14 +6,19 @@ install(TARGETS ${_targets} EXPORT Subarch
   LIBRARY DESTINATION "${SUBARCH_LIBDIR}"
   ARCHIVE DESTINATION "${SUBARCH_LIBDIR}")
 install(TARGETS SubarchRuntime ARCHIVE DESTINATION "${SUBARCH_LIBDIR}")
-install(TARGETS subarch-project RUNTIME DESTINATION "${SUBARCH_BINDIR}")
+install(TARGETS subarch-project RUNTIME DESTINATION "${SUBARCH_LIBEXECDIR}")
 install(TARGETS SubarchFrontend LIBRARY DESTINATION "${SUBARCH_LIBDIR}")
 install(FILES "$<TARGET_FILE_DIR:subarch-clang>/subarch-clang++"
   DESTINATION "${SUBARCH_BINDIR}")
-# No installed library defines the functions of these layers.
-install(DIRECTORY ../include/subarch DESTINATION "${SUBARCH_INCLUDEDIR}"
-  PATTERN Binary EXCLUDE PATTERN Driver EXCLUDE PATTERN Project EXCLUDE
-  PATTERN Scan EXCLUDE)
+# The headers that the manual names, and those that they include.
+install(DIRECTORY ../include/subarch/Arch ../include/subarch/freestanding
+  DESTINATION "${SUBARCH_INCLUDEDIR}/subarch")
+foreach(header
+    Compat.h Analysis/LaunchBounds.h Facts/FactKinds.h Facts/KnownValues.h
+    Facts/LaunchFacts.h Facts/LaunchValue.h Facts/Polynomial.h Facts/Sizes.h)
+  install(FILES ../include/subarch/${header} RENAME ${header}
+    DESTINATION "${SUBARCH_INCLUDEDIR}/subarch")
+endforeach()
 
 install(EXPORT Subarch NAMESPACE Subarch:: FILE SubarchExports.cmake
   DESTINATION "${SUBARCH_CMAKEDIR}")

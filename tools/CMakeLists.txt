@@ -51,6 +51,8 @@ add_executable(subarch-project subarch-project/Main.cpp subarch/Arguments.cpp)
 subarch_configure(subarch-project HEADERS Support)
 target_link_libraries(subarch-project PRIVATE
   SubarchScan "${SUBARCH_CLANG_LIBRARY}" LLVM Threads::Threads)
+set_target_properties(subarch-project PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+  "${PROJECT_BINARY_DIR}/${SUBARCH_LIBEXECDIR}$<0:>")
 add_dependencies(subarch-project subarch subarch-clang)
 # A project that adds this one for its build should not wait for the scan.
 if(NOT _top_level AND NOT SUBARCH_INSTALL)

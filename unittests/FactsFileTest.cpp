@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "subarch/Facts/FactsFile.h"
+#include "subarch/Support/Files.h"
+#include "llvm/Support/FileUtilities.h"
 #include <gtest/gtest.h>
 
 using namespace llvm;
@@ -12,9 +14,15 @@ using namespace subarch;
 
 /// The first kernel's block, or the error.
 static std::string parse(const std::string &Text) {
-  Expected<FactsFile> File = FactsFile::parse(Text, "f.json");
-  return File ? formatShape(File->Kernels.at(0).Declared.Block)
-              : toString(File.takeError());
+  SmallString<128> Path;
+  EXPECT_FALSE(sys::fs::createTemporaryFile("facts", "json", Path));
+  FileRemover Remover(Path);
+  cantFail(appendToFile(Path, Text));
+  std::string Block;
+  Error E = FactsFile::readEach(Path, [&](KernelEntry &&Entry) {
+    Block = Block.empty() ? formatShape(Entry.Declared.Block) : Block;
+  });
+  return E ? "f.json" + toString(std::move(E)).substr(Path.size()) : Block;
 }
 
 static std::string kernel(const std::string &Members) {

@@ -17,6 +17,12 @@ static LaunchFacts block(Dim3 Sizes) {
   return Facts;
 }
 
+static bool admits(const LaunchFacts &Facts, const Dim3 &Block) {
+  return Facts.Threads.contains(volume(Block)) &&
+         std::equal(Facts.Block.begin(), Facts.Block.end(), Block.begin(),
+                    std::mem_fn(&Interval::contains));
+}
+
 TEST(LaunchFacts, JoinKeepsTheThreadCount) {
   LaunchFacts Facts = block({1024, 1, 1});
   Facts.join(block({1, 1024, 1}));
@@ -60,10 +66,10 @@ TEST(LaunchFacts, IntersectionIsExactAndJoinIsSound) {
     Both.intersect(B);
     Either.join(B);
     for (uint32_t N = 0; N < 6 * 6 * 6; ++N) {
-      Dim3 Block = {N % 6 + 1, N / 6 % 6 + 1, N / 36 + 1}, Grid = {1, 1, 1};
-      bool InA = A.admits(Block, Grid), InB = B.admits(Block, Grid);
-      ASSERT_EQ(Both.admits(Block, Grid), InA && InB);
-      ASSERT_TRUE(Either.admits(Block, Grid) || !(InA || InB));
+      Dim3 Block = {N % 6 + 1, N / 6 % 6 + 1, N / 36 + 1};
+      bool InA = admits(A, Block), InB = admits(B, Block);
+      ASSERT_EQ(admits(Both, Block), InA && InB);
+      ASSERT_TRUE(admits(Either, Block) || !(InA || InB));
     }
   }
 }
@@ -73,7 +79,7 @@ TEST(LaunchFacts, TextKeepsEveryKindThatFolds) {
   Facts.Grid[0] = {2, 100};
   Facts.Uniform = true;
   Facts.Cluster = {2, 1, 1};
-  Facts.Arguments = {{1, 32, -5}};
+  Facts.narrow({LaunchValue::Integer, 1, 0, 32}, ValueRange::exactly(-5));
   Facts.Origins = FromSource | FromGuard;
   EXPECT_TRUE(LaunchFacts::fromText(Facts.toText()) == Facts);
   EXPECT_EQ(Facts.describe(),
@@ -85,10 +91,10 @@ TEST(LaunchFacts, EachKindFoldsWithoutABoundOnTheBlock) {
   LaunchFacts Facts;
   Facts.Grid[0] = Interval::exactly(6);
   Facts.Cluster = {2, 1, 1};
-  Facts.Arguments = {{0, 32, 7}};
+  Facts.narrow({LaunchValue::Integer, 0, 0, 32}, ValueRange::exactly(7));
   KnownValues Known = Facts.fold();
   EXPECT_EQ(Known[{Quantity::BlockID}]->str(), "0..5");
   EXPECT_EQ(Known[{Quantity::ClusterSize}]->str(), "2");
-  EXPECT_EQ(Known.Parameters.at(0).Value, 7);
+  EXPECT_EQ(formatRanges(Known.Arguments), "0:i32=7");
   EXPECT_FALSE(Facts.saysSame({{}, Facts.Grid}));
 }

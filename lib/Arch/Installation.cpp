@@ -11,16 +11,17 @@
 using namespace llvm;
 using namespace subarch;
 
-Installation::Installation(const char *Argv0) {
+Installation::Installation(const char *Argv0, bool IsHelper) {
   static char Anchor;
   std::string Program = sys::fs::getMainExecutable(Argv0, &Anchor);
   auto Beside = [&](StringRef Relative) {
     SmallString<128> Path = sys::path::parent_path(Program);
-    sys::path::append(Path, Relative);
+    sys::path::append(Path, IsHelper ? SUBARCH_BINDIR : ".", Relative);
     sys::path::remove_dots(Path, true);
     return std::string(Path);
   };
   BinDir = Beside(".");
+  HelperDir = Beside(SUBARCH_LIBEXECDIR);
   LibDir = Beside(SUBARCH_LIBDIR);
   IncludeDir = Beside(SUBARCH_INCLUDEDIR);
   DataDir = Beside(SUBARCH_DATADIR);

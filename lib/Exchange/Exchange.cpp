@@ -39,7 +39,7 @@ static json::Value toValue(Divisor::Dividends Form) { return uint32_t(Form); }
 static json::Value toValue(const Polynomial &P) { return P.str(); }
 static json::Value toValue(const ValueRanges &R) { return formatRanges(R); }
 static json::Value toValue(const ArgumentFacts &Facts) {
-  return toValue(Facts.argumentRanges());
+  return toValue(Facts.Arguments);
 }
 static json::Value toValue(const ConditionFacts &Facts) {
   FactText Text;

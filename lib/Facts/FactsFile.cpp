@@ -56,10 +56,9 @@ static void readHost(const JSONNode &Node, KernelEntry &Entry) {
   }
   Entry.Proved = Node.require("proved").boolean();
   if (!Entry.Proved)
-    Entry.Cause = {Obstacle::Stated,
-                   Entry.Unproved = Node.require("obstacle").string()};
+    Entry.Cause = {Obstacle::Stated, Node.require("obstacle").string()};
   if (auto Flag = Node.find("needs_private_stub"))
-    Entry.NeedsPrivateStub = Entry.NeedsDefaultShared = Flag->boolean();
+    Entry.NeedsPrivateStub = Flag->boolean();
 }
 
 static KernelEntry readKernel(const JSONNode &Node) {
@@ -89,28 +88,12 @@ static Error parseEach(StringRef Text, StringRef Path,
                                 [&](JSONNode Node) { Take(readKernel(Node)); });
 }
 
-Expected<FactsFile> FactsFile::parse(StringRef Text, StringRef Path) {
-  FactsFile File;
-  if (Error E = parseEach(Text, Path, [&](KernelEntry &&Entry) {
-        File.Kernels.push_back(std::move(Entry));
-      }))
-    return E;
-  return File;
-}
-
 Error FactsFile::readEach(StringRef Path,
                           function_ref<void(KernelEntry &&)> Take) {
   auto Buffer = readInputFile(Path);
   if (!Buffer)
     return Buffer.takeError();
   return parseEach((*Buffer)->getBuffer(), Path, Take);
-}
-
-Expected<FactsFile> FactsFile::read(StringRef Path) {
-  auto Buffer = readInputFile(Path);
-  if (!Buffer)
-    return Buffer.takeError();
-  return parse((*Buffer)->getBuffer(), Path);
 }
 
 static json::Value asJSON(Interval I) {
@@ -141,8 +124,7 @@ static json::Value asJSON(const LaunchSite &Site) {
 static void writeHost(json::OStream &JSON, const KernelEntry &Entry) {
   JSON.attribute("proved", Entry.Proved);
   if (!Entry.Proved)
-    JSON.attribute("obstacle",
-                   Entry.Cause ? Entry.Cause.str() : Entry.Unproved);
+    JSON.attribute("obstacle", Entry.Cause.str());
   if (Entry.NeedsPrivateStub)
     JSON.attribute("needs_private_stub", true);
   JSON.attributeArray("launches", [&] {
@@ -157,7 +139,7 @@ static void writeHost(json::OStream &JSON, const KernelEntry &Entry) {
   ArgumentFacts Common = Entry.Launches.front().Arguments;
   for (const LaunchSite &Site : Entry.Launches)
     Common.join(Site.facts());
-  if (ValueRanges Values = Common.argumentRanges(); !Values.empty()) {
+  if (ValueRanges Values = Common.Arguments; !Values.empty()) {
     JSON.attribute("parameter_count", Entry.ParameterCount);
     JSON.attribute("values", formatRanges(Values));
   }

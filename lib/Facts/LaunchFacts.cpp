@@ -107,14 +107,6 @@ bool LaunchFacts::isImpossible() const {
   return MaxClusterBlocks && volume(*Cluster) > MaxClusterBlocks;
 }
 
-bool LaunchFacts::admits(const Dim3 &BlockSize, const Dim3 &GridSize) const {
-  for (unsigned Axis = 0; Axis < 3; ++Axis)
-    if (!Block[Axis].contains(BlockSize[Axis]) ||
-        !Grid[Axis].contains(GridSize[Axis]))
-      return false;
-  return Threads.contains(volume(BlockSize));
-}
-
 std::string subarch::findBrokenLimit(const LaunchFacts &Facts, const Arch &A) {
   auto Exceeds = [&](const Twine &What, uint64_t Limit) {
     return (What + " exceeds the limit of " + Twine(Limit) + " on " + A.Name)

@@ -30,8 +30,7 @@ Obstacle subarch::whyNoSecondIdentity(Identity Kind, const KernelEntry &Entry,
     return Obstacle::SetsAttributes;
   if (IsStub && Handle.HasLaunchAttributes)
     return Obstacle::LaunchAttributes;
-  if (IsStub && Entry.NeedsDefaultShared &&
-      any_of(Entry.Launches, [&](const LaunchSite &Site) {
+  if (IsStub && any_of(Entry.Launches, [&](const LaunchSite &Site) {
         return Site.Shared.Max > Evidence.DefaultShared;
       }))
     return Obstacle::NeedsShared;

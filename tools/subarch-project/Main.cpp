@@ -48,8 +48,8 @@ static Expected<Answer> runScan(const Arguments &Args) {
     for (const Target &T : *Devices)
       Asked.Devices.add({T.Processor, T.SRAMECC, T.XNACK});
   }
-  Expected<scan::Verdict> Verdict =
-      scan::run(Asked, Installation(Args.Argv.front()), outs());
+  Expected<scan::Verdict> Verdict = scan::run(
+      Asked, Installation(Args.Argv.front(), /*IsHelper=*/true), outs());
   if (!Verdict)
     return Verdict.takeError();
   return *Verdict == scan::Verdict::Clean      ? Yes

@@ -40,8 +40,7 @@ static std::vector<StringRef> formatsOf(const Command &C) {
 
 /// These need Clang's libraries, which take longer to load than any query.
 static Expected<Answer> runOnProject(const Arguments &Args, raw_ostream &) {
-  std::string Program =
-      Installation(Args.Argv.front()).binDir() + "/subarch-project";
+  std::string Program = Installation(Args.Argv.front()).projectTool();
   std::vector<const char *> Argv = Args.Argv;
   Argv.front() = Program.c_str();
   Argv.push_back(nullptr);

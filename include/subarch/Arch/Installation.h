@@ -14,9 +14,11 @@ namespace subarch {
 /// Paths of the tree that the running program belongs to.
 class Installation {
 public:
-  explicit Installation(const char *Argv0);
+  /// A helper is a program that lies in libexec.
+  explicit Installation(const char *Argv0, bool IsHelper = false);
 
   std::string binDir() const { return BinDir; }
+  std::string projectTool() const { return HelperDir + "/subarch-project"; }
   std::string plugin() const { return LibDir + "/libSubarch.so"; }
   std::string frontendPlugin() const {
     return LibDir + "/libSubarchFrontend.so";
@@ -36,7 +38,7 @@ public:
   static std::string llvmBinDir();
 
 private:
-  std::string LibDir, IncludeDir, DataDir, BinDir;
+  std::string LibDir, IncludeDir, DataDir, BinDir, HelperDir;
 };
 
 } // namespace subarch

@@ -103,12 +103,10 @@ struct ResidencyFacts {
 /// What is known of a kernel's integer and pointer arguments, and of such
 /// fields in the structures that it takes by value.
 struct ArgumentFacts {
-  /// The integers that are constants and that start their parameter.
-  std::vector<ArgumentValue> Arguments;
-  /// The rest. argumentRanges() and narrow() cover both.
-  ValueRanges OtherArguments;
+  /// Without those that may have any value.
+  ValueRanges Arguments;
 
-  auto key() const { return std::tie(Arguments, OtherArguments); }
+  auto key() const { return std::tie(Arguments); }
   static constexpr std::array<llvm::StringRef, 1> Keys = {"arguments"};
   void readJSON(const JSONNode &Entry);
   void toText(FactText &Text) const;
@@ -118,7 +116,6 @@ struct ArgumentFacts {
   void fold(KnownValues &Known) const;
   std::string describe() const;
 
-  ValueRanges argumentRanges() const;
   ValueRange rangeOf(const LaunchValue &Argument) const;
   void narrow(const LaunchValue &Argument, ValueRange Range);
   /// The same for a range from a facts file, which may be unsigned.
@@ -142,10 +139,6 @@ struct ConditionFacts {
 
   void addCondition(const Polynomial &AtLeastZero);
 };
-
-/// "1:i32=64,3:i8=1".
-std::string formatArguments(llvm::ArrayRef<ArgumentValue> Arguments);
-std::vector<ArgumentValue> parseArguments(llvm::StringRef Text);
 
 /// Narrows an upper limit for which 0 means none.
 inline void intersectLimit(uint32_t &Limit, uint32_t Other) {

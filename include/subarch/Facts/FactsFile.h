@@ -95,8 +95,6 @@ struct KernelEntry {
   bool Proved = false;
   /// If not, what stands in the way. If so, why the block has no bound.
   Obstacle Cause;
-  /// The first of those in words, as a facts file has it.
-  std::string Unproved;
   /// The proof holds only once the host stub is internal.
   bool NeedsPrivateStub = false;
   /// As the host counts them, or 0 if it is not known.
@@ -111,9 +109,6 @@ struct KernelEntry {
   Obstacle Escape;
   /// Why the first launch with no bound on its threads has none.
   Obstacle Unbounded;
-  /// A private stub is safe only if the default limit on shared memory is
-  /// enough.
-  bool NeedsDefaultShared = false;
   /// With -fgpu-rdc, the symbol that goes with a private stub.
   std::string PrivateSymbol;
   /// Whether a linker may tie the stub to another file's image.
@@ -136,12 +131,9 @@ struct FactsFile {
 
   std::vector<KernelEntry> Kernels;
 
-  /// Errors start with \p Path, and go on with a line or the path to a value.
-  static llvm::Expected<FactsFile> read(llvm::StringRef Path);
-  static llvm::Expected<FactsFile> parse(llvm::StringRef Text,
-                                         llvm::StringRef Path);
   /// Keeps no entry, so that a large file needs little memory. After an error,
-  /// discard what was taken.
+  /// discard what was taken. It starts with \p Path, and goes on with a line or
+  /// the path to a value.
   static llvm::Error readEach(llvm::StringRef Path,
                               llvm::function_ref<void(KernelEntry &&)> Take);
   /// Writes \p Kept and what was read from host code, all of it or nothing.

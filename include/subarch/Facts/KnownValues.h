@@ -9,7 +9,6 @@
 
 #include "subarch/Facts/LaunchValue.h"
 #include "subarch/Facts/Sizes.h"
-#include <vector>
 
 namespace subarch {
 
@@ -46,19 +45,6 @@ struct LaunchRead {
   }
 };
 
-/// The value of one of a kernel's integer parameters.
-struct ArgumentValue {
-  unsigned Index = 0;
-  /// The width in memory.
-  unsigned Bits = 0;
-  /// Sign-extended.
-  int64_t Value = 0;
-
-  auto key() const { return std::tie(Index, Bits, Value); }
-  bool operator==(const ArgumentValue &O) const { return key() == O.key(); }
-  bool operator<(const ArgumentValue &O) const { return key() < O.key(); }
-};
-
 /// Each kind of fact fills in its part, and the fold pass applies it all.
 struct KnownValues {
   /// The least and greatest value of each quantity along each axis.
@@ -67,8 +53,6 @@ struct KnownValues {
       Reads;
   /// All that is known of the arguments.
   ValueRanges Arguments;
-  /// The constants among them, as ArgumentFacts::Arguments has them.
-  std::vector<ArgumentValue> Parameters;
 
   std::optional<Interval> &operator[](LaunchRead Read) {
     return Reads[unsigned(Read.What)][Read.Axis];

@@ -72,18 +72,11 @@ struct LaunchFacts : FactSet<SizeFacts, ClusterFacts, ResidencyFacts,
   /// Whether no launch fits. Axes are checked against the thread count by
   /// intersect() and limitTo().
   bool isImpossible() const;
-  bool admits(const Dim3 &BlockSize, const Dim3 &GridSize) const;
 
   /// Whether both say the same, wherever it came from.
   bool saysSame(const LaunchFacts &Other) const;
   bool operator==(const LaunchFacts &Other) const {
     return Origins == Other.Origins && saysSame(Other);
-  }
-  /// For other plugins. A pass of ours that asked this would overlook the other
-  /// kinds of fact.
-  bool sameSizes(const LaunchFacts &Other) const {
-    return Block == Other.Block && Grid == Other.Grid &&
-           Threads == Other.Threads;
   }
 };
 

@@ -105,7 +105,7 @@ Type *subarch::typeOfArgument(const Function &Kernel, const LaunchValue &V) {
 Expected<ArgumentFacts> subarch::fitArguments(const Function &Kernel,
                                               const ArgumentFacts &Declared) {
   ArgumentFacts Fitted;
-  for (auto [Place, Range] : Declared.argumentRanges()) {
+  for (auto [Place, Range] : Declared.Arguments) {
     std::string Name =
         "argument " + utostr(Place.Index) +
         (Place.Offset ? " at offset " + utostr(Place.Offset) : "");

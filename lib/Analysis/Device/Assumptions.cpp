@@ -46,7 +46,7 @@ void Assumptions::State::add(const Polynomial &P) {
 Assumptions::Assumptions(const LaunchFacts &Facts,
                          ArrayRef<LaunchSample> Samples)
     : Samples(Samples) {
-  Given.Ranges = Facts.argumentRanges();
+  Given.Ranges = Facts.Arguments;
   for (unsigned Axis = 0; Axis < 3; ++Axis) {
     Interval Block = Facts.Block[Axis], Grid = Facts.Grid[Axis];
     Given.Ranges[{LaunchValue::Block, Axis}] = {Block.Min, Block.Max};

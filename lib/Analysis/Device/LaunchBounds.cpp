@@ -65,7 +65,7 @@ static void print(raw_ostream &OS, const Function &F, const FunctionBounds &B) {
     PrintIfSet("max cluster blocks", Facts.MaxClusterBlocks);
     PrintIfSet("min blocks per SM", Facts.MinBlocksPerSM);
     PrintIfSet("min waves per EU", Facts.MinWavesPerEU);
-    if (ValueRanges Ranges = Facts.argumentRanges(); !Ranges.empty())
+    if (ValueRanges Ranges = Facts.Arguments; !Ranges.empty())
       OS << "  arguments: " << formatRanges(Ranges) << '\n';
     if (!Facts.Conditions.empty())
       OS << "  conditions: " << Facts.ConditionFacts::describe() << '\n';

@@ -96,7 +96,7 @@ std::vector<KernelCopy> subarch::copiesForHints(ArrayRef<LaunchHint> Hints,
     if (!isPlausible(Block))
       return;
     LaunchFacts Facts = withSmallGrid(Block);
-    addConstants(Facts, Hint.Site.Arguments.argumentRanges());
+    addConstants(Facts, Hint.Site.Arguments.Arguments);
     for (auto [Axis, Seen] : zip(Facts.Grid, Hint.Site.Grid))
       if (Seen.isExact() && Seen.Min)
         Axis = Seen;
@@ -111,7 +111,7 @@ std::vector<KernelCopy> subarch::copiesForHints(ArrayRef<LaunchHint> Hints,
     for (auto [Axis, Small] : zip(G.Copy.Facts.Grid, withSmallGrid(Block).Grid))
       if (!Axis.isExact())
         Axis = Small;
-    ValueRanges Joined = G.Copy.Facts.argumentRanges();
+    ValueRanges Joined = G.Copy.Facts.Arguments;
     G.Copy.Facts.forgetArguments();
     addConstants(G.Copy.Facts, Joined);
     addGuesses(G.Copy, Hint);

@@ -58,13 +58,12 @@ static KernelEntry judge(const HostKernel &K, bool IsOwn,
   Entry.ParameterCount = Uses.ParameterCount;
   Entry.Proved = !Cause;
   Entry.Cause = Cause ? Cause : Uses.Unbounded;
-  Entry.Unproved = Cause.str();
   Entry.IsDefined = !K.Stub->isDeclarationForLinker();
   Entry.IsInternal = IsOwn;
   Entry.Escape = K.Stub->isInterposable() ? Obstacle::Weak : Uses.Escape;
   Entry.Unbounded = Uses.Unbounded;
   Entry.HasSharedStub = !IsOwn && K.isShared();
-  Entry.NeedsPrivateStub = Entry.NeedsDefaultShared =
+  Entry.NeedsPrivateStub =
       !Cause && !IsOwn && (K.isShared() || !Suffix.empty());
   if (Entry.NeedsPrivateStub && !Suffix.empty())
     Entry.PrivateSymbol = Entry.Name + Suffix.str();

@@ -11,44 +11,15 @@
 using namespace llvm;
 using namespace subarch;
 
-std::string subarch::formatArguments(ArrayRef<ArgumentValue> Arguments) {
-  return formatRanges(ArgumentFacts{Arguments}.argumentRanges());
-}
-
-std::vector<ArgumentValue> subarch::parseArguments(StringRef Text) {
-  ArgumentFacts Facts;
-  Facts.fromText({{"arguments", Text.str()}});
-  return Facts.Arguments;
-}
-
-static LaunchValue placeOf(const ArgumentValue &A) {
-  return {LaunchValue::Integer, A.Index, 0, A.Bits};
-}
-
-ValueRanges ArgumentFacts::argumentRanges() const {
-  ValueRanges All = OtherArguments;
-  for (const ArgumentValue &A : Arguments)
-    All[placeOf(A)] = ValueRange::exactly(A.Value);
-  return All;
-}
-
 ValueRange ArgumentFacts::rangeOf(const LaunchValue &Argument) const {
-  for (const ArgumentValue &A : Arguments)
-    if (placeOf(A) == Argument)
-      return ValueRange::exactly(A.Value);
-  auto Found = OtherArguments.find(Argument);
-  return Found == OtherArguments.end() ? Argument.fullRange() : Found->second;
+  auto Found = Arguments.find(Argument);
+  return Found == Arguments.end() ? Argument.fullRange() : Found->second;
 }
 
 void ArgumentFacts::narrow(const LaunchValue &Argument, ValueRange Range) {
   Range.intersect(rangeOf(Argument));
-  erase_if(Arguments, [&](auto &A) { return placeOf(A) == Argument; });
-  OtherArguments.erase(Argument);
-  ArgumentValue Constant = {Argument.Index, Argument.Bits, Range.Min};
-  if (Range.isExact() && placeOf(Constant) == Argument)
-    Arguments.insert(lower_bound(Arguments, Constant), Constant);
-  else if (Range != Argument.fullRange())
-    OtherArguments[Argument] = Range;
+  if (Range != Argument.fullRange())
+    Arguments[Argument] = Range;
 }
 
 static ValueRange readRange(const JSONNode &Node) {
@@ -88,11 +59,16 @@ void ArgumentFacts::readJSON(const JSONNode &Entry) {
   }
 }
 
+/// The constants that start their parameter have a key of their own.
 void ArgumentFacts::toText(FactText &Text) const {
-  if (!Arguments.empty())
-    Text["arguments"] = formatArguments(Arguments);
-  if (!OtherArguments.empty())
-    Text["ranges"] = formatRanges(OtherArguments);
+  std::map<StringRef, ValueRanges> ByKey;
+  for (const auto &[V, Range] : Arguments) {
+    bool IsConstant =
+        V.What == LaunchValue::Integer && !V.Offset && Range.isExact();
+    ByKey[IsConstant ? "arguments" : "ranges"][V] = Range;
+  }
+  for (const auto &[Key, Ranges] : ByKey)
+    Text[Key] = formatRanges(Ranges);
 }
 
 void ArgumentFacts::fromText(const FactText &Text) {
@@ -103,13 +79,13 @@ void ArgumentFacts::fromText(const FactText &Text) {
 }
 
 void ArgumentFacts::intersect(const ArgumentFacts &Other) {
-  for (const auto &[Argument, Range] : Other.argumentRanges())
+  for (const auto &[Argument, Range] : Other.Arguments)
     narrow(Argument, Range);
 }
 
 void ArgumentFacts::join(const ArgumentFacts &Other) {
   ArgumentFacts Both;
-  for (auto [Argument, Range] : argumentRanges()) {
+  for (auto [Argument, Range] : Arguments) {
     Range.join(Other.rangeOf(Argument));
     Both.narrow(Argument, Range);
   }
@@ -117,13 +93,11 @@ void ArgumentFacts::join(const ArgumentFacts &Other) {
 }
 
 void ArgumentFacts::fold(KnownValues &Known) const {
-  Known.Arguments = argumentRanges();
-  Known.Parameters = Arguments;
+  Known.Arguments = Arguments;
 }
 
 std::string ArgumentFacts::describe() const {
-  ValueRanges All = argumentRanges();
-  return All.empty() ? "" : "arguments " + formatRanges(All);
+  return Arguments.empty() ? "" : "arguments " + formatRanges(Arguments);
 }
 
 void ArgumentFacts::narrowAsWritten(const LaunchValue &V, ValueRange Range) {

@@ -81,7 +81,7 @@ void subarch::insertLaunchCheck(Function &Kernel, const Arch &A,
   LaunchFacts Table;
   Table.Uniform = Facts.Uniform;
   Table.limitTo(A);
-  ValueRanges Arguments = Facts.argumentRanges();
+  ValueRanges Arguments = Facts.Arguments;
   std::string Checked =
       formatShape(Facts.Block) + ";" + formatShape(Facts.Grid) + ";" +
       Facts.Threads.str() +

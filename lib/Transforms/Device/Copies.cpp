@@ -37,7 +37,7 @@ std::vector<KernelCopy> subarch::distinctCopies(const KernelFacts &K,
   };
   std::vector<KernelCopy> Distinct;
   for (KernelCopy Copy : Entry.Copies) {
-    ValueRanges Constants = Copy.Facts.argumentRanges();
+    ValueRanges Constants = Copy.Facts.Arguments;
     Copy.Facts.forgetArguments();
     if (!Constants.empty() && K.mayFixArguments(Entry))
       for (const auto &[Argument, Range] : Constants)

@@ -182,12 +182,14 @@ bool KernelFacts::readsOpenInteger() const {
   return any_of(Kernel.args(), [&](const Argument &Parameter) {
     Type *T = Parameter.getType();
     return isRead(Parameter) &&
-           (T->isIntegerTy() ? none_of(Facts.Arguments,
-                                       [&](auto &A) {
-                                         return A.Index == Parameter.getArgNo();
-                                       })
-                             : T->isAggregateType() ||
-                                   Parameter.getPointeeInMemoryValueType());
+           (T->isIntegerTy()
+                ? none_of(Facts.Arguments,
+                          [&](auto &A) {
+                            return A.first.Index == Parameter.getArgNo() &&
+                                   A.second.isExact();
+                          })
+                : T->isAggregateType() ||
+                      Parameter.getPointeeInMemoryValueType());
   });
 }
 

@@ -70,8 +70,8 @@ ArgumentFacts subarch::fitArguments(const KernelEntry &Entry,
                                     const ArgumentFacts &Declared) {
   ArgumentFacts Fitted;
   for (const LaunchSite &Site : Entry.Launches)
-    for (const auto &[Passed, Unused] : Site.Arguments.argumentRanges())
-      for (const auto &[Place, Range] : Declared.argumentRanges())
+    for (const auto &[Passed, Unused] : Site.Arguments.Arguments)
+      for (const auto &[Place, Range] : Declared.Arguments)
         if (Place.What == Passed.What && Place.Index == Passed.Index &&
             Place.Offset == Passed.Offset)
           Fitted.narrowAsWritten(Passed, Range);
@@ -84,7 +84,7 @@ bool subarch::warnOfBrokenArguments(Module &M, const KernelEntry &Entry,
   bool Breaks = false;
   forEachPlace(Entry, [&](ArrayRef<LaunchSite> Sites) {
     for (const LaunchSite &Site : Sites)
-      for (auto [Argument, Passed] : Site.Arguments.argumentRanges()) {
+      for (auto [Argument, Passed] : Site.Arguments.Arguments) {
         ValueRange Both = Declared.rangeOf(Argument);
         Both.intersect(Passed);
         if (!Both.isEmpty())

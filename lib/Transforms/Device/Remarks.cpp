@@ -26,7 +26,7 @@ static void addSubject(DiagnosticInfoOptimizationBase &Remark,
 
 static void addValues(DiagnosticInfoOptimizationBase &Remark,
                       const LaunchFacts &Facts) {
-  if (ValueRanges Ranges = Facts.argumentRanges(); !Ranges.empty())
+  if (ValueRanges Ranges = Facts.Arguments; !Ranges.empty())
     Remark << ", arguments " << NV("Arguments", formatRanges(Ranges));
   if (!Facts.Conditions.empty())
     Remark << ", with " << NV("Conditions", Facts.ConditionFacts::describe());

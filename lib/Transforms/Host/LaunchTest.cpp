@@ -30,7 +30,7 @@ public:
     }
   }
   void operator()(const ArgumentFacts &Facts) {
-    for (const auto &[Argument, Range] : Facts.argumentRanges())
+    for (const auto &[Argument, Range] : Facts.Arguments)
       require(Range.isEmpty() ? B.getFalse()
                               : createContains(B, Range, read(Argument)));
   }

@@ -1,3 +1,0 @@
-// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
-// The header has moved. This path stays for programs that use it.
-#include "subarch/Transforms/Device/Retarget.h"
