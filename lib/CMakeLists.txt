@@ -6,6 +6,7 @@ subarch_add_layer(Support
   Support/Files.cpp
   Support/JSONReader.cpp
   Support/Options.cpp
+  Support/ScratchFolder.cpp
   Support/Spelling.cpp
   HEADERS Support)
 find_path(SUBARCH_RAPIDJSON_DIR rapidjson/reader.h)
@@ -66,7 +67,19 @@ subarch_add_layer(Facts
   Facts/Kinds/SizeFacts.cpp
   USES Arch HEADERS Support)
 
-subarch_add_layer(Exchange Exchange/Exchange.cpp USES Facts HEADERS Support)
+subarch_add_layer(Model Model/Exchange.cpp USES Facts HEADERS Support)
+
+subarch_add_layer(Decide
+  Decide/Advice.cpp
+  Decide/BrokenFacts.cpp
+  Decide/Compare.cpp
+  Decide/Copies.cpp
+  Decide/Findings.cpp
+  Decide/Project.cpp
+  Decide/Proofs.cpp
+  Decide/Remarks.cpp
+  Decide/Revise.cpp
+  USES Model HEADERS Support)
 
 subarch_add_layer(Analysis
   Analysis/Diagnostics.cpp
@@ -76,6 +89,7 @@ subarch_add_layer(Analysis
   Analysis/Device/DeviceEffects.cpp
   Analysis/Device/DeviceModule.cpp
   Analysis/Device/Formulas.cpp
+  Analysis/Device/KernelReader.cpp
   Analysis/Device/LaunchBounds.cpp
   Analysis/Device/LaunchReads.cpp
   Analysis/Device/RecordedFacts.cpp
@@ -100,11 +114,10 @@ subarch_add_layer(Analysis
   Analysis/Host/Stub.cpp
   Analysis/Host/StubValues.cpp
   Analysis/Host/VariableContents.cpp
-  USES Facts HEADERS IR)
+  USES Model HEADERS IR)
 
 subarch_add_layer(Transforms
   Transforms/Reciprocal.cpp
-  Transforms/SecondIdentity.cpp
   Transforms/Device/Addresses.cpp
   Transforms/Device/Annotate.cpp
   Transforms/Device/Apply.cpp
@@ -112,7 +125,6 @@ subarch_add_layer(Transforms
   Transforms/Device/Check.cpp
   Transforms/Device/Conditions.cpp
   Transforms/Device/Copies.cpp
-  Transforms/Device/CopyWorth.cpp
   Transforms/Device/DeviceFunctions.cpp
   Transforms/Device/Directives.cpp
   Transforms/Device/Divisions.cpp
@@ -122,13 +134,9 @@ subarch_add_layer(Transforms
   Transforms/Device/KernelFacts.cpp
   Transforms/Device/KernelNames.cpp
   Transforms/Device/LaneDistance.cpp
-  Transforms/Device/LaunchWarnings.cpp
   Transforms/Device/LinearAddress.cpp
   Transforms/Device/Promises.cpp
-  Transforms/Device/ProofPlanner.cpp
-  Transforms/Device/Proofs.cpp
   Transforms/Device/RegisterCaps.cpp
-  Transforms/Device/Remarks.cpp
   Transforms/Device/Retarget.cpp
   Transforms/Device/Simplify.cpp
   Transforms/Device/Steps.cpp
@@ -141,7 +149,7 @@ subarch_add_layer(Transforms
   Transforms/Host/Record.cpp
   Transforms/Host/Registration.cpp
   Transforms/Host/Stubs.cpp
-  USES Analysis Exchange HEADERS IR)
+  USES Analysis Decide HEADERS IR)
 
 subarch_add_layer(Binary
   Binary/Containers.cpp
@@ -153,28 +161,44 @@ subarch_add_layer(Binary
   Binary/Resources.cpp
   USES Facts HEADERS Support)
 
-subarch_add_layer(Project
-  Project/Advice.cpp
-  Project/Findings.cpp
-  Project/Project.cpp
-  Project/Report.cpp
-  Project/ReportFolder.cpp
-  USES Exchange HEADERS Support)
+subarch_add_layer(Report
+  Report/Report.cpp
+  Report/ReportFolder.cpp
+  USES Decide HEADERS Support)
+
+subarch_add_layer(Command
+  Command/ClangFlags.cpp
+  Command/CommandLine.cpp
+  Command/EditedIR.cpp
+  Command/Inputs.cpp
+  Command/OwnFlags.cpp
+  Command/RegisterCap.cpp
+  Command/SoleSource.cpp
+  USES Model HEADERS Clang)
+target_compile_definitions(SubarchCommand PUBLIC SUBARCH_USES_CLANG)
+
+subarch_add_layer(Backend
+  Backend/Backend.cpp
+  Backend/Clang/CUDAJobs.cpp
+  Backend/Clang/ClangBackend.cpp
+  Backend/Clang/ClangSession.cpp
+  Backend/Clang/JobEdits.cpp
+  Backend/Clang/JobRequests.cpp
+  Backend/Clang/Macros.cpp
+  Backend/Clang/OptimizationRecords.cpp
+  Backend/Clang/PausedJob.cpp
+  Backend/Clang/PluginCheck.cpp
+  Backend/Clang/Printer.cpp
+  Backend/Clang/RunStep.cpp
+  Backend/Clang/SourceJobs.cpp
+  Backend/Clang/StepBuilder.cpp
+  Backend/Clang/Steps.cpp
+  USES Analysis Binary Command Decide HEADERS Clang)
 
 subarch_add_layer(Driver
+  Driver/CMakeQuirks.cpp
+  Driver/CacheKey.cpp
   Driver/Driver.cpp
-  Driver/Jobs/ClangSession.cpp
-  Driver/Jobs/DeviceJobs.cpp
-  Driver/Jobs/HostArguments.cpp
-  Driver/Jobs/HostJob.cpp
-  Driver/Jobs/JobEdits.cpp
-  Driver/Jobs/JobRequests.cpp
-  Driver/Jobs/LaunchChecks.cpp
-  Driver/Jobs/LaunchHandoff.cpp
-  Driver/Jobs/PluginCheck.cpp
-  Driver/Jobs/RegisterFlags.cpp
-  Driver/Jobs/ScratchFolder.cpp
-  Driver/Jobs/TargetBuild.cpp
   Driver/NVCC/Arguments.cpp
   Driver/NVCC/Build.cpp
   Driver/NVCC/Compile.cpp
@@ -185,21 +209,7 @@ subarch_add_layer(Driver
   Driver/NVCC/OptionTable.cpp
   Driver/NVCC/Runner.cpp
   Driver/NVCC/Translation.cpp
-  Driver/Options/ClangFlags.cpp
-  Driver/Options/CommandLine.cpp
-  Driver/Options/EditedIR.cpp
-  Driver/Options/Inputs.cpp
-  Driver/Options/OwnFlags.cpp
-  Driver/Options/SoleSource.cpp
-  Driver/Plan/Plan.cpp
-  Driver/Plan/StepBuilder.cpp
-  Driver/Workarounds/CMakeQuirks.cpp
-  Driver/Workarounds/CUDAJobs.cpp
-  Driver/Workarounds/CacheKey.cpp
-  Driver/Workarounds/Macros.cpp
-  Driver/Workarounds/OptimizationRecords.cpp
-  USES Binary Project HEADERS Clang)
-target_compile_definitions(SubarchDriver PRIVATE SUBARCH_USES_CLANG)
+  USES Backend Report HEADERS Clang)
 
 subarch_add_layer(Scan
   Scan/ClangCommand.cpp
@@ -218,8 +228,7 @@ subarch_add_layer(Scan
   Scan/Survey.cpp
   Scan/Tree.cpp
   Scan/Workers.cpp
-  USES Analysis Driver HEADERS Clang)
-target_compile_definitions(SubarchScan PRIVATE SUBARCH_USES_CLANG)
+  USES Driver HEADERS Clang)
 
 # Linked into users' programs, which may be in C and have no sanitizer.
 subarch_add_layer(Runtime Runtime/Recorder.cpp)

@@ -12,7 +12,8 @@ add_library(Subarch SHARED
   $<TARGET_OBJECTS:SubarchSupport>
   $<TARGET_OBJECTS:SubarchArch>
   $<TARGET_OBJECTS:SubarchFacts>
-  $<TARGET_OBJECTS:SubarchExchange>
+  $<TARGET_OBJECTS:SubarchModel>
+  $<TARGET_OBJECTS:SubarchDecide>
   $<TARGET_OBJECTS:SubarchAnalysis>
   $<TARGET_OBJECTS:SubarchTransforms>)
 subarch_configure(Subarch HEADERS IR)

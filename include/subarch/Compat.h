@@ -12,6 +12,7 @@
 #include "llvm/ADT/APInt.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/Casting.h"
 #include "llvm/TargetParser/Triple.h"
 
 // AMD's clang reports 22 and has the older paths, so these test for the header.
@@ -32,6 +33,9 @@
 #endif
 
 namespace llvm {
+class BranchInst;
+class CondBrInst;
+class DataLayout;
 class Value;
 } // namespace llvm
 
@@ -59,6 +63,39 @@ using VariableOffsets = llvm::SmallMapVector<llvm::Value *, llvm::APInt, 4>;
 #else
 using VariableOffsets = llvm::MapVector<llvm::Value *, llvm::APInt>;
 #endif
+
+#if LLVM_VERSION_MAJOR >= 23
+using ConditionalBranch = llvm::CondBrInst;
+#else
+using ConditionalBranch = llvm::BranchInst;
+#endif
+
+// These are templates, so that only their users need the headers of IR.
+template <typename T, typename Branch = ConditionalBranch>
+Branch *asConditionalBranch(T *V) {
+  auto *Found = llvm::dyn_cast<Branch>(V);
+  return Found && Found->getNumSuccessors() == 2 ? Found : nullptr;
+}
+
+template <typename T>
+auto constantRange(const T *V, bool IsSigned, const llvm::DataLayout &Layout) {
+#if LLVM_VERSION_MAJOR >= 23
+  return computeConstantRange(V, IsSigned, Layout);
+#else
+  return computeConstantRange(V, IsSigned);
+#endif
+}
+
+template <typename T> std::string moduleAssembly(const T &M) {
+#if LLVM_VERSION_MAJOR >= 23
+  std::string Text;
+  for (const auto &Fragment : M.getModuleInlineAsm())
+    Text += Fragment.Asm;
+  return Text;
+#else
+  return M.getModuleInlineAsm();
+#endif
+}
 
 /// A triple as Module and TargetRegistry take it.
 #if LLVM_VERSION_MAJOR >= 21
@@ -115,6 +152,14 @@ inline constexpr auto OffloadTargets = options::OPT_offload_targets_EQ;
 #else
 inline constexpr auto OffloadTargets = options::OPT_fopenmp_targets_EQ;
 #endif
+
+template <typename Action> llvm::StringRef offloadingArch(const Action &A) {
+#if LLVM_VERSION_MAJOR >= 23
+  return A.getOffloadingArch().ArchName;
+#else
+  return A.getOffloadingArch();
+#endif
+}
 
 /// Owns DiagnosticOptions, and hands them out as Clang's constructors want.
 class DiagnosticOptionsOwner {

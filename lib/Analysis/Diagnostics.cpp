@@ -5,9 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "subarch/Analysis/Diagnostics.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Signals.h"
 #include <cstdlib>
 
@@ -70,20 +72,73 @@ void subarch::diagnose(const Function &Kernel, DiagnosticSeverity Severity,
            Kernel.getSubprogram(), Severity));
 }
 
-void subarch::warnAt(Module &M, const SourcePlace &Place,
-                     const Twine &Message) {
-  LLVMContext &Context = M.getContext();
-  if (!Place.Line)
-    return diagnose(Context, DS_Warning, Message);
-  // The diagnostic needs a function and a scope, so lend it some.
+/// Clang names a file from the nearest folder that it shares with the unit's.
+static std::string pathOf(const DIScope &Scope, const Function &F) {
+  SmallString<128> File = Scope.getFilename();
+  const DISubprogram *Owner = F.getSubprogram();
+  if (sys::path::is_relative(File) && Owner && Owner->getUnit() &&
+      Scope.getDirectory() != Owner->getUnit()->getDirectory()) {
+    File = Scope.getDirectory();
+    sys::path::append(File, Scope.getFilename());
+  }
+  return std::string(File);
+}
+
+SourcePlace subarch::placeOf(const Instruction &I) {
+  const DILocation *At = I.getDebugLoc().get();
+  if (!At || !At->getLine())
+    return {};
+  return {pathOf(*At->getScope(), *I.getFunction()), At->getLine(),
+          At->getColumn()};
+}
+
+SourcePlace subarch::placeOf(const Function &F) {
+  const DISubprogram *Scope = F.getSubprogram();
+  return Scope ? SourcePlace{pathOf(*Scope, F), Scope->getScopeLine()}
+               : SourcePlace();
+}
+
+/// A diagnostic needs a function and a scope, so this lends it some.
+static void withFunction(LLVMContext &Context, StringRef Symbol,
+                         const SourcePlace &Place,
+                         function_ref<void(Function &, const DebugLoc &)> Use) {
   Module Scratch("", Context);
   Function *F =
       Function::Create(FunctionType::get(Type::getVoidTy(Context), false),
-                       GlobalValue::ExternalLinkage, "launch", Scratch);
+                       GlobalValue::ExternalLinkage, Symbol, Scratch);
+  BasicBlock::Create(Context, "", F);
   DIBuilder Builder(Scratch);
   DIFile *File = Builder.createFile(Place.File, "");
   DISubprogram *Scope =
       Builder.createFunction(File, "", "", File, 0, nullptr, 0);
-  DebugLoc Location = DILocation::get(Context, Place.Line, Place.Column, Scope);
-  emit(Context, LocatedDiagnostic(*F, Message, Location, DS_Warning));
+  Use(*F, Place.Line ? DILocation::get(Context, Place.Line, Place.Column, Scope)
+                     : nullptr);
+}
+
+void subarch::warn(LLVMContext &Context, const Warning &W) {
+  if (!W.Place.Line)
+    return diagnose(Context, DS_Warning, W.Text);
+  withFunction(Context, "launch", W.Place,
+               [&](Function &F, const DebugLoc &At) {
+                 emit(Context, LocatedDiagnostic(F, W.Text, At, DS_Warning));
+               });
+}
+
+void subarch::remark(LLVMContext &Context, const Remark &R) {
+  constexpr const char *Pass = "subarch";
+  if (!OptimizationRemarkEmitter::allowExtraAnalysis(Context, Pass))
+    return;
+  withFunction(
+      Context, R.Symbol, R.Place, [&](Function &F, const DebugLoc &At) {
+        auto Emit = [&](DiagnosticInfoOptimizationBase &&Out) {
+          for (const auto &[Key, Value] : R.Parts)
+            Out << ore::NV(Key, Value);
+          if (!R.Kind.empty())
+            Out << ore::setExtraArgs() << ore::NV("Kind", R.Kind);
+          Context.diagnose(Out);
+        };
+        R.IsMissed
+            ? Emit(OptimizationRemarkMissed(Pass, R.Name, At, &F.front()))
+            : Emit(OptimizationRemark(Pass, R.Name, At, &F.front()));
+      });
 }

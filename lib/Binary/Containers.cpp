@@ -12,7 +12,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Compression.h"
-#include "llvm/Support/DataExtractor.h"
 #include <sys/mman.h>
 
 using namespace llvm;
@@ -34,9 +33,10 @@ public:
     return Truncated ? "" : Bytes.substr(Offset, Size);
   }
   uint64_t number(uint64_t Offset, unsigned Size) {
-    slice(Offset, Size);
-    return Truncated ? 0
-                     : DataExtractor(Bytes, true, 8).getUnsigned(&Offset, Size);
+    uint64_t Value = 0;
+    for (uint8_t Byte : reverse(slice(Offset, Size)))
+      Value = Value << 8 | Byte;
+    return Value;
   }
   StringRef text(uint64_t Offset) {
     constexpr size_t Longest = 256;
@@ -79,6 +79,8 @@ Error ImageList::add(StringRef Name, Image::Form Kind, StringRef Contents) {
       }))
     return corrupt("the name of an image");
   Images.push_back({Name.str(), Kind, Container, Member, InLinkInputs});
+  if (Visit)
+    Visit(Images.back(), Contents);
   if (needsContents())
     HasKernels = (Images.back().Kernels = kernelsIn(Contents)).has_value();
   return Error::success();

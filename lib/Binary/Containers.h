@@ -35,6 +35,7 @@ public:
   llvm::Error addBundleEntry(llvm::StringRef ID, llvm::StringRef Contents);
 
   std::vector<Image> Images;
+  ImageVisitor Visit;
   std::string Member;
   bool InLinkInputs = false;
 

@@ -157,9 +157,10 @@ static Error readArchive(MemoryBufferRef File, ImageList &List) {
   return Problem;
 }
 
-Expected<std::vector<Image>> subarch::findImages(MemoryBuffer &File,
-                                                 bool WithKernels) {
+Expected<std::vector<Image>>
+subarch::findImages(MemoryBuffer &File, bool WithKernels, ImageVisitor Visit) {
   ImageList List(File, WithKernels);
+  List.Visit = Visit;
   StringRef Bytes = File.getBuffer();
   if (Bytes.starts_with(object::ArchiveMagic) ||
       Bytes.starts_with(object::ThinArchiveMagic)) {

@@ -2,40 +2,31 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// Options parses the command. Plan splits it into steps that clang can run. For
-// each step, clang's library builds jobs, which Jobs edits and runs.
-// Workarounds holds what makes up for gaps in clang, the toolkits, CMake and
-// ccache.
+// Command parses the words, and Backend/Clang splits them into steps and runs
+// those. What is left here is the order, the report and the check of a link.
 //
 //===----------------------------------------------------------------------===//
 
 #include "subarch/Driver/Driver.h"
-#include "Driver/Jobs/ClangSession.h"
-#include "Driver/Jobs/HostArguments.h"
-#include "Driver/Jobs/JobEdits.h"
-#include "Driver/Jobs/LaunchChecks.h"
-#include "Driver/Jobs/LaunchHandoff.h"
-#include "Driver/Jobs/PluginCheck.h"
-#include "Driver/Jobs/ScratchFolder.h"
-#include "Driver/Jobs/Silence.h"
+#include "Backend/Clang/ClangSession.h"
+#include "Backend/Clang/PluginCheck.h"
+#include "Backend/Clang/RunStep.h"
+#include "CMakeQuirks.h"
+#include "CacheKey.h"
+#include "Command/ClangFlags.h"
+#include "Command/EditedIR.h"
+#include "Command/OwnFlags.h"
 #include "Driver/NVCC/MisreadFlags.h"
-#include "Driver/Options/ClangFlags.h"
-#include "Driver/Options/EditedIR.h"
-#include "Driver/Options/OwnFlags.h"
-#include "Driver/Workarounds/CMakeQuirks.h"
-#include "Driver/Workarounds/CUDAJobs.h"
-#include "Driver/Workarounds/CacheKey.h"
+#include "Support/ScratchFolder.h"
 #include "subarch/Binary/FactsCheck.h"
+#include "subarch/Report/Report.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/TargetSelect.h"
-#include <unistd.h>
 
 using namespace llvm;
 using namespace subarch;
-using clang::driver::Command;
-using clang::driver::Compilation;
 
 static Error checkOwnPlugin(const std::string &Path) {
   Expected<bool> IsOurs = checkPlugin(Path);
@@ -53,88 +44,37 @@ static Error saveStandardInput(StringRef Path) {
   return appendToFile(Path, (*Text)->getBuffer());
 }
 
-/// \p Input is the file that stands in for standard input, or "".
-static Expected<int> runStep(const DriverContext &Context, const Step &S,
-                             StringRef Input, DeviceResults &Results) {
-  ClangSession Session(Context, S.Words, ClangSession::Report);
-  Compilation *C = Session.compilation();
-  if (!C || Session.hasErrors())
-    return 1;
+/// A second build must replace the first one's report.
+static std::string objectOf(const CommandLine &Line) {
+  const ClangArg *Output = Line.last({options::OPT_o});
+  std::string Path = canonicalPath(Output ? Output->Value : ".");
+  return ScratchFolder::holds(Path) ? canonicalPath(".") : Path;
+}
 
-  if (Error E = editCUDAJobs(*C, Context, S))
-    return E;
-  JobRequests Requests(*C, Context.Tree.plugin());
-  if (Error E = editJobs(*C, Context, S, Requests))
-    return E;
-  std::vector<std::string> DependencyFiles;
-  for (Command &Job : C->getJobs())
-    DependencyFiles.emplace_back(
-        JobEditor(*C, Job).valueOf("-dependency-file"));
-  LaunchHandoff Proofs(
-      *C, Context, S, Results, Requests,
-      [&](StringRef Source) { return hostArguments(Context, S, Source); });
-  if (!Context.Line.has(options::OPT__HASH_HASH_HASH))
-    if (Error E = Requests.write())
-      return E;
-  if (!Input.empty())
-    C->Redirect({Input, std::nullopt, std::nullopt});
-  if (int Status = Session.run()) {
-    // Such a file may be cut short, and has no object to describe.
-    if (Session.outputs().size() == 1)
-      for_each(DependencyFiles, discard);
-    return Results.Status ? Results.Status : Status;
+static Error writeReport(const CommandLine &Line,
+                         std::vector<SourceRecord> Records) {
+  StringRef Path = *Line.Own.Report;
+  for (SourceRecord &Record : Records)
+    keepSizes(Record.Host);
+  if (isReportFolder(Path)) {
+    // A source has a record for each vendor, or for each target's own output.
+    StringMap<unsigned> Seen;
+    for (const SourceRecord &Record : Records)
+      if (Error E = addToReportFolder(
+              Path, Record,
+              objectOf(Line) + ":" + std::to_string(Seen[Record.Source]++)))
+        return E;
+    return Error::success();
   }
-  append_range(Results.Outputs, Session.outputs());
-  if (Error E = Proofs.mergeRecords())
-    return E;
-  return 0;
-}
-
-/// Builds the device code of \p Source for what it shows. Any failure just ends
-/// that, since the user has not asked for a build.
-static std::vector<SourceRecord> tryBuilding(DriverContext Context,
-                                             const ClangArg &Source,
-                                             StringRef Folder,
-                                             StringRef Input) {
-  CommandLine &Line = Context.Line;
-  erase_if(Line.Arguments, [&](const ClangArg &A) {
-    return concernsOutput(A) || A.is(options::OPT_v) || A.is(options::OPT_H) ||
-           (A.is(options::OPT_INPUT) && A.Value != Source.Value);
+  Project Whole(Records, Line.Own.WholeProgram);
+  return writeFile(Path.empty() ? "-" : Path, [&](raw_ostream &OS) {
+    Report{Whole, findFailingLaunches(Whole, isSilenced)}.print(
+        OS, Report::formatOf(Path, Report::Kernels));
   });
-  std::string Object = (Folder + "/launches.o").str();
-  append_range(Line.Arguments,
-               cantFail(CommandLine::parse({"-w", "-c", "-o", Object.c_str()}))
-                   .Arguments);
-  Line.Own.Report.reset();
-  DeviceResults Results;
-  Results.OnlyRecords = true;
-  Silence Errors(STDERR_FILENO);
-  if (auto Inputs = expectedToOptional(classifyInputs(Line));
-      Inputs && Inputs->front().Kind == InputKind::Offload)
-    if (auto Plan = expectedToOptional(makePlan(Context, *Inputs)))
-      for (const Step &S : *Plan)
-        consumeError(runStep(Context, S, Input, Results).takeError());
-  return std::move(Results.Records);
 }
 
-/// -fsyntax-only runs no passes. Returns false if a warning is an error.
-static bool checkLaunchesAfterSyntax(const DriverContext &Context,
-                                     StringRef Folder, StringRef Input) {
-  const CommandLine &Line = Context.Line;
-  if (!Line.has(options::OPT_fsyntax_only) ||
-      Line.Own.bounds() < BoundsLevel::Inferred ||
-      Line.has(options::OPT_w, options::OPT_E, options::OPT_M, options::OPT_MM))
-    return true;
-  bool Passes = true;
-  for (const ClangArg &A : Line.Arguments)
-    if (A.is(options::OPT_INPUT) && !isPipe(A.Value))
-      for (const SourceRecord &Record : tryBuilding(Context, A, Folder, Input))
-        Passes &= warnOfFailingLaunches(Line, Record);
-  return Passes;
-}
-
-static Expected<int> runPlan(const DriverContext &Context,
-                             ArrayRef<Step> Plan) {
+static Expected<int> runSteps(const DriverContext &Context,
+                              ArrayRef<Step> Steps) {
   const CommandLine &Line = Context.Line;
   bool DryRun = Line.has(options::OPT__HASH_HASH_HASH);
   ScratchFolder Scratch;
@@ -149,8 +89,9 @@ static Expected<int> runPlan(const DriverContext &Context,
 
   // The outputs of one command come all together or not at all.
   std::vector<StringRef> Written;
-  DeviceResults Results;
-  for (const Step &S : Plan) {
+  Session Results{{CompileGoal::Object, Line.Own.Report.has_value(),
+                   Line.Own.WholeProgram}};
+  for (const Step &S : Steps) {
     if (!DryRun && !S.RenamedOutput.empty())
       Written.push_back(S.RenamedOutput);
     auto Run = [&](const Step &Part) {
@@ -170,8 +111,7 @@ static Expected<int> runPlan(const DriverContext &Context,
     }
   for (StringRef Path : Written)
     errs() << Context.Program << ": wrote " << Path << '\n';
-  return !DryRun && !checkLaunchesAfterSyntax(Context, Scratch.path(),
-                                              Input ? Input->path() : "");
+  return 0;
 }
 
 static bool linksWithFacts(const CommandLine &Line) {
@@ -251,10 +191,10 @@ static Expected<int> run(DriverContext &Context, ArrayRef<const char *> Words) {
   InitializeAllTargetInfos();
   if (!NamesTargets)
     Context.SDK = findToolkits(Context);
-  Expected<std::vector<Step>> Plan = makePlan(Context, *Inputs);
-  if (!Plan)
-    return Plan.takeError();
-  Expected<int> Status = runPlan(Context, *Plan);
+  Expected<std::vector<Step>> Steps = makeSteps(Context, *Inputs);
+  if (!Steps)
+    return Steps.takeError();
+  Expected<int> Status = runSteps(Context, *Steps);
   if (Status && !*Status && linksWithFacts(Line) &&
       none_of(*Inputs, std::mem_fn(&Input::isDeviceOnly)))
     checkLinkedFacts(Context);

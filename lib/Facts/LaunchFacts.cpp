@@ -95,8 +95,7 @@ bool LaunchFacts::saysSame(const LaunchFacts &Other) const {
 
 bool LaunchFacts::isImpossible() const {
   if (isEmpty() || (MaxWavesPerEU && MinWavesPerEU > MaxWavesPerEU) ||
-      any_of(make_second_range(OtherArguments),
-             std::mem_fn(&ValueRange::isEmpty)))
+      any_of(make_second_range(Arguments), std::mem_fn(&ValueRange::isEmpty)))
     return true;
   if (!Cluster)
     return false;

@@ -87,13 +87,11 @@ std::optional<LaunchFailure> subarch::findFailure(ArrayRef<LaunchSite> Sites,
   for (const LaunchSite &Site : Sites) {
     std::optional<LaunchFailure> Failure =
         findBadSize(Site, Kernel.Processor, Kernel.Declared);
-    bool NeedsCode = !Failure && !findShortage(Site, {Kernel.Processor});
     Failure = Failure ? Failure : findShortage(Site, Kernel);
     if (!Failure)
       return std::nullopt;
     if (!First)
       First = Failure;
-    First->NeedsCode |= NeedsCode;
   }
   return First;
 }

@@ -4,10 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Backend/Clang/ClangSession.h"
+#include "Command/ClangFlags.h"
 #include "Compiler.h"
-#include "Driver/Jobs/ClangSession.h"
-#include "Driver/Jobs/ScratchFile.h"
-#include "Driver/Options/ClangFlags.h"
+#include "Support/ScratchFile.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
@@ -185,7 +185,6 @@ Words ClangCommand::forSubarch(const TargetList &For, PathMap Map) const {
   for (const Target &T : For)
     Result.push_back("--target-subarchs=" + T.name());
   append_range(Result, flags(Map, /*ForOwn=*/false));
-  Result.emplace_back("--no-offload-new-driver");
   return Result;
 }
 
@@ -193,9 +192,8 @@ Expected<Words> ClangCommand::forImage(const Target &T, StringRef Output,
                                        PathMap Map) const {
   Words Result = {Command.Program};
   append_range(Result, flags(Map, /*ForOwn=*/true));
-  append_range(Result,
-               Words{"--offload-arch=" + T.name(), "--no-offload-new-driver",
-                     "--cuda-device-only", "-c", "-o", Output.str()});
+  append_range(Result, Words{"--offload-arch=" + T.name(), "--cuda-device-only",
+                             "-c", "-o", Output.str()});
   append_range(Result, byVendor(Maker, Words{"-Xcuda-ptxas", "-v"},
                                 Words{"--no-gpu-bundle-output", "-fno-gpu-rdc",
                                       "-fhip-emit-relocatable"}));

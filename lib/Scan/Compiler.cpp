@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Compiler.h"
-#include "Driver/Options/ClangFlags.h"
+#include "Command/ClangFlags.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"

@@ -7,8 +7,8 @@
 #ifndef SUBARCH_LIB_SCAN_COMPILER_H
 #define SUBARCH_LIB_SCAN_COMPILER_H
 
+#include "Backend/Clang/DriverContext.h"
 #include "Database.h"
-#include "Driver/DriverContext.h"
 
 namespace subarch::scan {
 

@@ -12,7 +12,7 @@
 #define SUBARCH_LIB_SCAN_CONFIGURATIONS_H
 
 #include "Settings.h"
-#include "subarch/Exchange/SourceRecord.h"
+#include "subarch/Model/SourceRecord.h"
 
 namespace clang {
 class ASTContext;

@@ -7,7 +7,7 @@
 #ifndef SUBARCH_LIB_SCAN_EDITS_H
 #define SUBARCH_LIB_SCAN_EDITS_H
 
-#include "subarch/Exchange/SourceRecord.h"
+#include "subarch/Model/SourceRecord.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 

@@ -15,11 +15,9 @@ using namespace subarch::scan;
 /// Whether a kernel with no spills and no registers at all would be better.
 static bool mayGain(const ProjectKernel &K) {
   return any_of(K.Builds, [&](const KernelBuild *Build) {
-    if (!Build->Own)
-      return false;
-    Resources Ideal = *Build->Own;
-    Ideal.Registers = Ideal.ScalarRegisters = Ideal.SpillBytes = 0;
-    return compareBuilds(K, *Build, *Build->Own, Ideal).Kind != Gain::None;
+    return Build->Own && compareBuilds(Build->Target, *Build->Own,
+                                       idealOf(*Build->Own), stakesOf(K))
+                             .Kind;
   });
 }
 
@@ -200,8 +198,9 @@ void scan::judgeFix(const Project &P, Fix &F) {
         F.Refusal = "one there has no effect on " + Build->Target;
         return;
       }
-      Gain G = compareBuilds(K, *Build, *Build->Own, *Build->Bounded);
-      if (G.Harms)
+      Gain G = compareBuilds(Build->Target, *Build->Own, *Build->Bounded,
+                             stakesOf(K));
+      if (G.Harm)
         F.Refusal = "it would spill more, or have fewer blocks resident, on " +
                     Build->Target;
       else if (K.Source->CapsRegisters &&

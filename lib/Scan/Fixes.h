@@ -8,7 +8,7 @@
 #define SUBARCH_LIB_SCAN_FIXES_H
 
 #include "Edits.h"
-#include "subarch/Project/Advice.h"
+#include "subarch/Decide/Advice.h"
 
 namespace subarch::scan {
 

@@ -5,13 +5,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "HostParse.h"
+#include "Backend/Clang/ClangSession.h"
+#include "Backend/Clang/JobEdits.h"
 #include "Configurations.h"
 #include "Disguise.h"
-#include "Driver/Jobs/ClangSession.h"
-#include "Driver/Jobs/HostArguments.h"
 #include "subarch/Analysis/Host/Graphs.h"
 #include "subarch/Analysis/Host/Launches.h"
-#include "subarch/Project/Project.h"
+#include "subarch/Report/Report.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/CodeGen/CodeGenAction.h"
@@ -190,23 +190,20 @@ static Expected<Words> hostJob(const Compiler &C, const Installation &Tree,
   Words Given = C.forSubarch(C.Targets, samePath);
   append_range(Given, Words{"-c", "--offload-host-only", "-gline-tables-only",
                             "-gcolumn-info", "-w"});
-  DriverContext Context{"subarch", Installation::llvmBinDir() + "/clang++",
-                        Tree};
+  Expected<DriverContext> Parsed = contextFor(Given, Tree);
+  if (!Parsed)
+    return Parsed.takeError();
+  DriverContext &Context = *Parsed;
   CommandLine &Line = Context.Line;
-  if (Error E = parseForClang(Given).moveInto(Line))
-    return E;
   Line.Own.Level = BoundsLevel::Off;
   Line.Own.ProfileGenerate = false;
-  Context.SDK = findToolkits(Context);
-  if (Error E = Line.resolveTargets({Context.toolchain()}))
-    return E;
   Expected<std::vector<Input>> Inputs = classifyInputs(Line);
   if (!Inputs)
     return Inputs.takeError();
-  Expected<std::vector<Step>> Plan = makePlan(Context, *Inputs);
-  if (!Plan)
-    return Plan.takeError();
-  Words Job = hostArguments(Context, Plan->front(), Source);
+  Expected<std::vector<Step>> Steps = makeSteps(Context, *Inputs);
+  if (!Steps)
+    return Steps.takeError();
+  Words Job = hostArguments(Context, Steps->front(), Source);
   if (Job.empty())
     return createStringError("clang does not accept its command's flags");
   // These would cost the declarations, or change the paths of launches.

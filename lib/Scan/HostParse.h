@@ -9,7 +9,7 @@
 
 #include "Compiler.h"
 #include "Tree.h"
-#include "subarch/Exchange/SourceRecord.h"
+#include "subarch/Model/SourceRecord.h"
 
 namespace subarch::scan {
 

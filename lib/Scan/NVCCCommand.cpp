@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Backend/Clang/ClangSession.h"
 #include "Compiler.h"
-#include "Driver/Jobs/ClangSession.h"
 #include "Driver/NVCC/Translation.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"

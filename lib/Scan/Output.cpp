@@ -6,6 +6,7 @@
 
 #include "Output.h"
 #include "subarch/Facts/SourceNames.h"
+#include "subarch/Report/Report.h"
 #include "subarch/Support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"

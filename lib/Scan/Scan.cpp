@@ -8,11 +8,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "subarch/Scan/Scan.h"
-#include "Driver/Jobs/ScratchFolder.h"
 #include "Output.h"
+#include "Support/ScratchFolder.h"
 #include "Survey.h"
 #include "Workers.h"
-#include "subarch/Project/Report.h"
+#include "subarch/Report/Report.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
@@ -185,7 +185,7 @@ static void keepWhatMatters(SourceRecord &Record, const Options &Asked) {
   for (const ProjectKernel &K : Alone.kernels())
     if (K.Entry->IsInternal && !K.Builds.empty())
       Settled.insert(K.Entry->Name);
-  for (const Finding &F : findFailingLaunches(Alone, Asked.Devices))
+  for (const Finding &F : findFailingLaunches(Alone, isSilenced, Asked.Devices))
     Settled.erase(F.Symbol);
   erase_if(Record.Host,
            [&](const KernelEntry &K) { return Settled.contains(K.Name); });
@@ -235,8 +235,9 @@ void Scanner::readHostSources() {
   if (ForHost.empty() || !isWhole() ||
       (Asked.Facts.empty() &&
        all_of(Fixes, [](const Fix &F) { return !F.Refusal.empty(); }) &&
-       findFailingLaunches(P).size() ==
-           findFailingLaunches(Project(Records, /*IsWhole=*/false)).size()))
+       findFailingLaunches(P, isSilenced).size() ==
+           findFailingLaunches(Project(Records, /*IsWhole=*/false), isSilenced)
+               .size()))
     return;
   StringSet<> Kernels, Files;
   for (const Fix &F : Fixes)
@@ -294,7 +295,8 @@ void Scanner::tryFixes() {
 
 Expected<Verdict> Scanner::finish(raw_ostream &OS) {
   Project P(Records, isWhole());
-  std::vector<Finding> Findings = findFailingLaunches(P, Asked.Devices);
+  std::vector<Finding> Findings =
+      findFailingLaunches(P, isSilenced, Asked.Devices);
   erase_if(Findings, [&](const Finding &F) { return !isChosen(F.Source); });
   std::vector<Edit> Edits;
   std::vector<Advice> Tried;

@@ -5,16 +5,18 @@
 //===----------------------------------------------------------------------===//
 
 #include "Survey.h"
-#include "Driver/Jobs/ClangSession.h"
-#include "Driver/Jobs/RegisterFlags.h"
-#include "Driver/Jobs/ScratchFile.h"
+#include "Backend/Clang/ClangSession.h"
+#include "Backend/Clang/RunStep.h"
 #include "Edits.h"
 #include "HostParse.h"
+#include "Support/Redirection.h"
+#include "Support/ScratchFile.h"
+#include "Support/ScratchFolder.h"
 #include "subarch/Analysis/Host/Graphs.h"
 #include "subarch/Arch/Compatibility.h"
 #include "subarch/Binary/Resources.h"
+#include "subarch/Decide/Project.h"
 #include "subarch/Facts/SourceNames.h"
-#include "subarch/Project/Report.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
@@ -25,6 +27,18 @@ using namespace llvm;
 using namespace subarch;
 using namespace subarch::scan;
 
+static Error firstError(StringRef Program, StringRef Log) {
+  SmallVector<StringRef> Lines(split(Log.trim(), '\n'));
+  auto *First = find_if(Lines, [](StringRef Line) {
+    return Line.contains("error") || Line.contains("fatal");
+  });
+  return createStringError(sys::path::filename(Program) +
+                           " cannot compile it: " +
+                           (First != Lines.end() ? *First
+                            : Lines.empty()      ? ""
+                                                 : Lines.back()));
+}
+
 /// Returns what the command printed, or fails with its first error.
 static Expected<std::string> compile(Expected<Words> Command) {
   if (!Command)
@@ -33,16 +47,9 @@ static Expected<std::string> compile(Expected<Words> Command) {
   Expected<int> Status = runProgram(*Command, {"", Log.path(), Log.path()});
   if (!Status)
     return Status.takeError();
-  std::string Text = Log.read();
-  if (!*Status)
-    return Text;
-  SmallVector<StringRef> Lines(split(StringRef(Text).trim(), '\n'));
-  auto *First = find_if(Lines, [](StringRef Line) {
-    return Line.contains("error") || Line.contains("fatal");
-  });
-  return createStringError(
-      sys::path::filename(Command->front()) +
-      " cannot compile it: " + (First == Lines.end() ? Lines.back() : *First));
+  if (*Status)
+    return firstError(Command->front(), Log.read());
+  return Log.read();
 }
 
 namespace {
@@ -99,17 +106,25 @@ Expected<std::vector<KernelBuild>> Measurer::runSubarch(const Target &Device,
                                                         PathMap Map) {
   TargetList One;
   One.add(imageFor(Device));
-  std::string Folder = (S.Scratch + "/report/").str();
-  Words Command = {S.Tree.binDir() + "/subarch-clang++"};
-  append_range(Command, C.forSubarch(One, Map));
-  append_range(Command, Words{"-w", "-c", "-o", (S.Scratch + "/object").str(),
-                              "--subarch-report=" + Folder});
-  if (Error E = compile(Command).takeError())
+  Words Given = C.forSubarch(One, Map);
+  append_range(Given, Words{"-w", "-c", "-o", (S.Scratch + "/object").str()});
+  Expected<DriverContext> Context = contextFor(Given, S.Tree);
+  if (!Context)
+    return Context.takeError();
+  // The stock figures serve a report, and a compiler that gives none.
+  bool WantsStock = !S.Asked.Report.empty() || !C.IsSubarch;
+  if (WantsStock)
+    Context->Line.Own.Report = "";
+  ScratchFolder Temporary;
+  if (Error E = Temporary.enter())
     return E;
-  Expected<std::vector<SourceRecord>> Records = readReportFolder(Folder);
-  consumeError(errorCodeToError(sys::fs::remove_directories(Folder)));
+  ScratchFile Log;
+  Redirection Messages(STDERR_FILENO, Log.path().str());
+  auto Records = recordsOf(*Context, {CompileGoal::Record, WantsStock});
   if (!Records)
     return Records.takeError();
+  if (Records->empty())
+    return firstError("subarch-clang++", Log.read());
   return std::move(Records->front().Builds);
 }
 
@@ -216,11 +231,9 @@ static bool isNearLimit(const SourceRecord &Record) {
 }
 
 static bool capsRegisters(const Words &Command) {
-  Request Flags;
-  if (std::optional<CommandLine> Line =
-          expectedToOptional(parseForClang(Command)))
-    readRegisterFlags(*Line, Flags);
-  return Flags.MaxRegisters || Flags.HasUnknownRegisterFlags;
+  std::optional<CommandLine> Line = expectedToOptional(parseForClang(Command));
+  RegisterCap Cap = Line ? registerCap(*Line) : RegisterCap();
+  return Cap.Registers || Cap.IsUnknown;
 }
 
 Error Survey::readGPUSource() const {

@@ -9,7 +9,7 @@
 
 #include "Compiler.h"
 #include "Tree.h"
-#include "subarch/Exchange/SourceRecord.h"
+#include "subarch/Model/SourceRecord.h"
 #include "subarch/Scan/Scan.h"
 #include "llvm/ADT/StringSet.h"
 

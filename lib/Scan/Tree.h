@@ -8,7 +8,7 @@
 #define SUBARCH_LIB_SCAN_TREE_H
 
 #include "Database.h"
-#include "subarch/Exchange/SourceRecord.h"
+#include "subarch/Model/SourceRecord.h"
 
 namespace subarch::scan {
 

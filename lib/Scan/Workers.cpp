@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Workers.h"
-#include "Driver/Jobs/Silence.h"
+#include "Support/Redirection.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -21,7 +21,7 @@ static constexpr StringLiteral Result = "/record.json";
 
 [[noreturn]] static void work(const std::string &Folder, size_t Index,
                               SourceRecord &Record, Workers::Work Change) {
-  Silence Output(STDOUT_FILENO), Errors(STDERR_FILENO);
+  Redirection Output(STDOUT_FILENO), Errors(STDERR_FILENO);
   if (sys::fs::create_directory(Folder) || setenv("TMPDIR", Folder.c_str(), 1))
     _exit(1);
   if (Error E = Change(Index, Folder, Record))

@@ -10,7 +10,7 @@
 #ifndef SUBARCH_LIB_SCAN_WORKERS_H
 #define SUBARCH_LIB_SCAN_WORKERS_H
 
-#include "subarch/Exchange/SourceRecord.h"
+#include "subarch/Model/SourceRecord.h"
 
 namespace subarch::scan {
 

@@ -13,7 +13,7 @@
 #ifndef SUBARCH_LIB_TRANSFORMS_RECIPROCAL_H
 #define SUBARCH_LIB_TRANSFORMS_RECIPROCAL_H
 
-#include "subarch/Exchange/Exchange.h"
+#include "subarch/Model/Plan.h"
 #include "llvm/IR/IRBuilder.h"
 
 namespace subarch {

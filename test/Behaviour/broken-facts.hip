@@ -3,7 +3,9 @@
 // RUN:   -c %s -o %t.o -Rpass=subarch 2>&1 | %strict %s
 
 __global__ void grid(int *X) { *X = blockIdx.x / 64; }
+// CHECK: remark: kernel 'block'
 __global__ void block() {}
+// CHECK: remark: kernel 'source'
 __global__ void __attribute__((amdgpu_max_num_work_groups(8))) source() {}
 
 void launch(int *X, int N) {
@@ -20,14 +22,12 @@ void launch(int *X, int N) {
 void exported(int Blocks) { grid<<<Blocks, 256>>>(nullptr); }
 void caller() { exported(99); }
 
-// CHECK: broken-facts.hip:[[@LINE+2]]:{{.*}} warning: this launch of 'block' has block 128,1,1, but {{.*}}.json declares block 256,1,1
-// CHECK: remark: kernel 'block'
+// CHECK: broken-facts.hip:[[@LINE+1]]:{{.*}} warning: this launch of 'block' has block 128,1,1, but {{.*}}.json declares block 256,1,1
 static void either(int Threads) { block<<<1, Threads>>>(); }
 
 void more() {
   either(256);
   either(128);
-  // CHECK: broken-facts.hip:[[@LINE+2]]:3: warning: this launch of 'source' has grid 9,1,1, but its attribute declares grid 1..8,1,1
-  // CHECK: remark: kernel 'source'
+  // CHECK: broken-facts.hip:[[@LINE+1]]:3: warning: this launch of 'source' has grid 9,1,1, but its attribute declares grid 1..8,1,1
   source<<<9, 64>>>();
 }

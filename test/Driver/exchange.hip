@@ -12,7 +12,8 @@
 // HOST: "Kind": "Exported"
 // HOST: "Block": "64,1,1"
 // RUN: FileCheck %s --check-prefix=DEVICE < k-hip-amdgcn-amd-amdhsa-gfx90a.s.answer.json
-// DEVICE: "Detail": "launched at k.hip:
+// DEVICE: "Proved": {
+// DEVICE-NEXT: "block": "64,1,1"
 
 // The device job runs again by hand, and writes the same.
 // RUN: mv k-hip-amdgcn-amd-amdhsa-gfx90a.s first.s

@@ -28,62 +28,54 @@ static cl::opt<std::string> RequestPath{StringRef(RequestOption),
   _exit(Status);
 }
 
-static Error answer(const Module &M, const Request &Job) {
-  ProofOptions Options{Job.WholeProgram, Job.PrivateTemplates,
-                       Job.MaxCopies,    Job.Profile,
-                       Job.ChecksFacts,  Job.IsRelocatable};
-  if (Job.IsSoleSource)
-    Options.Program = {Job.LinkInputs, Job.LibraryFolders};
+static Error answer(const Module &M, const ProofOptions &Options,
+                    StringRef Path) {
   Expected<FactsFile> Found = findLaunches(M, Options);
   if (!Found)
     return Found.takeError();
-  return JobAnswer{std::move(Found->Kernels)}.write(Job.AnswerPath);
+  return writeValue(Path, HostRecord{std::move(Found->Kernels)});
 }
 
-namespace {
-
-/// Answers with the module's launches, and waits for the device jobs.
-struct AnswerPass : PassInfoMixin<AnswerPass> {
-  explicit AnswerPass(Request Job) : Job(std::move(Job)) {}
-  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
-    if (Error E = answer(M, Job))
-      diagnose(M.getContext(), std::move(E));
-    if (M.getContext().getDiagHandlerPtr()->HasErrors)
-      leave(1);
-    if (!Job.Pause)
-      leave(0);
-    // The driver replies if the device jobs succeed, and else hangs up. If it
-    // is gone already, SIGPIPE would leave this job's draft output behind.
-    char Byte = 0;
-    if (sys::RetryAfterSignal(-1, send, Job.Pause, &Byte, 1, MSG_NOSIGNAL) !=
-            1 ||
-        sys::RetryAfterSignal(-1, read, Job.Pause, &Byte, 1) != 1)
-      leave(1);
-    // They would slow every later pass.
-    return Job.DropsLines && StripDebugInfo(M) ? PreservedAnalyses::none()
-                                               : PreservedAnalyses::all();
-  }
-  static bool isRequired() { return true; }
-
-  Request Job;
-};
-
-} // namespace
+PreservedAnalyses AnswerPass::run(Module &M, ModuleAnalysisManager &) {
+  const HostRequest &Host = Job.Host;
+  if (Error E =
+          answer(M, Host.Reading.value_or(ProofOptions()), Job.AnswerPath))
+    diagnose(M.getContext(), std::move(E));
+  if (M.getContext().getDiagHandlerPtr()->HasErrors)
+    leave(1);
+  if (!Host.Pause)
+    leave(0);
+  // The driver replies if the device jobs succeed, and else hangs up. If it
+  // is gone already, SIGPIPE would leave this job's draft output behind.
+  char Byte = 0;
+  if (sys::RetryAfterSignal(-1, send, Host.Pause, &Byte, 1, MSG_NOSIGNAL) !=
+          1 ||
+      sys::RetryAfterSignal(-1, read, Host.Pause, &Byte, 1) != 1)
+    leave(1);
+  // They would slow every later pass.
+  return Host.DropsLines && StripDebugInfo(M) ? PreservedAnalyses::none()
+                                              : PreservedAnalyses::all();
+}
 
 Expected<Request> subarch::readRequest() {
-  return RequestPath.empty() ? Request() : Request::read(RequestPath);
+  Request Job;
+  if (Error E =
+          RequestPath.empty() ? Error::success() : readValue(RequestPath, Job))
+    return E;
+  return Job;
 }
 
 void subarch::addHostJobPasses(ModulePassManager &Passes, const Request &Job) {
-  if (Job.FindsLaunches)
+  const HostRequest &Host = Job.Host;
+  if (Host.Reading)
     Passes.addPass(AnswerPass(Job));
-  if (!Job.Image.empty())
-    Passes.addPass(EmbedImagePass(Job.Image));
+  if (!Host.Image.empty())
+    Passes.addPass(EmbedImagePass(Host.Image));
   // Before stubs change their linkage, by which a profile knows them.
-  if (Job.RecordsLaunches)
+  if (Host.RecordsLaunches)
     Passes.addPass(RecordLaunchesPass());
-  if (Job.DeviceAnswers.empty())
+  if (Job.PlanPath.empty() || Job.Device.Restores)
     return;
-  Passes.addPass(PrivateStubsPass(Job.DeviceAnswers, Job.WholeProgram));
-  Passes.addPass(GuardsPass(Job.DeviceAnswers, Job.GuardsLaunches));
+  Passes.addPass(PrivateStubsPass(Job.PlanPath, Host.WholeProgram));
+  Passes.addPass(GuardsPass(Job.PlanPath, Host.GuardsLaunches));
 }

@@ -11,10 +11,19 @@
 #ifndef SUBARCH_TOOLS_PLUGIN_DRIVERLINK_H
 #define SUBARCH_TOOLS_PLUGIN_DRIVERLINK_H
 
-#include "subarch/Exchange/Exchange.h"
+#include "subarch/Model/Exchange.h"
 #include "llvm/IR/PassManager.h"
 
 namespace subarch {
+
+/// subarch-answer. Answers with the module's launches. Then it waits for the
+/// device jobs, or ends the process.
+struct AnswerPass : llvm::PassInfoMixin<AnswerPass> {
+  explicit AnswerPass(Request Job) : Job(std::move(Job)) {}
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+  Request Job;
+};
 
 /// An empty request where the driver does not run the job.
 llvm::Expected<Request> readRequest();

@@ -5,6 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "PassOptions.h"
+#include "DeclareKernels.h"
+#include "DriverLink.h"
 #include "EmbedImage.h"
 #include "subarch/Analysis/LaunchBounds.h"
 #include "subarch/Arch/Names.h"
@@ -12,6 +14,7 @@
 #include "subarch/Support/Spelling.h"
 #include "subarch/Transforms/Device/Bounds.h"
 #include "subarch/Transforms/Device/Retarget.h"
+#include "subarch/Transforms/Device/Substitute.h"
 #include "subarch/Transforms/Host/Passes.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
@@ -73,15 +76,33 @@ static bool parseBlock(StringRef Text, Shape &Block) {
   return true;
 }
 
-Error subarch::addRetarget(ModulePassManager &Passes, StringRef Name) {
-  Expected<subarch::Target> To = parseTarget(Name);
-  if (!To)
-    return To.takeError();
-  Passes.addPass(RetargetPass(*To));
+static Option path(StringRef Name, StringRef Example, std::string &Path) {
+  return valued(Name, Example, [&Path](StringRef Value) {
+    Path = Value;
+    return true;
+  });
+}
+
+/// The first of \p Options is a \p Path that must be given.
+static Error parseWithPath(StringRef Text, const std::string &Path,
+                           ArrayRef<Option> Options) {
+  if (Error E = parseOptions(Text, Options); E || !Path.empty())
+    return E;
+  return createStringError("no file is named; add '" + Options.front().Name +
+                           "=" + Options.front().Value + "'");
+}
+
+Error subarch::addRetarget(const Pipeline &To, StringRef Name) {
+  Expected<subarch::Target> T = parseTarget(Name);
+  if (!T)
+    return T.takeError();
+  To.Passes.addPass(RetargetPass(*T));
   return Error::success();
 }
 
-static Error addBounds(ModulePassManager &Passes, StringRef Text) {
+/// subarch-bounds is this, and then an ApplyPass.
+template <bool TakesPlan>
+static Error addAnnotate(const Pipeline &To, StringRef Text) {
   BoundsOptions Options;
   auto Declare = [&](LaunchFacts Facts) {
     Facts.Origins = FromOption;
@@ -96,82 +117,103 @@ static Error addBounds(ModulePassManager &Passes, StringRef Text) {
     LaunchFacts Facts;
     return parseSize(Value, Facts.Threads.Max) && Declare(Facts);
   };
-  if (Error E =
-          parseOptions(Text, {paths("facts", "launch.json", Options.FactsFiles),
-                              valued("block", "16x16", Block),
-                              valued("max-threads", "256", Threads),
-                              flag("hardware-bound", Options.HardwareBound),
-                              flag("check", Options.Check)}))
+  std::vector<Option> Known = {
+      paths("facts", "launch.json", Options.FactsFiles),
+      valued("block", "16x16", Block), valued("max-threads", "256", Threads),
+      flag("hardware-bound", Options.HardwareBound),
+      flag("check", Options.Check)};
+  if (TakesPlan)
+    Known.push_back(path("plan", "plan.json", Options.Job.PlanPath));
+  if (Error E = parseOptions(Text, Known))
     return E;
   if (Options.EveryKernel.isImpossible())
     return createStringError("no block fits all of " + quote(Text) +
                              "; remove one option");
-  Passes.addPass(AnnotatePass(std::move(Options)));
+  To.Passes.addPass(AnnotatePass(std::move(Options), To.Current));
   return Error::success();
 }
 
-static Error addLaunches(ModulePassManager &Passes, StringRef Text) {
-  std::vector<std::string> Outputs;
+static Error addApply(const Pipeline &To, StringRef Text) {
+  ApplyOptions Options{false, nullptr, To.Current};
+  Error E = parseOptions(Text, {flag("optimized", Options.EndsPipeline),
+                                path("out", "plan.json", Options.AnswerPath)});
+  if (!E)
+    To.Passes.addPass(ApplyPass(Options));
+  return E;
+}
+
+/// Adds a pass that takes a file and a flag.
+template <typename Pass>
+static Error addWith(const Pipeline &To, StringRef Text, StringRef Key,
+                     StringRef Example, StringRef Flag) {
+  std::string Path;
+  bool IsSet = false;
+  Error E =
+      parseWithPath(Text, Path, {path(Key, Example, Path), flag(Flag, IsSet)});
+  if (!E)
+    To.Passes.addPass(Pass(Path, IsSet));
+  return E;
+}
+
+template <bool IsAnswer>
+static Error addLaunches(const Pipeline &To, StringRef Text) {
+  std::string Path;
   ProofOptions Options;
-  if (Error E = parseOptions(
-          Text, {paths("out", "launch.json", Outputs),
-                 flag("whole-program", Options.WholeProgram),
-                 flag("private-templates", Options.PrivateTemplates)}))
-    return E;
-  if (Outputs.empty())
-    return createStringError("no output is named; add 'out=launch.json'");
-  Passes.addPass(LaunchesPass(Outputs.back(), Options, true));
-  return Error::success();
+  Error E =
+      parseWithPath(Text, Path,
+                    {path("out", "launch.json", Path),
+                     flag("whole-program", Options.WholeProgram),
+                     flag("private-templates", Options.PrivateTemplates)});
+  if (!E && IsAnswer)
+    To.Passes.addPass(AnswerPass({Path, "", {Options}}));
+  else if (!E)
+    To.Passes.addPass(LaunchesPass(Path, Options));
+  return E;
 }
 
-static Error addPrivateStubs(ModulePassManager &Passes, StringRef Text) {
-  std::vector<std::string> Answers;
-  bool WholeProgram = false;
-  if (Error E = parseOptions(Text, {paths("answer", "answer.json", Answers),
-                                    flag("whole-program", WholeProgram)}))
-    return E;
-  Passes.addPass(PrivateStubsPass(Answers, WholeProgram));
-  return Error::success();
+static Error addEmbedImage(const Pipeline &To, StringRef Text) {
+  std::string Path;
+  Error E = parseWithPath(Text, Path, path("image", "k.fatbin", Path));
+  if (!E)
+    To.Passes.addPass(EmbedImagePass(Path));
+  return E;
 }
 
-static Error addGuards(ModulePassManager &Passes, StringRef Text) {
-  std::vector<std::string> Answers;
-  if (Error E = parseOptions(Text, paths("answer", "answer.json", Answers)))
-    return E;
-  Passes.addPass(GuardsPass(Answers));
-  return Error::success();
-}
-
-static Error addEmbedImage(ModulePassManager &Passes, StringRef Text) {
-  std::vector<std::string> Images;
-  if (Error E = parseOptions(Text, paths("image", "k.fatbin", Images)))
-    return E;
-  if (Images.empty())
-    return createStringError("no image is named; add 'image=k.fatbin'");
-  Passes.addPass(EmbedImagePass(Images.back()));
-  return Error::success();
-}
-
-static Error addRecord(ModulePassManager &Passes, StringRef Text) {
-  Passes.addPass(RecordLaunchesPass());
+template <typename Pass>
+static Error addPlain(const Pipeline &To, StringRef Text) {
+  To.Passes.addPass(Pass());
   return Text.empty() ? Error::success()
                       : createStringError("it takes no options");
-}
-
-static Error addPrinter(ModulePassManager &Passes, StringRef) {
-  Passes.addPass(LaunchBoundsPrinterPass(errs()));
-  return Error::success();
 }
 
 ArrayRef<NamedPass> subarch::namedPasses() {
   static constexpr NamedPass All[] = {
       {"subarch-target", addRetarget},
-      {"subarch-bounds", addBounds},
-      {"print<subarch-bounds>", addPrinter},
-      {"subarch-launches", addLaunches},
-      {"subarch-private-stubs", addPrivateStubs},
-      {"subarch-guards", addGuards},
-      {"subarch-record", addRecord},
-      {"subarch-embed-image", addEmbedImage}};
+      {"subarch-bounds", addAnnotate<false>},
+      {"print<subarch-bounds>",
+       [](const Pipeline &To, StringRef) -> Error {
+         To.Passes.addPass(LaunchBoundsPrinterPass(errs()));
+         return Error::success();
+       }},
+      {"subarch-launches", addLaunches<false>},
+      {"subarch-substitute",
+       [](const Pipeline &To, StringRef Text) {
+         return addWith<SubstitutePass>(To, Text, "ir", "k.ll", "edited");
+       }},
+      {"subarch-declare-kernels", addPlain<DeclareKernelsPass>},
+      {"subarch-annotate", addAnnotate<true>},
+      {"subarch-forget-ranges", addPlain<ForgetRangesPass>},
+      {"subarch-apply", addApply},
+      {"subarch-answer", addLaunches<true>},
+      {"subarch-embed-image", addEmbedImage},
+      {"subarch-record", addPlain<RecordLaunchesPass>},
+      {"subarch-private-stubs",
+       [](const Pipeline &To, StringRef Text) {
+         return addWith<PrivateStubsPass>(To, Text, "plan", "plan.json",
+                                          "whole-program");
+       }},
+      {"subarch-guards", [](const Pipeline &To, StringRef Text) {
+         return addWith<GuardsPass>(To, Text, "plan", "plan.json", "all");
+       }}};
   return All;
 }

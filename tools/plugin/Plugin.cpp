@@ -72,7 +72,8 @@ static void addOrDefer(ModulePassManager &Passes, StringRef Name, Error E) {
     Passes.addPass(ErrorPass((Name + ": " + toString(std::move(E))).str()));
 }
 
-static bool parsePass(StringRef Text, ModulePassManager &Passes) {
+static bool parsePass(StringRef Text, const Pipeline &To) {
+  ModulePassManager &Passes = To.Passes;
   SmallVector<StringRef> Names;
   for (const NamedPass &Pass : namedPasses()) {
     Names.push_back(Pass.Name);
@@ -80,7 +81,7 @@ static bool parsePass(StringRef Text, ModulePassManager &Passes) {
     if (Options.consume_front(Pass.Name) &&
         (Options.empty() ||
          (Options.consume_front("<") && Options.consume_back(">")))) {
-      addOrDefer(Passes, Pass.Name, Pass.Add(Passes, Options));
+      addOrDefer(Passes, Pass.Name, Pass.Add(To, Options));
       return true;
     }
   }
@@ -92,14 +93,18 @@ static bool parsePass(StringRef Text, ModulePassManager &Passes) {
   return true;
 }
 
-static void addFirstPhase(ModulePassManager &Passes) {
+static void addFirstPhase(const Pipeline &To) {
+  ModulePassManager &Passes = To.Passes;
   BoundsOptions Options;
   addOrDefer(Passes, RequestOption, readRequest().moveInto(Options.Job));
-  if (!Options.Job.EditedIR.empty())
-    Passes.addPass(SubstitutePass(Options.Job.EditedIR));
+  const DeviceRequest &Job = Options.Job.Device;
+  if (Job.Restores)
+    Passes.addPass(SubstitutePass(Job.SavedIR, /*IsEdited=*/false));
+  else if (!Job.EditedIR.empty())
+    Passes.addPass(SubstitutePass(Job.EditedIR, /*IsEdited=*/true));
   if (!Retarget.empty())
-    addOrDefer(Passes, Retarget.ArgStr, addRetarget(Passes, Retarget));
-  if (Options.Job.IsRelocatable)
+    addOrDefer(Passes, Retarget.ArgStr, addRetarget(To, Retarget));
+  if (Job.IsRelocatable)
     Passes.addPass(DeclareKernelsPass());
   if (!Automatic)
     return;
@@ -109,14 +114,15 @@ static void addFirstPhase(ModulePassManager &Passes) {
   Options.FactsFiles = *&FactsFiles;
   Options.FactsAreShared = FactsAreShared;
   Options.HardwareBound = HardwareBound;
-  Passes.addPass(AnnotatePass(std::move(Options)));
+  Passes.addPass(AnnotatePass(std::move(Options), To.Current));
 }
 
 /// Goes before the target's own passes: up to LLVM 20, NVPTX reads a kernel's
 /// annotations once, and would print the directives that it saw first.
-static void addToPipelineStart(ModulePassManager &Passes, OptimizationLevel) {
+static void addToPipelineStart(ModulePassManager &Passes,
+                               const std::shared_ptr<Plan> &Current) {
   ModulePassManager First;
-  addFirstPhase(First);
+  addFirstPhase({First, Current});
   addVerifier(First);
   First.addPass(std::move(Passes));
   if (Automatic)
@@ -128,23 +134,26 @@ static void registerCallbacks(PassBuilder &PB) {
   registerAnalyses(PB);
   // Tells each subarch-bounds so far whether a default pipeline follows it.
   auto Waiting = std::make_shared<std::vector<std::shared_ptr<bool>>>();
+  auto Current = std::make_shared<Plan>();
   PB.registerPipelineParsingCallback(
-      [Waiting](StringRef Text, ModulePassManager &Passes, auto) {
-        if (!parsePass(Text, Passes))
+      [=](StringRef Text, ModulePassManager &Passes, auto) {
+        if (!parsePass(Text, {Passes, Current}))
           return false;
         if (Text.starts_with("subarch-bounds"))
           Passes.addPass(ApplyPass(
-              {false, Waiting->emplace_back(std::make_shared<bool>(false))}));
+              {false, Waiting->emplace_back(std::make_shared<bool>(false)),
+               Current}));
         return true;
       });
-  PB.registerPipelineStartEPCallback(addToPipelineStart);
-  PB.registerOptimizerLastEPCallback([Waiting](ModulePassManager &Passes,
-                                               auto...) {
+  PB.registerPipelineStartEPCallback([=](ModulePassManager &Passes, auto) {
+    addToPipelineStart(Passes, Current);
+  });
+  PB.registerOptimizerLastEPCallback([=](ModulePassManager &Passes, auto...) {
     // The first phase reports a request that cannot be read.
+    Request Job = expectedToOptional(readRequest()).value_or(Request());
     if (Automatic || !Waiting->empty())
-      Passes.addPass(
-          ApplyPass({true, nullptr,
-                     expectedToOptional(readRequest()).value_or(Request())}));
+      Passes.addPass(ApplyPass(
+          {true, nullptr, Current, Job.AnswerPath, Job.Device.IsRelocatable}));
     addVerifier(Passes);
     for (const std::shared_ptr<bool> &Follows : std::exchange(*Waiting, {}))
       *Follows = true;

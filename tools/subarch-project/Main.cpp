@@ -7,7 +7,7 @@
 #include "../subarch/Commands.h"
 #include "../subarch/ProjectFlags.h"
 #include "subarch/Arch/Names.h"
-#include "subarch/Project/Report.h"
+#include "subarch/Report/Report.h"
 #include "subarch/Scan/Scan.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
@@ -70,7 +70,7 @@ static Expected<Answer> runReport(const Arguments &Args) {
   });
   // Nothing shows that the build was of the whole project.
   std::vector<Finding> Findings =
-      findFailingLaunches(Project(*Records, /*IsWhole=*/false));
+      findFailingLaunches(Project(*Records, /*IsWhole=*/false), isSilenced);
   Report{Project(*Records, /*IsWhole=*/true), Findings}.print(
       outs(), Report::formatOf("." + Args.Format, Report::Text));
   return Yes;

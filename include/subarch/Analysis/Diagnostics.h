@@ -7,8 +7,8 @@
 #ifndef SUBARCH_ANALYSIS_DIAGNOSTICS_H
 #define SUBARCH_ANALYSIS_DIAGNOSTICS_H
 
-#include "subarch/Facts/FactsFile.h"
 #include "subarch/Facts/SourceNames.h"
+#include "subarch/Model/Plan.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/Support/Error.h"
 
@@ -23,9 +23,13 @@ void diagnose(llvm::LLVMContext &Context, llvm::Error E);
 void diagnose(const llvm::Function &Kernel, llvm::DiagnosticSeverity Severity,
               const llvm::Twine &Message);
 
-/// Warns at a place in the source, for which \p M need hold no code.
-void warnAt(llvm::Module &M, const SourcePlace &Place,
-            const llvm::Twine &Message);
+/// These go to a place in the source, for which there need be no code.
+void warn(llvm::LLVMContext &Context, const Warning &W);
+void remark(llvm::LLVMContext &Context, const Remark &R);
+
+/// These are known only if lines are tracked.
+SourcePlace placeOf(const llvm::Function &F);
+SourcePlace placeOf(const llvm::Instruction &I);
 
 } // namespace subarch
 

@@ -9,6 +9,7 @@
 
 #include "subarch/Arch/Arch.h"
 #include "llvm/ADT/SmallVector.h"
+#include <map>
 
 namespace subarch {
 
@@ -51,6 +52,8 @@ struct Resources {
   /// The largest block that the runtime accepts, or 0 if the code names none.
   uint32_t MaxThreads = 0;
 };
+
+using ResourceMap = std::map<std::string, Resources>;
 
 /// How many blocks of \p Threads fit an SM, as an occupancy query answers.
 unsigned residentBlocks(const Arch &A, const Resources &R, unsigned Threads,

@@ -35,12 +35,16 @@ struct Image {
   bool isSPIRV() const { return Name == "amdgcnspirv"; }
 };
 
+/// Gets an image's bytes, which last only as long as the call.
+using ImageVisitor = llvm::function_ref<void(const Image &, llvm::StringRef)>;
+
 /// Reads an object, archive, shared library, executable, fat binary, bundle,
 /// offload package, cubin, code object or PTX file. Only headers are touched,
 /// unless a bundle is compressed as a whole, and a mapped file's pages are let
 /// go. A library that is split into .kpack files has the images in those.
 llvm::Expected<std::vector<Image>> findImages(llvm::MemoryBuffer &File,
-                                              bool WithKernels = false);
+                                              bool WithKernels = false,
+                                              ImageVisitor Visit = nullptr);
 
 } // namespace subarch
 

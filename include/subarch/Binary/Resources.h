@@ -10,11 +10,8 @@
 #include "subarch/Arch/Occupancy.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBufferRef.h"
-#include <map>
 
 namespace subarch {
-
-using ResourceMap = std::map<std::string, Resources>;
 
 /// Reads a cubin or a code object that the toolchain has just written. A cubin
 /// does not count its spills, so \p AssemblerLog is what ptxas -v said of it.

@@ -51,6 +51,9 @@ struct LaunchFacts : FactSet<SizeFacts, ClusterFacts, ResidencyFacts,
               bool Uniform = false) {
     static_cast<SizeFacts &>(*this) = {Block, Grid, Threads, Uniform};
   }
+  /// Whether the compiler could not have known all of them.
+  bool isBeyondSource() const { return Origins & ~(FromTable | FromSource); }
+
   /// The limits that hold of any launch on \p A.
   static LaunchFacts forArch(const Arch &A);
 

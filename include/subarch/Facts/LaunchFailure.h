@@ -21,8 +21,6 @@ struct LaunchFailure {
   Type Kind;
   std::string Cause;
   std::string Cure;
-  /// Whether the passes, which see no machine code, are blind to it.
-  bool NeedsCode = false;
 
   /// The name of the check, such as "subarch-registers".
   static llvm::StringRef checkName(Type Kind);

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Formulas.h"
+#include "subarch/Compat.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/PatternMatch.h"
@@ -71,10 +72,8 @@ Polynomial Formulas::ofCounter(PHINode &Counter) {
     return Polynomial::unknown();
   BasicBlock *Latch =
       Counter.getIncomingBlock(Counter.getIncomingValue(1) == Next);
-  auto *Exit = dyn_cast<BranchInst>(Latch->getTerminator());
-  auto *Test = Exit && Exit->isConditional()
-                   ? dyn_cast<ICmpInst>(Exit->getCondition())
-                   : nullptr;
+  auto *Exit = compat::asConditionalBranch(Latch->getTerminator());
+  auto *Test = Exit ? dyn_cast<ICmpInst>(Exit->getCondition()) : nullptr;
   if (!Test || Test->getOperand(0) != Next ||
       Exit->getSuccessor(0) == Exit->getSuccessor(1))
     return Polynomial::unknown();

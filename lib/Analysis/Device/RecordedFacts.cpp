@@ -12,12 +12,11 @@ using namespace subarch;
 
 static constexpr StringLiteral Prefix = "subarch.";
 
-/// "subarch.checked" says what code the function has, and is no fact.
 static FactText recordedText(const Function &F) {
   FactText Text;
   for (Attribute A : F.getAttributes().getFnAttrs())
     if (StringRef Key = A.isStringAttribute() ? A.getKindAsString() : "";
-        Key.consume_front(Prefix) && Key != "checked")
+        Key != CheckedKey && Key.consume_front(Prefix))
       Text[Key] = A.getValueAsString();
   return Text;
 }

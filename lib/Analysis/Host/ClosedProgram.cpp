@@ -6,6 +6,7 @@
 
 #include "ClosedProgram.h"
 #include "subarch/Analysis/Host/Graphs.h"
+#include "subarch/Compat.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
@@ -50,13 +51,14 @@ ClosedProgram subarch::closeProgram(Module &M, ArrayRef<HostKernel> Kernels,
     if (!F.isDeclarationForLinker() && !F.isInterposable() &&
         isBeyondRuntimes(F.getName()))
       Symbols.insert(F.getName());
-  eraseWords(M.getModuleInlineAsm(), Symbols);
+  eraseWords(compat::moduleAssembly(M), Symbols);
   for (const Function &F : M)
     for (const Instruction &I : instructions(F))
       if (auto *Call = dyn_cast<CallBase>(&I); Call && Call->isInlineAsm())
         eraseWords(cast<InlineAsm>(Call->getCalledOperand())->getAsmString(),
                    Symbols);
-  LinkedSymbols Linked = Others.read(std::move(Symbols), IsRelocatable);
+  LinkedSymbols Linked =
+      readLinkedSymbols(Others, std::move(Symbols), IsRelocatable);
   Symbols = std::move(Linked.Unnamed);
 
   for (Function &F : M)

@@ -6,6 +6,7 @@
 
 #include "LaunchMarkers.h"
 #include "StubValues.h"
+#include "subarch/Compat.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -219,10 +220,8 @@ bool LaunchMarkers::mayDisturbStack(const CallBase &Call) const {
 
 /// The push whose success takes the branch from \p From to \p To, or null.
 CallBase *LaunchMarkers::pushBehind(BasicBlock &From, BasicBlock &To) const {
-  auto *Branch = dyn_cast<BranchInst>(From.getTerminator());
-  auto *Test = Branch && Branch->isConditional()
-                   ? dyn_cast<ICmpInst>(Branch->getCondition())
-                   : nullptr;
+  auto *Branch = compat::asConditionalBranch(From.getTerminator());
+  auto *Test = Branch ? dyn_cast<ICmpInst>(Branch->getCondition()) : nullptr;
   if (!Test || !Test->isEquality() ||
       !PatternMatch::match(Test->getOperand(1), PatternMatch::m_Zero()))
     return nullptr;

@@ -14,25 +14,10 @@
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace subarch;
-
-static SourcePlace placeOf(const Instruction &I) {
-  const DILocation *Location = I.getDebugLoc().get();
-  if (!Location || !Location->getLine())
-    return {};
-  SmallString<128> File = Location->getFilename();
-  const DISubprogram *Scope = I.getFunction()->getSubprogram();
-  if (sys::path::is_relative(File) && Scope && Scope->getUnit() &&
-      Location->getDirectory() != Scope->getUnit()->getDirectory()) {
-    File = Location->getDirectory();
-    sys::path::append(File, Location->getFilename());
-  }
-  return {std::string(File), Location->getLine(), Location->getColumn()};
-}
 
 LaunchSiteReader::LaunchSiteReader(HostSimplifier &Simplified,
                                    ArrayRef<HostKernel> Kernels,

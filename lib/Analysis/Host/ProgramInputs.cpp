@@ -164,11 +164,12 @@ bool Reader::readInput(StringRef Input) {
   return readFile(Input.str());
 }
 
-LinkedSymbols ProgramInputs::read(StringSet<> Symbols,
-                                  bool IsRelocatable) const {
+LinkedSymbols subarch::readLinkedSymbols(const ProgramInputs &Others,
+                                         StringSet<> Symbols,
+                                         bool IsRelocatable) {
   LinkedSymbols Found{std::move(Symbols), "", true};
-  Reader Inputs(Found, IsRelocatable, LibraryFolders);
-  for (const std::string &File : Files)
+  Reader Inputs(Found, IsRelocatable, Others.LibraryFolders);
+  for (const std::string &File : Others.Files)
     if (!Inputs.readInput(File))
       return {{}, Found.GraphEdit};
   return Found;

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "SizeValues.h"
+#include "subarch/Compat.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LazyValueInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -57,7 +58,7 @@ static ConstantRange guardedRange(Value &V, BasicBlock &Block,
     ConstantRange IfTrue = ConstantRange::makeExactICmpRegion(
         Compare->getPredicate(), Limit->getValue());
     for (auto *U : Compare->users())
-      if (auto *Branch = dyn_cast<BranchInst>(U))
+      if (auto *Branch = compat::asConditionalBranch(U))
         for (unsigned Arm : {0, 1})
           if (Dominators.dominates(BasicBlockEdge(Branch->getParent(),
                                                   Branch->getSuccessor(Arm)),
@@ -222,7 +223,9 @@ static uint32_t findDividend(Value *V, bool IsPositive,
             (match(Size, m_CombineOr(m_ZExt(m_Specific(Right)),
                                      m_Trunc(m_Specific(Right)))) ||
              (match(Right, m_Trunc(m_Specific(Size))) &&
-              computeConstantRange(Size, false).getActiveBits() <=
+              compat::constantRange(Size, false,
+                                    cast<Instruction>(V)->getDataLayout())
+                      .getActiveBits() <=
                   Right->getType()->getIntegerBitWidth())));
   };
   SmallVector<Value *> Rest(Others);

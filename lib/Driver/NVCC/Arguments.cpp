@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Arguments.h"
-#include "Driver/Options/OwnFlags.h"
+#include "Command/OwnFlags.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Option/ArgList.h"

@@ -5,11 +5,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Build.h"
-#include "Driver/Jobs/ClangSession.h"
-#include "Driver/Workarounds/CUDAJobs.h"
+#include "Backend/Clang/CUDAJobs.h"
+#include "Backend/Clang/ClangSession.h"
 #include "OpenMP.h"
 #include "Runner.h"
-#include "subarch/Project/Report.h"
+#include "subarch/Report/Report.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"

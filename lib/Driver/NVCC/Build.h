@@ -8,7 +8,7 @@
 #define SUBARCH_LIB_DRIVER_NVCC_BUILD_H
 
 #include "Arguments.h"
-#include "Driver/DriverContext.h"
+#include "Backend/Clang/DriverContext.h"
 
 namespace subarch::nvcc {
 

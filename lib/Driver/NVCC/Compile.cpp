@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Compile.h"
-#include "Driver/Workarounds/CacheKey.h"
-#include "Driver/Workarounds/Macros.h"
+#include "Backend/Clang/Macros.h"
+#include "Driver/CacheKey.h"
 #include "Translation.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"

@@ -9,8 +9,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Link.h"
+#include "Command/SoleSource.h"
 #include "Compile.h"
-#include "Driver/Options/SoleSource.h"
 #include "Translation.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"

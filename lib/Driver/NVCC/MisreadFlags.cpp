@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "MisreadFlags.h"
-#include "Driver/Options/ClangFlags.h"
+#include "Command/ClangFlags.h"
 #include "OptionTable.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"

@@ -7,7 +7,7 @@
 #ifndef SUBARCH_LIB_DRIVER_NVCC_MISREADFLAGS_H
 #define SUBARCH_LIB_DRIVER_NVCC_MISREADFLAGS_H
 
-#include "Driver/Options/CommandLine.h"
+#include "Command/CommandLine.h"
 
 namespace subarch::nvcc {
 

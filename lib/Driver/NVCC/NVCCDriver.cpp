@@ -8,9 +8,9 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Backend/Clang/CUDAJobs.h"
+#include "Command/OwnFlags.h"
 #include "Compile.h"
-#include "Driver/Options/OwnFlags.h"
-#include "Driver/Workarounds/CUDAJobs.h"
 #include "Link.h"
 #include "Translation.h"
 #include "subarch/Driver/Driver.h"

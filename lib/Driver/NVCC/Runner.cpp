@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Runner.h"
-#include "Driver/Jobs/ClangSession.h"
-#include "Driver/Jobs/ScratchFile.h"
+#include "Backend/Clang/ClangSession.h"
+#include "Support/ScratchFile.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 

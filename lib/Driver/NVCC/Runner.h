@@ -8,7 +8,7 @@
 #define SUBARCH_LIB_DRIVER_NVCC_RUNNER_H
 
 #include "Arguments.h"
-#include "Driver/Jobs/ScratchFolder.h"
+#include "Support/ScratchFolder.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace subarch::nvcc {

@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Translation.h"
-#include "Driver/Jobs/ClangSession.h"
-#include "Driver/Workarounds/Macros.h"
+#include "Backend/Clang/ClangSession.h"
+#include "Backend/Clang/Macros.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Option/ArgList.h"

@@ -1,11 +1,11 @@
-//===- Annotate.cpp - Records and states launch facts ---------------------===//
+//===- Annotate.cpp - Notes a plan on a module's kernels ------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-// It works in two steps, so that an error leaves the IR alone. First it gathers
-// each kernel's facts: declared ones, then proved ones. Then it makes the
-// copies, and notes the directives and the facts in attributes that mean
-// nothing to LLVM. ApplyPass acts on those.
+// It first gathers what is declared of each kernel and gets a plan, so that an
+// error leaves the IR alone. Then it adds the copies, and notes the directives
+// and the facts in attributes that mean nothing to LLVM. ApplyPass acts on
+// those.
 //
 //===----------------------------------------------------------------------===//
 
@@ -13,12 +13,16 @@
 #include "Copies.h"
 #include "Directives.h"
 #include "KernelNames.h"
-#include "LaunchWarnings.h"
-#include "ProofPlanner.h"
 #include "RegisterCaps.h"
 #include "subarch/Analysis/Device/ArgumentReads.h"
+#include "subarch/Analysis/Device/KernelReader.h"
 #include "subarch/Analysis/Device/RecordedFacts.h"
 #include "subarch/Analysis/Diagnostics.h"
+#include "subarch/Analysis/Host/Graphs.h"
+#include "subarch/Decide/Decide.h"
+#include "subarch/Facts/LaunchFailure.h"
+#include "subarch/Support/Files.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
 
 using namespace llvm;
 using namespace subarch;
@@ -28,66 +32,63 @@ namespace {
 class Annotator {
 public:
   Annotator(Module &M, Vendor V, const BoundsOptions &Options)
-      : M(M), Options(Options), Device(M, V), Planner(M, Options.Job),
+      : M(M), Options(Options), Job(Options.Job.Device), Device(M, V),
         Entries(Device.kernels()) {}
 
+  Error load();
   /// Returns false once an error has been reported.
   bool gather();
-  void apply();
+  Error decide(Plan &P);
+  void apply(Plan &P);
 
 private:
-  Error load();
   bool gather(Function &Kernel);
-  void declare(KernelFacts &Facts, const EntryIndex::Entry &Entry,
-               ArrayRef<const KernelEntry *> FromHost);
-  void checkLaunchesElsewhere();
-  void makeCopies();
+  void warnOfFailures(const KernelEntry &Entry, const KernelLimits &Limits);
+  void speak(const KernelFacts &Facts, const KernelPlan &K) const;
 
   Module &M;
   const BoundsOptions &Options;
+  const DeviceRequest &Job;
   DeviceModule Device;
-  ProofPlanner Planner;
   EntryIndex Entries;
+  /// These two run in parallel.
   std::vector<KernelFacts> Gathered;
-  MapVector<Function *, Function *> Originals;
+  DeviceRecord Record;
+  std::vector<Warning> Warnings;
 };
 
 } // namespace
 
 Error Annotator::load() {
-  JobAnswer Host;
-  if (!Options.Job.HostAnswer.empty())
-    if (Error E = JobAnswer::read(Options.Job.HostAnswer).moveInto(Host))
+  HostRecord Host;
+  if (!Job.HostAnswer.empty())
+    if (Error E = readValue(Job.HostAnswer, Host))
       return E;
   if (!Options.FactsFiles.empty())
-    Entries.watch(Host.Found);
+    Entries.watch(Host.Kernels);
   for (const std::string &Path : Options.FactsFiles)
     if (Error E = FactsFile::readEach(Path, [&](KernelEntry &&Entry) {
           Entries.add(std::move(Entry), Path);
         }))
       return E;
-  for (KernelEntry &Entry : Host.Found)
+  for (KernelEntry &Entry : Host.Kernels) {
+    for (const KernelCopy &Copy : Entry.Copies)
+      if (M.getNamedValue(Copy.Name))
+        Record.Taken.insert(Copy.Name);
     Entries.add(std::move(Entry), "");
+  }
   return checkProcessors(M);
 }
 
-void Annotator::declare(KernelFacts &Facts, const EntryIndex::Entry &Entry,
-                        ArrayRef<const KernelEntry *> FromHost) {
-  LaunchFacts Declared = Entry.Kernel.Declared;
-  if (!Declared.Origins)
-    return;
-  if (Error E = fitArguments(Facts.Kernel, Declared)
-                    .moveInto(static_cast<ArgumentFacts &>(Declared)))
-    return Facts.fail(toString(std::move(E)) + " (from " + Entry.Path + ")");
-  // Nothing would stop such a launch, so that fact is not used.
-  for (const KernelEntry *Host : FromHost) {
-    if (warnOfBrokenFacts(M, *Host, Facts.Processor, Declared, Entry.Path))
-      Declared.Grid = Shape();
-    if (warnOfBrokenArguments(M, *Host, Declared, Entry.Path))
-      Declared.forgetArguments();
-  }
-  if (!Declared.saysSame({}))
-    Facts.declare(Declared, Entry.Path);
+/// Where there is a host job, its launches are judged with the machine code.
+void Annotator::warnOfFailures(const KernelEntry &Entry,
+                               const KernelLimits &Limits) {
+  if (Job.HostAnswer.empty())
+    forEachPlace(Entry, [&](ArrayRef<LaunchSite> Sites) {
+      if (std::optional<LaunchFailure> Failure = findFailure(Sites, Limits);
+          Failure && !isSilenced(Sites.front().Place, Failure->Kind))
+        Warnings.push_back({Sites.front().Place, Failure->message(Entry.Name)});
+    });
 }
 
 bool Annotator::gather(Function &Kernel) {
@@ -96,75 +97,42 @@ bool Annotator::gather(Function &Kernel) {
     diagnose(Kernel, DS_Error, toString(InSource.takeError()));
     return false;
   }
-  KernelFacts &Facts = Gathered.emplace_back(
-      Kernel, *archOf(Kernel, Device.vendor()), *InSource);
+  const Arch &A = *archOf(Kernel, Device.vendor());
+  KernelFacts &Facts = Gathered.emplace_back(Kernel, A, *InSource);
+  DeviceKernel &K = Record.Kernels.emplace_back(
+      DeviceKernel{Kernel.getName().str(), placeOf(Kernel), &A});
   Facts.declare(Options.EveryKernel, "the pass's options");
-  SmallVector<const KernelEntry *, 1> FromHost;
   for (const EntryIndex::Entry *E : Entries.match(Kernel))
     if (E->Kernel.FromHost)
-      FromHost.push_back(&E->Kernel);
+      K.FromHost.push_back(&E->Kernel);
   if (Facts.isNews() && InSource->Grid != Shape())
-    for (const KernelEntry *Host : FromHost)
-      warnOfBrokenFacts(M, *Host, Facts.Processor, {Shape(), InSource->Grid},
-                        "its attribute");
-  for (const EntryIndex::Entry *E : Entries.match(Kernel))
-    declare(Facts, *E, FromHost);
-  Facts.checkHints(Options.HardwareBound);
-  if (Facts.failed())
-    return false;
-  if (Facts.isNews())
-    for (const KernelEntry *Entry : FromHost)
-      warnOfIllegalLaunches(M, *Entry, Facts.Processor, Facts.all());
-  Planner.plan(Facts, FromHost);
-  return true;
-}
-
-/// From here on, a copy is a kernel like any other.
-void Annotator::makeCopies() {
-  size_t Kernels = 0;
-  for (const KernelSummary &K : Planner.Decided.Built) {
-    if (K.Original.empty()) {
-      ++Kernels;
+    for (const KernelEntry *Host : K.FromHost) {
+      LaunchFacts Grid{Shape(), InSource->Grid};
+      checkLaunches(*Host, A, Grid, "its attribute", Warnings);
+    }
+  for (const EntryIndex::Entry *E : Entries.match(Kernel)) {
+    LaunchFacts Declared = E->Kernel.Declared;
+    if (!Declared.Origins)
       continue;
-    }
-    const KernelFacts &Original = Gathered[Kernels - 1];
-    Function *Copy =
-        copyKernel(Original.Kernel, K.Name, Device.annotations(Original.Kernel),
-                   Options.Job.IsRelocatable);
-    Originals[Copy] = &Original.Kernel;
-    eraseRecordedFacts(*Copy);
-    Gathered.push_back(Original.forCopy(*Copy, K.Facts));
+    if (Error Bad = fitArguments(Kernel, Declared)
+                        .moveInto(static_cast<ArgumentFacts &>(Declared)))
+      Facts.fail(toString(std::move(Bad)) + " (from " + E->Path + ")");
+    for (const KernelEntry *Host : K.FromHost)
+      checkLaunches(*Host, A, Declared, E->Path, Warnings);
+    if (!Declared.saysSame({}))
+      Facts.declare(Declared, E->Path);
   }
-  if (Gathered.size() > Kernels)
-    Device = DeviceModule(M, Device.vendor());
-}
-
-/// Warns of the launches of kernels that other files define.
-void Annotator::checkLaunchesElsewhere() {
-  const Arch *Named = findArch(Options.Job.Processor);
-  const Arch &A = Named ? *Named : anyArch(Device.vendor());
-  for (const KernelEntry &Entry : Entries.Elsewhere) {
-    warnOfIllegalLaunches(M, Entry, A, {});
-    for (const auto &[Stated, Path] : Entries.DeclaredElsewhere[Entry.Name]) {
-      warnOfBrokenFacts(M, Entry, A, Stated.Declared, Path,
-                        /*IsDefined=*/false);
-      warnOfBrokenArguments(M, Entry, fitArguments(Entry, Stated.Declared),
-                            Path);
-    }
-  }
+  Facts.checkHints(Options.HardwareBound);
+  K.Declared = Facts.declared();
+  K.Known = Facts.all();
+  if (Facts.isNews())
+    for (const KernelEntry *Host : K.FromHost)
+      warnOfFailures(*Host, {A, K.Known});
+  return !Facts.failed();
 }
 
 bool Annotator::gather() {
-  auto Report = [&](Error E) {
-    if (!E)
-      return true;
-    diagnose(M.getContext(), std::move(E));
-    return false;
-  };
-  if (!Report(load()))
-    return false;
   bool AllGood = true;
-  Gathered.reserve(Device.kernels().size());
   for (Function *Kernel : Device.kernels())
     AllGood &= gather(*Kernel);
   if (!AllGood)
@@ -173,45 +141,112 @@ bool Annotator::gather() {
     Entries.warnOfMisspelled();
   else
     Entries.warnOfUnmatched(M.getContext());
-  checkLaunchesElsewhere();
-  return Options.Job.AnswerPath.empty() ||
-         Report(Planner.Decided.write(Options.Job.AnswerPath));
+
+  const Arch *Named = findArch(Job.Processor);
+  const Arch &A = Named ? *Named : anyArch(Device.vendor());
+  for (const KernelEntry &Entry : Entries.Elsewhere) {
+    warnOfFailures(Entry, {A});
+    for (auto &[Stated, Path] : Entries.DeclaredElsewhere[Entry.Name])
+      checkLaunches(Entry, A, Stated.Declared, Path, Warnings);
+  }
+  return true;
 }
 
-void Annotator::apply() {
-  makeCopies();
+Error Annotator::decide(Plan &P) {
+  if (!Options.Job.PlanPath.empty())
+    return readValue(Options.Job.PlanPath, P);
+  KernelReader Reader(M, Device.vendor(), Job.IsRelocatable);
+  for (auto [Facts, K] : zip(Gathered, Record.Kernels))
+    if (!K.FromHost.empty())
+      Reader.read(Facts.Kernel, K);
+  if (const Function *Edit = findUse(M, mayEditGraph))
+    Record.GraphEdit = Edit->getName();
+  P = planTarget(Record, Job.Given);
+  P.Warnings = std::move(Warnings);
+  if (Job.SavedIR.empty() || !(Job.AlwaysSaves || mayBeRevised(P)))
+    return Error::success();
+  return writeFile(Job.SavedIR, [&](raw_ostream &OS) {
+    WriteBitcodeToFile(M, OS, /*ShouldPreserveUseListOrder=*/true);
+  });
+}
+
+void Annotator::speak(const KernelFacts &Facts, const KernelPlan &K) const {
+  if (K.RefusesPrivateStub && Job.HostAnswer.empty())
+    diagnose(Facts.Kernel, DS_Warning,
+             "subarch-launches made its stub private, but " + K.Cause.cause() +
+                 "; make it static, or run that pass without options");
+  // A driver that takes the plan makes its own remarks, once that is final.
+  if (Options.Job.AnswerPath.empty() && Facts.isNews())
+    for (const Remark &R : remarksOn(K))
+      remark(M.getContext(), R);
+}
+
+void Annotator::apply(Plan &P) {
+  if (Options.Job.AnswerPath.empty())
+    for (const Warning &W : P.Warnings)
+      warn(M.getContext(), W);
+  StringMap<KernelPlan *> ByName;
+  for (KernelPlan &K : P.Kernels)
+    ByName[K.Name] = &K;
+
+  std::vector<KernelFacts> Copies;
+  for (KernelFacts &Facts : Gathered) {
+    Function &Kernel = Facts.Kernel;
+    KernelPlan *K = ByName.lookup(Kernel.getName());
+    if (!K) {
+      if (P.IsTrial &&
+          none_of(Kernel.users(), [](User *U) { return isa<CallBase>(U); }))
+        emptyKernel(Kernel);
+      continue;
+    }
+    Facts.addProved(K->Proved);
+    speak(Facts, *K);
+    for (CopyPlan &C : K->Copies) {
+      C.Built.reset();
+      if (C.Cause)
+        continue;
+      Function &Copy = addEmptyCopy(Kernel, C.Name, Device.annotations(Kernel),
+                                    Job.IsRelocatable);
+      eraseRecordedFacts(Copy);
+      Copies.push_back(Facts.forCopy(Copy, C.Facts));
+    }
+    if (!K->PrivateSymbol.empty()) {
+      Kernel.setName(K->PrivateSymbol);
+      Kernel.setComdat(nullptr);
+    }
+  }
+  if (!Copies.empty())
+    Device = DeviceModule(M, Device.vendor());
+
   std::unique_ptr<DirectiveWriter> Writer =
       DirectiveWriter::create(M, Device, Options);
-  for (const KernelFacts &K : Gathered) {
+  for (const KernelFacts &K : concat<KernelFacts>(Gathered, Copies)) {
     LaunchFacts Facts = K.all();
     Writer->write(K);
     setRecordedFacts(K.Kernel, Facts);
-    if (!Options.Check)
-      continue;
     // What is proved of a field that was never set holds only where it is used.
-    LaunchFacts Checked = Facts;
-    static_cast<ArgumentFacts &>(Checked) = K.declared();
-    insertLaunchCheck(K.Kernel, K.Processor, Checked);
+    static_cast<ArgumentFacts &>(Facts) = K.declared();
+    if (Options.Check && K.Original == &K.Kernel)
+      insertLaunchCheck(K.Kernel, K.Processor, Facts);
   }
   Writer->finish();
-  for (const KernelSummary &K : Planner.Decided.Built)
-    if (!K.PrivateSymbol.empty()) {
-      Function &Kernel = *M.getFunction(K.Name);
-      Kernel.setName(K.PrivateSymbol);
-      Kernel.setComdat(nullptr);
-    }
-  for (auto [Copy, Original] : Originals)
-    emptyCopy(*Copy, *Original);
 }
 
 PreservedAnalyses AnnotatePass::run(Module &M, ModuleAnalysisManager &) {
   std::optional<Vendor> V = deviceVendor(M);
   if (!V)
     return PreservedAnalyses::all();
+  auto Succeeds = [&](Error E) {
+    if (!E)
+      return true;
+    diagnose(M.getContext(), std::move(E));
+    return false;
+  };
   adoptSourceMarks(M);
   Annotator Work(M, *V, Options);
-  if (!Work.gather())
+  if (!Succeeds(Work.load()) || !Work.gather() ||
+      !Succeeds(Work.decide(*Current)))
     return PreservedAnalyses::all();
-  Work.apply();
+  Work.apply(*Current);
   return PreservedAnalyses::none();
 }

@@ -12,7 +12,6 @@
 #include "Check.h"
 #include "Conditions.h"
 #include "Copies.h"
-#include "CopyWorth.h"
 #include "DeviceFunctions.h"
 #include "Directives.h"
 #include "Fold.h"
@@ -23,6 +22,7 @@
 #include "subarch/Analysis/Device/RecordedFacts.h"
 #include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Compat.h"
+#include "subarch/Decide/Decide.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DiagnosticHandler.h"
@@ -43,9 +43,11 @@ public:
           FunctionAnalysisManager &AM)
       : M(M), V(V), Options(Options), AM(AM) {}
 
-  Error run();
+  void run();
 
 private:
+  void fillCopies();
+  void weighCopies();
   void spreadFacts();
   bool isDue(Function &F) const;
   void dropPromisesOfCallees(ArrayRef<Function *> Callers);
@@ -55,14 +57,10 @@ private:
   Vendor V;
   const ApplyOptions &Options;
   FunctionAnalysisManager &AM;
-  StringMap<KernelSummary *> Copies;
+  StringMap<CopyPlan *> Copies;
 };
 
 } // namespace
-
-static bool isBeyondSource(const LaunchFacts &Facts) {
-  return Facts.Origins & ~(FromTable | FromSource);
-}
 
 static std::string digestOf(const LaunchFacts &Facts) {
   FactText Text = Facts.toText();
@@ -72,24 +70,45 @@ static std::string digestOf(const LaunchFacts &Facts) {
   return join(make_second_range(Sorted), ";");
 }
 
-/// Gives the copies their code, and device functions their callers' facts.
+void Applier::fillCopies() {
+  for (KernelPlan &K : Options.Current->Kernels)
+    for (CopyPlan &C : K.Copies) {
+      Function *Copy = M.getFunction(C.Name);
+      if (C.Cause || C.Built || !Copy)
+        continue;
+      C.Built.emplace();
+      Copies[C.Name] = &C;
+      LaunchFacts Checked = recordedFacts(*Copy);
+      fillCopy(*Copy, *M.getFunction(K.symbol()));
+      // What is proved of a field that was never set holds only where it is
+      // used.
+      Checked.forgetArguments();
+      if (hasLaunchCheck(*Copy))
+        insertLaunchCheck(*Copy, *archOf(*Copy, V), Checked);
+    }
+}
+
+/// Spares the back end the copies that their cost already rules out.
+void Applier::weighCopies() {
+  for (KernelPlan &K : Options.Current->Kernels)
+    if (const Function *Kernel = M.getFunction(K.symbol()))
+      K.Code = costOf(*Kernel);
+  for (const auto &[Name, C] : Copies)
+    C->Built->Code = costOf(*M.getFunction(Name));
+  dropWorthlessCopies(*Options.Current);
+  for (const auto &[Name, C] : Copies)
+    if (C->Cause) {
+      M.getFunction(Name)->eraseFromParent();
+      C->Built.reset();
+    }
+}
+
+/// Gives device functions their callers' facts.
 void Applier::spreadFacts() {
   KernelFactsMap Kernels;
   DeviceModule Device(M, V);
-  for (Function *Kernel : Device.kernels()) {
-    const LaunchFacts &Facts = Kernels[Kernel] = recordedFacts(*Kernel);
-    const KernelSummary *Copy = Copies.lookup(Kernel->getName());
-    if (!Copy || !fillCopy(*Kernel))
-      continue;
-    AM.clear(*Kernel, Kernel->getName());
-    if (hasLaunchCheck(*Kernel)) {
-      // What is proved of a field that was never set holds only where it is
-      // used.
-      LaunchFacts Checked = Facts;
-      Checked.forgetArguments();
-      insertLaunchCheck(*Kernel, *archOf(*Kernel, V), Checked);
-    }
-  }
+  for (Function *Kernel : Device.kernels())
+    Kernels[Kernel] = recordedFacts(*Kernel);
   separateCalledKernels(Device.kernels());
   stateDeferredDirectives(M);
   recordFacts(M, V, Kernels);
@@ -105,7 +124,7 @@ bool Applier::isDue(Function &F) const {
          F.getFnAttribute(AppliedKey).getValueAsString() != digestOf(Facts) &&
          (!Options.EndsPipeline ||
           (F.hasOptNone() && Facts.Origins != FromTable) ||
-          isBeyondSource(Facts) || gainsFromLimits(F, *A));
+          Facts.isBeyondSource() || gainsFromLimits(F, *A));
 }
 
 /// A later pipeline may inline them, and so bring them a range.
@@ -123,7 +142,7 @@ void Applier::dropPromisesOfCallees(ArrayRef<Function *> Callers) {
 
 void Applier::apply(Function *F, bool IsKernel) {
   const Arch &A = *archOf(*F, V);
-  KernelSummary *Copy = Copies.lookup(F->getName());
+  CopyPlan *Copy = Copies.lookup(F->getName());
   AM.invalidate(*F, PreservedAnalyses::none());
   bool MayOptimize = !F->hasOptNone(), MustOptimize = Options.EndsPipeline;
   if (MayOptimize) {
@@ -133,7 +152,7 @@ void Applier::apply(Function *F, bool IsKernel) {
     MustOptimize |= pinAccesses(*F, AM);
   }
   dropPromises(*F, V);
-  MustOptimize |= hideOperands(*F, Options.Job.IsRelocatable);
+  MustOptimize |= hideOperands(*F, Options.IsRelocatable);
 
   foldReads(*F, A, AM);
   if (MayOptimize && MustOptimize)
@@ -141,11 +160,11 @@ void Applier::apply(Function *F, bool IsKernel) {
   std::optional<ConditionUser> Conditions;
   // A check must see what the launch really passed.
   if (Options.EndsPipeline && MayOptimize && IsKernel && !hasLaunchCheck(*F) &&
-      isBeyondSource(factsOf(*F, A))) {
+      factsOf(*F, A).isBeyondSource()) {
     Conditions.emplace(*F, A, Copy, AM).decide();
     // Up to LLVM 20, NVPTX remembers annotations by a function's address. A new
     // function could get those of an erased one, and so be no kernel.
-    if (Copy && !is_contained(Options.Job.PlainCopies, Copy->Name) &&
+    if (Copy && Copy->MayDivide &&
         byVendor(V, compat::NVVMUsesAttributes, true))
       F = &Conditions->useReciprocals();
   }
@@ -163,16 +182,8 @@ void Applier::apply(Function *F, bool IsKernel) {
   AM.invalidate(*F, PreservedAnalyses::none());
 }
 
-Error Applier::run() {
-  JobAnswer Answer;
-  bool HasCopies = any_of(M, isEmptyCopy);
-  if (HasCopies)
-    if (Error E = JobAnswer::read(Options.Job.AnswerPath).moveInto(Answer))
-      return E;
-  for (KernelSummary &K : Answer.Built)
-    if (!K.Original.empty())
-      Copies[K.Name] = &K;
-
+void Applier::run() {
+  fillCopies();
   spreadFacts();
   SmallVector<Function *> Due;
   for (Function &F : M)
@@ -182,10 +193,8 @@ Error Applier::run() {
   DeviceModule Device(M, V);
   for (Function *F : Due)
     apply(F, Device.isKernel(*F));
-  if (!HasCopies)
-    return Error::success();
-  dropWorthlessCopies(M, V, Answer);
-  return Answer.write(Options.Job.AnswerPath);
+  if (!Copies.empty())
+    weighCopies();
 }
 
 PreservedAnalyses ApplyPass::run(Module &M, ModuleAnalysisManager &MAM) {
@@ -196,8 +205,10 @@ PreservedAnalyses ApplyPass::run(Module &M, ModuleAnalysisManager &MAM) {
   auto &AM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   // Some functions are about to be erased.
   AM.clear();
-  if (Error E = Applier(M, *V, Options, AM).run())
-    diagnose(M.getContext(), std::move(E));
+  Applier(M, *V, Options, AM).run();
+  if (!Options.AnswerPath.empty())
+    if (Error E = writeValue(Options.AnswerPath, *Options.Current))
+      diagnose(M.getContext(), std::move(E));
   AM.clear();
   return PreservedAnalyses::none();
 }

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Branches.h"
+#include "subarch/Compat.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Constants.h"
@@ -49,9 +50,10 @@ static bool isSize(Value &Argument) {
   return false;
 }
 
-static BranchInst *exitOf(Loop &L) {
+static compat::ConditionalBranch *exitOf(Loop &L) {
   BasicBlock *Latch = L.getLoopLatch();
-  auto *Exit = Latch ? dyn_cast<BranchInst>(Latch->getTerminator()) : nullptr;
+  auto *Exit =
+      Latch ? compat::asConditionalBranch(Latch->getTerminator()) : nullptr;
   return Exit && L.isLoopExiting(Latch) && L.getLoopPredecessor() &&
                  isa<ICmpInst>(Exit->getCondition())
              ? Exit
@@ -65,7 +67,7 @@ void subarch::assumeUsualSizes(LoopInfo &Loops, Formulas &Launch) {
       Launch.require(INT32_MAX - Polynomial(Argument), Odds::Sometimes);
 
   for (Loop *L : Loops.getLoopsInPreorder())
-    if (BranchInst *Exit = exitOf(*L))
+    if (compat::ConditionalBranch *Exit = exitOf(*L))
       for (Value *Limit : cast<User>(Exit->getCondition())->operands()) {
         if (auto *Cast = dyn_cast<CastInst>(Limit))
           Limit = Cast->getOperand(0);
@@ -77,9 +79,9 @@ void subarch::assumeUsualSizes(LoopInfo &Loops, Formulas &Launch) {
 
 bool subarch::decideBranches(Function &Kernel, LoopInfo &Loops,
                              Formulas &Launch) {
-  SmallVector<std::pair<BranchInst *, bool>> Exits;
+  SmallVector<std::pair<compat::ConditionalBranch *, bool>> Exits;
   for (Loop *L : Loops.getLoopsInPreorder())
-    if (BranchInst *Exit = exitOf(*L))
+    if (compat::ConditionalBranch *Exit = exitOf(*L))
       if (bool Leaves = !L->contains(Exit->getSuccessor(0));
           Launch.attempt([&] {
             return Launch.isAlways(*cast<ICmpInst>(Exit->getCondition()),

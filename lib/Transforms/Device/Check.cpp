@@ -9,6 +9,7 @@
 
 #include "Check.h"
 #include "subarch/Analysis/Device/ArgumentReads.h"
+#include "subarch/Analysis/Device/RecordedFacts.h"
 #include "subarch/Analysis/Host/Stub.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
@@ -69,8 +70,6 @@ static Value *readArgument(IRBuilder<> &B, Function &Kernel,
                 : B.CreateAnd(B.CreatePtrToInt(Read, B.getInt32Ty()),
                               PointerAlignment - 1);
 }
-
-static constexpr StringLiteral CheckedKey = "subarch.checked";
 
 bool subarch::hasLaunchCheck(const Function &Kernel) {
   return Kernel.hasFnAttribute(CheckedKey);

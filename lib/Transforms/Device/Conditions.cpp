@@ -25,10 +25,10 @@ void ConditionUser::withFormulas(function_ref<void(Formulas &)> Step) {
   Step(Launch);
   if (!Copy)
     return;
-  LaunchFacts Assumed = Launch.assumed();
-  Copy->Guard.intersect(Assumed);
-  Copy->Facts.intersect(Assumed);
-  setRecordedFacts(*Kernel, Copy->Facts);
+  Copy->Built->Assumed.intersect(Launch.assumed());
+  Facts = Copy->Facts;
+  Facts.intersect(Copy->Built->Assumed);
+  setRecordedFacts(*Kernel, Facts);
 }
 
 void ConditionUser::decide() {
@@ -59,7 +59,7 @@ Function &ConditionUser::useReciprocals() {
   });
   if (Found->Divisors.empty())
     return *Kernel;
-  Copy->Divisors = Found->Divisors;
+  Copy->Built->Divisors = Found->Divisors;
   AM.clear(*Kernel, Kernel->getName());
   std::exchange(Kernel, &Found->rewrite())->eraseFromParent();
   simplify(*Kernel, AM);

@@ -7,7 +7,7 @@
 #ifndef SUBARCH_LIB_TRANSFORMS_DEVICE_CONDITIONS_H
 #define SUBARCH_LIB_TRANSFORMS_DEVICE_CONDITIONS_H
 
-#include "subarch/Exchange/Exchange.h"
+#include "subarch/Model/Plan.h"
 #include "llvm/IR/PassManager.h"
 
 namespace subarch {
@@ -19,7 +19,7 @@ class Formulas;
 class ConditionUser {
 public:
   /// \p Copy is null unless the kernel is one.
-  ConditionUser(llvm::Function &Kernel, const Arch &A, KernelSummary *Copy,
+  ConditionUser(llvm::Function &Kernel, const Arch &A, CopyPlan *Copy,
                 llvm::FunctionAnalysisManager &AM)
       : Kernel(&Kernel), A(A), Copy(Copy), AM(AM) {}
 
@@ -37,7 +37,7 @@ private:
 
   llvm::Function *Kernel;
   const Arch &A;
-  KernelSummary *Copy;
+  CopyPlan *Copy;
   llvm::FunctionAnalysisManager &AM;
 };
 

@@ -114,7 +114,7 @@ NVPTXWriter::Verdict NVPTXWriter::keepCap(const KernelFacts &K,
                                           NVPTXDirectives &New) {
   if (New.Values == Old.Values)
     return Allowed;
-  if (Options.Job.HasUnknownRegisterFlags)
+  if (Options.Job.Device.Cap.IsUnknown)
     return Refused;
   auto CapOf = [&](const NVPTXDirectives &D) {
     return registersForBound(K.Processor, threadsIn(D),
@@ -123,22 +123,23 @@ NVPTXWriter::Verdict NVPTXWriter::keepCap(const KernelFacts &K,
   // ptxas ignores its own flag for a kernel with a bound or a cap.
   uint32_t &Stated = New.Values[NVPTXDirectives::MaxRegisters][0];
   uint32_t Cap = CapOf(Old);
-  if (Options.Job.MaxRegisters && !threadsIn(Old) && !Stated)
-    Cap = std::min(Cap ? Cap : UINT32_MAX, Options.Job.MaxRegisters);
+  if (Options.Job.Device.Cap.Registers && !threadsIn(Old) && !Stated)
+    Cap = std::min(Cap ? Cap : UINT32_MAX, Options.Job.Device.Cap.Registers);
   // A function that is linked in later may need all that the kernel had.
-  unsigned Apart = Options.Job.IsRelocatable ? Effects::CallsLinkable
-                   : Options.IsWholeUnit     ? Effects::CallsUndefined
-                                             : 0U;
-  bool CapsCallees = CapOf(New) < Cap && Apart && Code.of(K.Kernel).has(Apart);
+  unsigned Apart = Options.Job.Device.IsRelocatable ? Effects::CallsLinkable
+                   : Options.IsWholeUnit            ? Effects::CallsUndefined
+                                                    : 0U;
+  bool CapsCallees =
+      CapOf(New) < Cap && Apart && Code.of(*K.Original).has(Apart);
   if (uint32_t Threads = K.declared().Threads.Max;
       Threads != Interval::Unbounded)
     Cap = std::min(Cap, registersForBound(K.Processor, Threads,
                                           K.declared().MinBlocksPerSM));
   if (Cap < CapOf(New) && (!Stated || Cap < Stated))
     Stated = Cap;
-  return !CapsCallees                ? Allowed
-         : Options.Job.IsRelocatable ? IfInlined
-                                     : Refused;
+  return !CapsCallees                       ? Allowed
+         : Options.Job.Device.IsRelocatable ? IfInlined
+                                            : Refused;
 }
 
 void NVPTXWriter::write(const KernelFacts &K) {
@@ -275,12 +276,16 @@ void AMDGPUWriter::write(const KernelFacts &K) {
   Function &Kernel = K.Kernel;
   const Arch &A = K.Processor;
   LaunchFacts Facts = K.all();
-  bool CallsOtherFiles =
-      Options.Job.IsRelocatable && Code.of(Kernel).has(Effects::CallsUnknown);
-  // The back end weighs every cap against the flat size, so that stays too.
-  if (!capsAMDRegisters(Kernel, A))
-    defer(Kernel, "amdgpu-flat-work-group-size",
-          commaList({Facts.Threads.Min, Facts.Threads.Max}));
+  bool CallsOtherFiles = Options.Job.Device.IsRelocatable &&
+                         Code.of(*K.Original).has(Effects::CallsUnknown);
+  defer(Kernel, "amdgpu-flat-work-group-size",
+        commaList({Facts.Threads.Min, Facts.Threads.Max}));
+  // A smaller size would lift the cap on registers, and wake a request for
+  // fewer waves that the back end has ignored.
+  if (uint32_t Waves = wavesForBound(Kernel, A);
+      Waves > std::max(Facts.MinWavesPerEU, 1U) &&
+      Facts.Threads.Max < K.inSource().Threads.Max)
+    std::tie(Facts.MinWavesPerEU, Facts.MaxWavesPerEU) = std::pair(Waves, 0);
   // The runtime would put this block in place of the one to be checked.
   if (asExact(Facts.Block) && !Options.Check)
     defer(Kernel, RequiredBlock, formatShape(Facts.Block), CallsOtherFiles);
@@ -319,7 +324,7 @@ PreservedAnalyses ForgetRangesPass::run(Module &M, ModuleAnalysisManager &) {
     return PreservedAnalyses::all();
   LaunchReadMatcher Matcher(M, Vendor::NVIDIA);
   for (Function &F : M)
-    if (recordedFacts(F).Origins & ~(FromTable | FromSource))
+    if (recordedFacts(F).isBeyondSource())
       for (Instruction &I : instructions(F))
         if (isa<CallInst>(I) && Matcher.match(I))
           cast<CallInst>(I).removeRetAttr(Attribute::Range);

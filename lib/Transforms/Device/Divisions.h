@@ -8,7 +8,7 @@
 #define SUBARCH_LIB_TRANSFORMS_DEVICE_DIVISIONS_H
 
 #include "Analysis/Device/Formulas.h"
-#include "subarch/Exchange/Exchange.h"
+#include "subarch/Model/Plan.h"
 
 namespace llvm {
 class LazyValueInfo;

@@ -5,12 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "KernelFacts.h"
-#include "subarch/Analysis/Device/LaunchReads.h"
 #include "subarch/Analysis/Device/RecordedFacts.h"
 #include "subarch/Analysis/Diagnostics.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Instructions.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -18,8 +14,8 @@ using namespace subarch;
 
 KernelFacts::KernelFacts(Function &Kernel, const Arch &Processor,
                          const LaunchFacts &InSource)
-    : Kernel(Kernel), Processor(Processor), Declared(InSource),
-      Stated(InSource), Recorded(recordedFacts(Kernel)),
+    : Kernel(Kernel), Processor(Processor), InSource(InSource),
+      Declared(InSource), Stated(InSource), Recorded(recordedFacts(Kernel)),
       IsNews(!Recorded.Origins) {
   // The directives of an earlier run are not the source's.
   if (Recorded.Origins)
@@ -115,8 +111,12 @@ void KernelFacts::addProved(const LaunchFacts &Facts) {
 
 KernelFacts KernelFacts::forCopy(Function &Copy,
                                  const LaunchFacts &Guarded) const {
-  KernelFacts Result(Copy, Processor, Guarded);
+  LaunchFacts Both = all();
+  Both.intersect(Guarded);
+  KernelFacts Result(Copy, Processor, Both);
+  Result.InSource = InSource;
   Result.Declared = Declared;
+  Result.Original = &Kernel;
   return Result;
 }
 
@@ -132,77 +132,4 @@ bool KernelFacts::hasThreadBound() const {
          (Stated.Origins & FromSource &&
           Stated.Threads.Max != Interval::Unbounded) ||
          all().Threads.Max < Processor.MaxThreadsPerBlock;
-}
-
-bool KernelFacts::reaches(function_ref<bool(const Instruction &)> Test) const {
-  SetVector<const Function *> Reached;
-  Reached.insert(&Kernel);
-  for (size_t Next = 0; Next < Reached.size(); ++Next)
-    for (const Instruction &I : instructions(*Reached[Next])) {
-      if (Test(I))
-        return true;
-      auto *Call = dyn_cast<CallBase>(&I);
-      if (const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-          Callee && !LaunchReadMatcher::isAccessor(*Callee))
-        Reached.insert(Callee);
-    }
-  return false;
-}
-
-/// Unoptimized IR stores even an unused parameter in its slot.
-static bool isRead(const Argument &Parameter) {
-  return any_of(Parameter.users(), [](const User *U) {
-    auto *Store = dyn_cast<StoreInst>(U);
-    return !Store || !Store->getPointerOperand()->hasOneUse() ||
-           isa<Argument>(Store->getPointerOperand());
-  });
-}
-
-static bool isLargePrivateArray(const Instruction &I) {
-  constexpr uint64_t FewElements = 32;
-  auto *Slot = dyn_cast<AllocaInst>(&I);
-  return Slot && Slot->getAllocatedType()->isArrayTy() &&
-         Slot->getAllocatedType()->getArrayNumElements() > FewElements;
-}
-
-bool KernelFacts::mayFixArguments(const KernelEntry &Host) const {
-  // For nested loops over such an array, that can be a hundred times the code.
-  return Kernel.arg_size() == Host.ParameterCount &&
-         !(Processor.traits().UnrollsPrivateArrays &&
-           reaches(isLargePrivateArray));
-}
-
-bool KernelFacts::reads(const LaunchValue &Argument) const {
-  return Argument.Index < Kernel.arg_size() &&
-         isRead(*Kernel.getArg(Argument.Index));
-}
-
-bool KernelFacts::readsOpenInteger() const {
-  LaunchFacts Facts = all();
-  return any_of(Kernel.args(), [&](const Argument &Parameter) {
-    Type *T = Parameter.getType();
-    return isRead(Parameter) &&
-           (T->isIntegerTy()
-                ? none_of(Facts.Arguments,
-                          [&](auto &A) {
-                            return A.first.Index == Parameter.getArgNo() &&
-                                   A.second.isExact();
-                          })
-                : T->isAggregateType() ||
-                      Parameter.getPointeeInMemoryValueType());
-  });
-}
-
-bool KernelFacts::gainsFrom(const LaunchFacts &Narrower,
-                            const LaunchFacts &Wider) const {
-  KnownValues Before = Wider.fold(), After = Narrower.fold();
-  for (const auto &[Argument, Range] : After.Arguments)
-    if (Argument.What == LaunchValue::Integer &&
-        Range != Wider.rangeOf(Argument) && reads(Argument))
-      return true;
-  LaunchReadMatcher Matcher(*Kernel.getParent(), Processor.Maker);
-  return reaches([&](const Instruction &I) {
-    std::optional<LaunchRead> Read = Matcher.match(I);
-    return Read && Before[*Read] != After[*Read];
-  });
 }

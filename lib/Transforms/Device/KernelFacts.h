@@ -32,30 +32,23 @@ public:
   bool failed() const { return Failed; }
   /// The same facts, and \p Guarded, for a copy of the kernel.
   KernelFacts forCopy(llvm::Function &Copy, const LaunchFacts &Guarded) const;
+  const LaunchFacts &inSource() const { return InSource; }
   /// What the source, options and facts files say.
   const LaunchFacts &declared() const { return Declared; }
   /// Everything that is known, the table's limits included.
   LaunchFacts all() const;
   /// Whether anything but the table limits the number of threads.
   bool hasThreadBound() const;
-  /// Whether \p Test holds of an instruction in the kernel or in what it calls.
-  bool reaches(llvm::function_ref<bool(const llvm::Instruction &)> Test) const;
-  /// Whether the kernel reads a size or an integer of which \p Narrower says
-  /// more than \p Wider.
-  bool gainsFrom(const LaunchFacts &Narrower, const LaunchFacts &Wider) const;
-  /// Whether it uses the parameter that holds \p Argument.
-  bool reads(const LaunchValue &Argument) const;
-  /// Whether it reads an argument that is, or may hold, an unknown integer.
-  bool readsOpenInteger() const;
-  /// Whether it is to learn what \p Host says of its arguments.
-  bool mayFixArguments(const KernelEntry &Host) const;
 
   llvm::Function &Kernel;
   const Arch &Processor;
+  /// The function that has the code, while a copy has none.
+  const llvm::Function *Original = &Kernel;
 
 private:
   void warn(const llvm::Twine &Message);
 
+  LaunchFacts InSource;
   LaunchFacts Declared;
   /// Those, and what is proved.
   LaunchFacts Stated;

@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "KernelNames.h"
-#include "Remarks.h"
 #include "subarch/Analysis/Diagnostics.h"
+#include "subarch/Support/Spelling.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -55,6 +55,7 @@ void EntryIndex::add(KernelEntry &&Kernel, StringRef Path) {
     erase_if(Named,
              [&](const Function *F) { return F->getName() != Kernel.Name; });
   if (!Named.empty()) {
+    Kernel.IsDefined = true;
     Entries.push_back({std::move(Kernel), Path});
     for (const Function *F : Named)
       Matches[F].push_back(&Entries.back());
@@ -86,7 +87,15 @@ void EntryIndex::warnOfUnmatched(LLVMContext &Context) const {
 void EntryIndex::warnOfMisspelled() const {
   if (!Kernels.empty())
     for (const auto &[Path, Written] : Unmatched)
-      remarkOnAbsentKernel(*Kernels.front(), Path, Written);
+      remark(Kernels.front()->getContext(),
+             {true,
+              "NoSuchKernel",
+              Kernels.front()->getName().str(),
+              placeOf(*Kernels.front()),
+              {{"File", Path.str()},
+               {"String", ": "},
+               {"Name", quote(Written)},
+               {"String", " matches no kernel of this source"}}});
   std::vector<StringRef> Symbols;
   for (const Function *Kernel : Kernels)
     if (all_of(match(*Kernel), [](const Entry *E) { return E->Path.empty(); }))

@@ -6,6 +6,7 @@
 
 #include "LaneDistance.h"
 #include "subarch/Analysis/Device/DeviceModule.h"
+#include "subarch/Compat.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/Instructions.h"
@@ -68,8 +69,9 @@ static std::pair<int64_t, int64_t> limitsOf(const Value &V,
     return {0, Far};
   if (!V.getType()->isIntegerTy())
     return {-Far, Far};
-  ConstantRange Range = computeConstantRange(&V, true).intersectWith(
-      ConstantRange::fromKnownBits(computeKnownBits(&V, Layout), true));
+  ConstantRange Range = compat::constantRange(&V, true, Layout)
+                            .intersectWith(ConstantRange::fromKnownBits(
+                                computeKnownBits(&V, Layout), true));
   if (Range.isEmptySet() || Range.getMinSignedBits() >= 32)
     return {-Far, Far};
   return {Range.getSignedMin().getSExtValue(),

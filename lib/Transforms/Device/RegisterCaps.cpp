@@ -34,27 +34,26 @@ uint32_t subarch::registersForBound(const Arch &A, uint32_t Threads,
          Counts.begin();
 }
 
-bool subarch::capsAMDRegisters(const Function &Kernel, const Arch &A) {
+uint32_t subarch::wavesForBound(const Function &Kernel, const Arch &A) {
   auto Attribute = [&](StringRef Name) {
     return Kernel.getFnAttribute(Name).getValueAsString();
   };
-  if (any_of(std::array{"amdgpu-num-vgpr", "amdgpu-num-sgpr",
-                        "amdgpu-waves-per-eu"},
-             [&](StringRef Name) { return !Attribute(Name).empty(); }))
-    return true;
-  uint32_t Threads = 0;
-  unsigned WarpSize = warpSizeOf(Kernel, A);
+  // The back end weighs each of these against the flat size.
+  bool IsDeclared =
+      any_of(std::array<StringRef, 4>{"amdgpu-num-vgpr", "amdgpu-num-sgpr",
+                                      "amdgpu-waves-per-eu", DeclaredBoundMark},
+             [&](StringRef Name) { return Kernel.hasFnAttribute(Name); });
+  uint32_t Threads = A.MaxThreadsPerBlock;
   StringRef Flat = Attribute("amdgpu-flat-work-group-size");
-  if ((Flat == "1," + utostr(A.MaxThreadsPerBlock) &&
-       !Kernel.hasFnAttribute(DeclaredBoundMark)) ||
-      !to_integer(Flat.split(',').second, Threads) || !WarpSize || !A.AMD.EUs)
-    return false;
+  IsDeclared |= Flat != "1," + utostr(Threads) &&
+                to_integer(Flat.split(',').second, Threads);
+  unsigned WarpSize = warpSizeOf(Kernel, A);
+  if (!IsDeclared || !WarpSize || !A.AMD.EUs)
+    return 0;
   // All of a block's waves must fit together, on half the EUs in CU mode.
   bool IsHalf = A.supportsWarpSize(32) &&
                 Attribute("target-features").contains("+cumode");
-  uint32_t Waves = divideCeil(Threads, WarpSize * (A.AMD.EUs >> IsHalf));
-  return (WarpSize == 32 ? A.AMD.Wave32 : A.AMD.Wave64).Total <
-         Waves * A.AMD.RegistersPerThread;
+  return divideCeil(Threads, WarpSize * (A.AMD.EUs >> IsHalf));
 }
 
 void subarch::adoptSourceMarks(Module &M) {

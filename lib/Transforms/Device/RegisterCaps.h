@@ -19,10 +19,10 @@ namespace subarch {
 /// \p Threads fit an SM. Either is 0 if it is not stated.
 uint32_t registersForBound(const Arch &A, uint32_t Threads, uint32_t Blocks);
 
-/// Whether the source limits an AMD kernel's registers. Clang gives every HIP
-/// kernel a bound of 1024 threads, which counts only if it is marked as
-/// declared.
-bool capsAMDRegisters(const llvm::Function &Kernel, const Arch &A);
+/// The waves per EU that an AMD kernel's flat work-group size leaves registers
+/// for, or 0 if the source caps no registers. Clang gives every HIP kernel a
+/// size of 1024 threads, which is a cap only if it is marked as declared.
+uint32_t wavesForBound(const llvm::Function &Kernel, const Arch &A);
 
 /// Turns the front end's annotations into attributes, which take no address.
 void adoptSourceMarks(llvm::Module &M);

@@ -70,7 +70,7 @@ static Error checkModule(const Module &M, const GPUTarget &To,
                          const DataLayout &Layout) {
   Triple From(M.getTargetTriple());
   if (From.getArchName().starts_with("amdgpu"))
-    From.setArch(Triple::amdgcn);
+    From.setArch(Triple(vendorTriple(subarch::Vendor::AMD)).getArch());
   if (!From.str().empty() && From.getArch() != Triple(To.triple()).getArch())
     return createStringError(
         (subarch::deviceVendor(M) ? "it is for " : "it is host IR, for ") +

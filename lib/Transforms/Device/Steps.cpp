@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Steps.h"
+#include "subarch/Compat.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -78,8 +79,10 @@ bool StepSeparator::hasFewRounds(Loop &L, PHINode &Counter, Value *Next,
           !Limit->getType()->isIntegerTy())
         continue;
       ConstantInt *Fixed = folded(Limit);
-      APInt Most = Fixed ? Fixed->getValue()
-                         : computeConstantRange(Limit, false).getUnsignedMax();
+      APInt Most =
+          Fixed ? Fixed->getValue()
+                : compat::constantRange(Limit, false, Block->getDataLayout())
+                      .getUnsignedMax();
       if (Most.getLimitedValue() / FewRounds <= Step.getLimitedValue())
         return true;
     }

@@ -12,7 +12,6 @@
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
-#include "llvm/Linker/Linker.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace llvm;
@@ -86,16 +85,36 @@ static Error checkEdited(Module &Fresh, Module &Edited) {
   return checkInterface(Fresh, Edited, *V);
 }
 
-static void clear(Module &M) {
+/// Leaves \p M with just what \p From had, in the same order.
+static void replace(Module &M, Module &From) {
   M.dropAllReferences();
   for (NamedMDNode &Node : make_early_inc_range(M.named_metadata()))
-    Node.eraseFromParent();
+    M.eraseNamedMetadata(&Node);
   for (GlobalValue *Symbol : to_vector(make_pointer_range(M.global_values()))) {
     Symbol->removeDeadConstantUsers();
     Symbol->eraseFromParent();
   }
   M.getComdatSymbolTable().clear();
-  M.setModuleInlineAsm("");
+
+  for (GlobalObject &Object : From.global_objects())
+    if (const Comdat *Old = Object.getComdat()) {
+      Object.setComdat(M.getOrInsertComdat(Old->getName()));
+      Object.getComdat()->setSelectionKind(Old->getSelectionKind());
+    }
+  for (GlobalVariable &Variable : make_early_inc_range(From.globals())) {
+    Variable.removeFromParent();
+    M.insertGlobalVariable(&Variable);
+  }
+  for (GlobalAlias &Alias : make_early_inc_range(From.aliases())) {
+    Alias.removeFromParent();
+    M.insertAlias(&Alias);
+  }
+  M.getFunctionList().splice(M.end(), From.getFunctionList());
+  for (NamedMDNode &Node : From.named_metadata())
+    for (MDNode *Operand : Node.operands())
+      M.getOrInsertNamedMetadata(Node.getName())->addOperand(Operand);
+  M.setModuleInlineAsm(From.getModuleInlineAsm());
+  M.setSourceFileName(From.getSourceFileName());
 }
 
 /// These say which inputs a function can do without. An edit may have added a
@@ -106,25 +125,20 @@ static void forgetUnusedInputs(Function &F) {
       F.removeFnAttr(A.getKindAsString());
 }
 
-static Error substitute(Module &M, StringRef Path) {
+static Error substitute(Module &M, StringRef Path, bool IsEdited) {
   SMDiagnostic Problem;
   std::unique_ptr<Module> Edited = parseIRFile(Path, Problem, M.getContext());
   if (!Edited)
     return createStringError(Problem.getMessage());
-  if (Error E = checkEdited(M, *Edited))
-    return E;
-  for (Function &F : *Edited)
-    if (!F.isDeclaration())
-      forgetUnusedInputs(F);
-  clear(M);
-  // Without a declaration, the linker would leave out an inline kernel.
-  DeviceModule Device(*Edited, *deviceVendor(M));
-  for (const Function *Kernel : Device.kernels())
-    if (Kernel->hasLinkOnceLinkage())
-      M.getOrInsertFunction(Kernel->getName(), Kernel->getFunctionType());
-  return Linker::linkModules(M, std::move(Edited))
-             ? createStringError("it cannot be linked")
-             : Error::success();
+  if (IsEdited) {
+    if (Error E = checkEdited(M, *Edited))
+      return E;
+    for (Function &F : *Edited)
+      if (!F.isDeclaration())
+        forgetUnusedInputs(F);
+  }
+  replace(M, *Edited);
+  return Error::success();
 }
 
 PreservedAnalyses SubstitutePass::run(Module &M, ModuleAnalysisManager &) {
@@ -132,9 +146,10 @@ PreservedAnalyses SubstitutePass::run(Module &M, ModuleAnalysisManager &) {
   LLVMContext &Context = M.getContext();
   bool Discards = Context.shouldDiscardValueNames();
   Context.setDiscardValueNames(false);
-  if (Error E = substitute(M, Path))
+  if (Error E = substitute(M, Path, IsEdited))
     diagnose(Context, DS_Error,
-             "--subarch-device-ir=" + Path + ": " + toString(std::move(E)));
+             (IsEdited ? "--subarch-device-ir=" : "") + Path + ": " +
+                 toString(std::move(E)));
   Context.setDiscardValueNames(Discards);
   return PreservedAnalyses::none();
 }

@@ -2,7 +2,7 @@
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
-//   opt -passes='subarch-guards<answer=device.json>' host.bc
+//   opt -passes='subarch-guards<plan=plan.json>' host.bc
 //
 // Each copy is registered under a handle of its own. Before each call that
 // launches, a hook compares the launch with each copy's facts. The runtime gets
@@ -15,7 +15,7 @@
 #include "Preload.h"
 #include "Registration.h"
 #include "subarch/Analysis/Diagnostics.h"
-#include "subarch/Exchange/Exchange.h"
+#include "subarch/Model/Exchange.h"
 #include "subarch/Transforms/Host/Passes.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -40,8 +40,9 @@ public:
                  Type::getInt64Ty(M.getContext())),
         Loads(M, Kernels) {}
 
-  /// Registers \p Copies, and adds the hook that finds the first one that fits.
-  void addCopies(const HostKernel &K, ArrayRef<KernelSummary> Copies);
+  /// Registers the copies in \p P, and adds the hook that finds the first one
+  /// that fits.
+  void addCopies(const HostKernel &K, const KernelPlan &P);
   /// Has each launch of \p K load the copies that it may wait for.
   void addWaiter(const HostKernel &K);
   void guardCalls();
@@ -139,18 +140,17 @@ void GuardWriter::yieldToLibraries(const HostKernel &K, Value *Limit) {
   IRBuilder<>(Choosers.placeToInsert(K)).CreateCall(Test);
 }
 
-void GuardWriter::addCopies(const HostKernel &K,
-                            ArrayRef<KernelSummary> Copies) {
+void GuardWriter::addCopies(const HostKernel &K, const KernelPlan &P) {
   std::optional<StubBody> Stub =
-      Copies.empty() ? std::nullopt : StubBody::read(K);
+      P.Copies.empty() ? std::nullopt : StubBody::read(K);
   if (!Stub || !isRegistered(K))
     return;
-  GlobalVariable *Limit = addLimit(K, Copies.front().MaxShared);
-  if (Copies.front().UsesImage && !K.Handle->hasLocalLinkage() &&
+  GlobalVariable *Limit = addLimit(K, P.DefaultShared);
+  if (P.UsesImage && !K.Handle->hasLocalLinkage() &&
       K.Handle->hasDefaultVisibility())
     yieldToLibraries(K, Limit);
   SmallVector<Constant *> Handles;
-  for (const KernelSummary &Copy : Copies)
+  for (const CopyPlan &Copy : P.Copies)
     Handles.push_back(registerCopy(K, Copy.Name));
   Function *Load = Loads.add(K, Handles, Limit);
   IRBuilder<> B(Choosers.add(K));
@@ -171,13 +171,13 @@ void GuardWriter::addCopies(const HostKernel &K,
   createReturnUnless(B, MayRun);
 
   Function *Hook = B.GetInsertBlock()->getParent();
-  for (auto [Copy, Handle] : zip(Copies, Handles)) {
+  for (auto [Copy, Handle] : zip(P.Copies, Handles)) {
     BasicBlock *Fits = BasicBlock::Create(M.getContext(), "", Hook),
                *Next = BasicBlock::Create(M.getContext(), "", Hook);
     B.CreateCondBr(createLaunchTest(B, *Stub, Copy.Guard), Fits, Next);
     B.SetInsertPoint(Fits);
-    if (!Copy.Divisors.empty())
-      createLongerArguments(B, *Stub, Copy.Divisors, Scratch);
+    if (Copy.Built && !Copy.Built->Divisors.empty())
+      createLongerArguments(B, *Stub, Copy.Built->Divisors, Scratch);
     B.CreateRet(Handle);
     B.SetInsertPoint(Next);
   }
@@ -234,37 +234,22 @@ void GuardWriter::guardCalls() {
 }
 
 PreservedAnalyses GuardsPass::run(Module &M, ModuleAnalysisManager &) {
-  // For each copy, the targets that have it, and all that they ask of a launch.
-  StringMap<std::pair<size_t, KernelSummary>> Seen;
-  StringMap<std::vector<KernelSummary>> Copies;
-  StringSet<> Waiters;
-  for (const std::string &Path : Answers) {
-    JobAnswer Device;
-    if (Error E = JobAnswer::read(Path).moveInto(Device))
-      diagnose(M.getContext(), std::move(E));
-    for (const KernelSummary &K : Device.Built) {
-      if (K.MayWait)
-        Waiters.insert(withoutFileHash(K.Name));
-      auto &[Targets, All] = Seen.try_emplace(K.Name, 0, K).first->second;
-      All.MaxShared = std::min(All.MaxShared, K.MaxShared);
-      All.UsesImage |= K.UsesImage;
-      All.Guard.intersect(K.Guard);
-      Targets += K.Divisors == All.Divisors;
-      if (Targets == Answers.size() && !K.Original.empty() &&
-          !All.Guard.isImpossible())
-        Copies[withoutFileHash(K.Original)].push_back(All);
-    }
-  }
-  if (Copies.empty() && !GuardsAll)
+  Plan P;
+  if (Error E = readValue(PlanPath, P))
+    diagnose(M.getContext(), std::move(E));
+  StringMap<const KernelPlan *> ByName;
+  for (const KernelPlan &K : P.Kernels)
+    if (!K.Copies.empty() || (K.MayWait && GuardsAll))
+      ByName[withoutFileHash(K.Name)] = &K;
+  if (ByName.empty() && !GuardsAll)
     return PreservedAnalyses::all();
 
   std::vector<HostKernel> Kernels = findHostKernels(M);
   GuardWriter Writer(M, Kernels);
   for (const HostKernel &K : Kernels)
-    if (Waiters.contains(withoutFileHash(K.DeviceName)))
-      Writer.addWaiter(K);
-    else
-      Writer.addCopies(K, Copies[withoutFileHash(K.DeviceName)]);
+    if (const KernelPlan *Planned =
+            ByName.lookup(withoutFileHash(K.DeviceName)))
+      Planned->MayWait ? Writer.addWaiter(K) : Writer.addCopies(K, *Planned);
   Writer.guardCalls();
   return PreservedAnalyses::none();
 }

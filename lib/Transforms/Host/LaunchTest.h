@@ -8,7 +8,7 @@
 #define SUBARCH_LIB_TRANSFORMS_HOST_LAUNCHTEST_H
 
 #include "subarch/Analysis/Host/Stub.h"
-#include "subarch/Exchange/Exchange.h"
+#include "subarch/Model/Exchange.h"
 
 namespace subarch {
 

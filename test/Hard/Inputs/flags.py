@@ -35,7 +35,7 @@ def run(folder, *words):
 
 def written(folder):
     # -save-temps also keeps what the driver and the plugin said to each other.
-    return [path for path in folder.iterdir() if not path.name.endswith((".request.json", ".answer.json"))]
+    return [path for path in folder.iterdir() if not path.name.endswith((".request.json", ".answer.json", ".plan.json", ".saved.bc"))]
 
 
 def observe(compiler, flags, *own):

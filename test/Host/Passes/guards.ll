@@ -1,9 +1,7 @@
 ; RUN: rm -rf %t && split-file %s %t && cd %t
 ; DEFINE: %{run} = %opt -S %S/Inputs/host.ll -passes
 
-; The guard allows the least shared memory that any target does.
-; RUN: sed s/49152/1000/ copy.json > less.json
-; RUN: %{run}='subarch-guards<answer=less.json;answer=copy.json>' | FileCheck %s
+; RUN: %{run}='subarch-guards<plan=copy.json>' | FileCheck %s
 ; CHECK: @_Z4fillIiEvi.limit = internal global i64 1000
 ; CHECK: @__subarch_choose_v1 = weak_odr hidden global
 ; CHECK-LABEL: define {{.*}} @_Z19__device_stub__fillIiEvi(
@@ -23,11 +21,12 @@
 ; CHECK: [[FITS]]:
 ; CHECK-NEXT: ret ptr @copy.handle
 
-; A copy that one target lacks is never launched.
-; RUN: %{run}='subarch-guards<answer=copy.json;answer=none.json>' | not grep copy.handle
+; With no copy here, launches are guarded only for other files' sake.
+; RUN: %{run}='subarch-guards<plan=none.json>' | not grep __subarch
+; RUN: %{run}='subarch-guards<plan=none.json;all>' | grep __subarch_choose_v1.find
 
 ;--- copy.json
-{"version": 1, "Built": [{"Name": "copy", "Original": "_Z4fillIiEvi", "MaxShared": 49152,
-  "Guard": {"block": "128,1,1", "grid": "1..100,1,1", "arguments": "0:i32=7"}}]}
+{"version": 1, "Kernels": [{"Name": "_Z4fillIiEvi", "DefaultShared": 1000, "Copies": [
+  {"Name": "copy", "Guard": {"block": "128,1,1", "grid": "1..100,1,1", "arguments": "0:i32=7"}}]}]}
 ;--- none.json
 {"version": 1}

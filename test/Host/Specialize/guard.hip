@@ -8,10 +8,10 @@
 // RUN: %{cxx} -O2 -save-temps && %{run}
 // RUN: %{cxx} -O2 --subarch-max-copies=1 && ./a.out && not grep -q specialized2 1.image
 
-// CHECK: 'serial' on gfx90a: no copy {{.*}}: it would gain nothing
-// CHECK: 'proved' on gfx90a: no copy {{.*}}: it would gain nothing
 // CHECK: 'scale' on gfx90a: copy 'specialized1_scale' for block 128,1,1, grid 4,1,1, arguments 1:i64=0,2:i32=-1000,3:i8=1; from the launch at
 // CHECK: 'scale' on gfx90a: copy 'specialized2_scale' for block 128,1,1, grid 1..8388608,{{.*}}; from other launches with that block
+// CHECK: 'serial' on gfx90a: no copy {{.*}}: it would gain nothing
+// CHECK: 'proved' on gfx90a: no copy {{.*}}: it would gain nothing
 // CHECK-NOT: copy
 
 // CODE-LABEL: <specialized1_scale(int*, Pair, int, bool)>:

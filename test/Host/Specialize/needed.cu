@@ -6,9 +6,9 @@
 // RUN:   --subarch-bounds=specialized -Rpass=subarch -Rpass-missed=subarch -save-temps 2>&1 \
 // RUN:   | grep remark: | FileCheck %s
 // RUN: FileCheck %s --check-prefix=PTX < needed-cuda-nvptx64-nvidia-cuda-sm_89.s
+// CHECK: 'large' on sm_80: copy 'specialized1_large' for block 1024,1,1
 // CHECK: 'small' on sm_80: no copy {{.*}}: it would gain nothing
 // CHECK: 'tiled' on sm_80: no copy {{.*}}: its launches need more shared memory
-// CHECK: 'large' on sm_80: copy 'specialized1_large' for block 1024,1,1
 // CHECK: 'large' on sm_89: copy 'specialized1_large'
 // PTX: .entry _Z18specialized1_large
 // PTX: .reqntid 1024, 1, 1

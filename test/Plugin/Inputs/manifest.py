@@ -31,12 +31,16 @@ assert f" {manifest['version']} " in subprocess.check_output(["subarch", "--vers
 assert listed("passes", "subarch-nothing") == names(manifest["passes"])
 with open("launch.json", "w") as facts:
     facts.write('{"version":1,"kernels":[]}')
+with open("plan.json", "w") as plan, open("k.ll", "w"):
+    plan.write('{"version":1}')
 for item in manifest["passes"]:
     name = item["name"]
     if "argument" in item:
         assert opt(f"-passes={name}<{item['argument']['example']}>").returncode == 0
     assert listed("options", name + "<nothing>") == names(item["options"]), name
     spelled = [o["name"] + ("=" + o["example"] if "value" in o else "") for o in item["options"]]
+    # An empty module is no device code.
+    spelled = [option for option in spelled if option != "edited"]
     if spelled:
         assert opt(f"-passes={name}<{';'.join(spelled)}>").returncode == 0, name
 

@@ -10,37 +10,12 @@
 #ifndef SUBARCH_ANALYSIS_DEVICE_DEVICEEFFECTS_H
 #define SUBARCH_ANALYSIS_DEVICE_DEVICEEFFECTS_H
 
+#include "subarch/Model/Records.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
 
 namespace subarch {
-
-/// What a function may do, in itself or in what it calls.
-struct Effects {
-  enum Kind : unsigned {
-    /// Calls through a pointer, or calls what the module does not define.
-    CallsUnknown = 1 << 0,
-    /// Calls a function that may stay a call when device code is linked.
-    CallsLinkable = 1 << 1,
-    /// Uses a variable that outlives the launch, or a function's address. Each
-    /// image has its own of both.
-    UsesImage = 1 << 2,
-    UsesClusters = 1 << 3,
-    /// Has inline assembly that defines a symbol, and so cannot be repeated.
-    DefinesSymbol = 1 << 4,
-    /// Returns what another block may have just written.
-    ReturnsPoll = 1 << 5,
-    /// Acts on such a value.
-    Polls = 1 << 6,
-    /// Does so in a loop, and so may need that block to be resident.
-    Waits = 1 << 7,
-    CallsUndefined = 1 << 8,
-  };
-
-  bool has(unsigned Any) const { return Kinds & Any; }
-  unsigned Kinds = 0;
-};
 
 /// Reads a device module as the front end wrote it.
 class DeviceEffects {

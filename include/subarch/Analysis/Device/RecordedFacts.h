@@ -19,6 +19,9 @@ class Function;
 
 namespace subarch {
 
+/// Says what code a function has, and is no fact.
+inline constexpr llvm::StringLiteral CheckedKey = "subarch.checked";
+
 /// What an earlier run recorded on \p F; the default facts if there was none.
 LaunchFacts recordedFacts(const llvm::Function &F);
 

@@ -7,9 +7,8 @@
 #ifndef SUBARCH_ANALYSIS_HOST_PROGRAMINPUTS_H
 #define SUBARCH_ANALYSIS_HOST_PROGRAMINPUTS_H
 
+#include "subarch/Model/Exchange.h"
 #include "llvm/ADT/StringSet.h"
-#include <string>
-#include <vector>
 
 namespace subarch {
 
@@ -24,16 +23,10 @@ struct LinkedSymbols {
   bool IsComplete = false;
 };
 
-/// The objects and libraries that one source is linked with.
-struct ProgramInputs {
-  /// Paths, and libraries as -lNAME.
-  std::vector<std::string> Files;
-  std::vector<std::string> LibraryFolders;
-
-  /// None of \p Symbols is unnamed if an input cannot be read, or has device
-  /// code that is to be linked with \p IsRelocatable code.
-  LinkedSymbols read(llvm::StringSet<> Symbols, bool IsRelocatable) const;
-};
+/// None of \p Symbols is unnamed if an input cannot be read, or has device code
+/// that is to be linked with \p IsRelocatable code.
+LinkedSymbols readLinkedSymbols(const ProgramInputs &Inputs,
+                                llvm::StringSet<> Symbols, bool IsRelocatable);
 
 } // namespace subarch
 

@@ -12,7 +12,7 @@
 #ifndef SUBARCH_TRANSFORMS_DEVICE_BOUNDS_H
 #define SUBARCH_TRANSFORMS_DEVICE_BOUNDS_H
 
-#include "subarch/Exchange/Exchange.h"
+#include "subarch/Model/Exchange.h"
 #include "llvm/IR/PassManager.h"
 #include <vector>
 
@@ -42,12 +42,15 @@ struct BoundsOptions {
 /// the IR is unchanged.
 class AnnotatePass : public llvm::PassInfoMixin<AnnotatePass> {
 public:
-  explicit AnnotatePass(BoundsOptions Options) : Options(std::move(Options)) {}
+  /// \p Current receives the plan, for the ApplyPass that follows.
+  AnnotatePass(BoundsOptions Options, std::shared_ptr<Plan> Current)
+      : Options(std::move(Options)), Current(std::move(Current)) {}
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }
 
 private:
   BoundsOptions Options;
+  std::shared_ptr<Plan> Current;
 };
 
 /// Up to LLVM 20, NVPTX's directives cannot wait, and its first pass puts
@@ -62,7 +65,11 @@ struct ApplyOptions {
   bool EndsPipeline = false;
   /// Set if a default pipeline comes later, whose own ApplyPass does the work.
   std::shared_ptr<const bool> PipelineFollows;
-  Request Job;
+  /// From AnnotatePass. It learns what has been built, and is written to
+  /// AnswerPath unless that is "".
+  std::shared_ptr<Plan> Current;
+  std::string AnswerPath;
+  bool IsRelocatable = false;
 };
 
 /// States the recorded facts in the vendor's directives, and folds them into

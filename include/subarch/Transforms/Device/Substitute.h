@@ -15,12 +15,16 @@ namespace subarch {
 /// every kernel and variable that the host will ask the module for.
 class SubstitutePass : public llvm::PassInfoMixin<SubstitutePass> {
 public:
-  explicit SubstitutePass(std::string Path) : Path(std::move(Path)) {}
+  /// Without \p IsEdited, the file is what the front end wrote in an earlier
+  /// job.
+  SubstitutePass(std::string Path, bool IsEdited)
+      : Path(std::move(Path)), IsEdited(IsEdited) {}
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }
 
 private:
   std::string Path;
+  bool IsEdited;
 };
 
 } // namespace subarch

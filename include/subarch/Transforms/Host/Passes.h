@@ -17,45 +17,42 @@ namespace subarch {
 /// Writes the launches of a host module as a facts file.
 class LaunchesPass : public llvm::PassInfoMixin<LaunchesPass> {
 public:
-  /// With \p MakePrivate, it makes the stubs internal that its facts need to
-  /// be. Otherwise that is left to PrivateStubsPass.
-  LaunchesPass(std::string Output, ProofOptions Options, bool MakePrivate)
-      : Output(std::move(Output)), Options(std::move(Options)),
-        MakePrivate(MakePrivate) {}
+  /// It makes the stubs internal that its facts need to be.
+  LaunchesPass(std::string Output, ProofOptions Options)
+      : Output(std::move(Output)), Options(std::move(Options)) {}
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }
 
 private:
   std::string Output;
   ProofOptions Options;
-  bool MakePrivate;
 };
 
-/// subarch-private-stubs. Makes the stubs internal that a device job's answer
+/// subarch-private-stubs. Makes the stubs internal that a plan
 /// needs to be, and under \p WholeProgram those that no linker could share.
 class PrivateStubsPass : public llvm::PassInfoMixin<PrivateStubsPass> {
 public:
-  PrivateStubsPass(std::vector<std::string> Answers, bool WholeProgram)
-      : Answers(std::move(Answers)), WholeProgram(WholeProgram) {}
+  PrivateStubsPass(std::string PlanPath, bool WholeProgram)
+      : PlanPath(std::move(PlanPath)), WholeProgram(WholeProgram) {}
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }
 
 private:
-  std::vector<std::string> Answers;
+  std::string PlanPath;
   bool WholeProgram;
 };
 
-/// subarch-guards. Lets launches reach the copies that all the answers list.
+/// subarch-guards. Lets launches reach the copies that a plan lists.
 class GuardsPass : public llvm::PassInfoMixin<GuardsPass> {
 public:
   /// With \p GuardsAll, it does so even if only other files can have copies.
-  explicit GuardsPass(std::vector<std::string> Answers, bool GuardsAll = false)
-      : Answers(std::move(Answers)), GuardsAll(GuardsAll) {}
+  GuardsPass(std::string PlanPath, bool GuardsAll)
+      : PlanPath(std::move(PlanPath)), GuardsAll(GuardsAll) {}
   llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }
 
 private:
-  std::vector<std::string> Answers;
+  std::string PlanPath;
   bool GuardsAll;
 };
 

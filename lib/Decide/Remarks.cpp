@@ -1,0 +1,91 @@
+//===- Remarks.cpp - A plan in words --------------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "subarch/Decide/Decide.h"
+#include "subarch/Facts/SourceNames.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using namespace subarch;
+
+static Remark start(const KernelPlan &K, StringRef Name, bool IsMissed) {
+  return {IsMissed,
+          Name,
+          K.symbol(),
+          K.Place,
+          {{"String", "kernel '"},
+           {"Kernel", sourceName(K.Name)},
+           {"String", "' on "},
+           {"Target", K.Processor}}};
+}
+
+static void add(Remark &R, StringRef Text, StringRef Key, StringRef Value) {
+  R.Parts.emplace_back("String", Text);
+  R.Parts.emplace_back(Key, Value);
+}
+
+static void addValues(Remark &R, const LaunchFacts &Facts) {
+  if (!Facts.Arguments.empty())
+    add(R, ", arguments ", "Arguments", formatRanges(Facts.Arguments));
+  if (!Facts.Conditions.empty())
+    add(R, ", with ", "Conditions", Facts.ConditionFacts::describe());
+}
+
+static Remark onBound(const KernelPlan &K) {
+  Remark R = start(K, "Bound", false);
+  bool IsExact = asExact(K.Facts.Block).has_value();
+  if (!IsExact)
+    add(R, ": ", "Threads", K.Facts.describeBlock());
+  add(R, IsExact ? ": block " : ", block ", "Block",
+      formatShape(K.Facts.Block));
+  add(R, ", grid ", "Grid", formatShape(K.Facts.Grid));
+  add(R, "; from ", "Origin", formatOrigins(K.Facts.Origins));
+  std::string Last;
+  for (const SourcePlace &Place : K.Launches)
+    if (Place.Line && Place.str() != Last) {
+      add(R, Last.empty() ? " at " : ", ", "Launch", Place.str());
+      Last = Place.str();
+    }
+  addValues(R, K.Facts);
+  return R;
+}
+
+static Remark onCopy(const KernelPlan &K, const CopyPlan &C) {
+  Remark R = start(K, C.Cause ? "NoCopy" : "Copy", bool(C.Cause));
+  LaunchFacts Guard = C.Guard;
+  std::vector<std::string> Divisors;
+  if (!C.Cause) {
+    add(R, ": copy '", "Copy", sourceName(C.Name));
+    Guard.intersect(C.Built->Assumed);
+    for (const Divisor &D : C.Built->Divisors)
+      Divisors.push_back(D.Value.str());
+    Divisors.erase(llvm::unique(Divisors), Divisors.end());
+  }
+  add(R, C.Cause ? ": no copy for block " : "' for block ", "Block",
+      formatShape(Guard.Block));
+  add(R, ", grid ", "Grid", formatShape(Guard.Grid));
+  addValues(R, Guard);
+  if (!Divisors.empty())
+    add(R, ", dividing by ", "Divisors", join(Divisors, " and "));
+  add(R, C.Cause ? ": " : "; from ", "Reason",
+      C.Cause ? C.Cause.cause() : C.Reason);
+  return R;
+}
+
+std::vector<Remark> subarch::remarksOn(const KernelPlan &K) {
+  std::vector<Remark> All;
+  if (K.Facts.Origins != FromTable)
+    All.push_back(onBound(K));
+  if (K.Cause && !asExact(K.Facts.Block)) {
+    add(All.emplace_back(start(K, "NotProved", true)),
+        ": no bound proved: ", "Obstacle", K.Cause.str());
+    All.back().Kind = K.Cause.name();
+  }
+  for (const CopyPlan &C : K.Copies)
+    if (C.Cause || C.Built)
+      All.push_back(onCopy(K, C));
+  return All;
+}
