@@ -94,7 +94,8 @@ for feature, path in optional.items():
     if path and os.path.exists(path):
         config.available_features.add(feature)
         substitutions["%" + feature] = path
-    elif config.require_all:
+    # A second release may live in a system of its own, which needs neither.
+    elif config.require_all and (tier == "all" or feature not in ("chromium", "other-opt")):
         lit_config.fatal(f"the tests need {feature}, which is missing")
 
 config.substitutions += [

@@ -9,6 +9,7 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/BinaryFormat/MsgPackDocument.h"
 #include "llvm/Object/ELFObjectFile.h"
+#include <list>
 #include <set>
 
 using namespace llvm;
@@ -94,21 +95,26 @@ static Expected<ResourceMap> readCubin(const ELFObject &File, const Arch &A,
 
 static Expected<ResourceMap> readCodeObject(const ELFObject &File, const Arch &,
                                             StringRef) {
-  // The metadata is one note, with a header of 12 bytes and the name "AMDGPU".
+  // Each partition of a link has a note, with a header of three words and the
+  // name "AMDGPU".
   constexpr size_t Header = 20;
-  StringRef Note = contentsOf(sectionsOf(File), ".note");
-  msgpack::Document Metadata;
-  if (Note.size() < Header ||
-      !Metadata.readFromBlob(Note.substr(Header), false) ||
-      !Metadata.getRoot().isMap())
+  std::list<msgpack::Document> Parts;
+  std::vector<msgpack::DocNode> Listed;
+  for (StringRef Note = contentsOf(sectionsOf(File), ".note");
+       Note.size() >= Header;
+       Note = Note.substr(Header + alignTo(wordOf(Note, 1), 4))) {
+    msgpack::Document &Part = Parts.emplace_back();
+    if (Part.readFromBlob(Note.substr(Header), false) && Part.getRoot().isMap())
+      append_range(Listed,
+                   Part.getRoot().getMap()["amdhsa.kernels"].getArray(true));
+  }
+  if (Parts.empty())
     return createStringError("it has no metadata");
-
   StringMap<uint32_t> Sizes;
   for (const object::ELFSymbolRef &Symbol : File.symbols())
     Sizes[expectedToOptional(Symbol.getName()).value_or("")] = Symbol.getSize();
   ResourceMap Kernels;
-  for (msgpack::DocNode &Node :
-       Metadata.getRoot().getMap()["amdhsa.kernels"].getArray(true)) {
+  for (msgpack::DocNode &Node : Listed) {
     msgpack::MapDocNode &Kernel = Node.getMap(true);
     auto Number = [&](StringRef Key) -> uint32_t {
       return Kernel[Key].isEmpty() ? 0

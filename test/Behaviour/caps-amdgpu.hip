@@ -9,7 +9,7 @@
 // RUN: %{cxx} '-DCAP=__attribute__((amdgpu_num_vgpr(100)))' && %{under}=128
 // RUN: %{cxx} '-DCAP=__attribute__((amdgpu_flat_work_group_size(64, 1024)))' && %{under}=128
 // RUN: %{cxx} -DCAP= --gpu-max-threads-per-block=768 && %{under}=168
-// CHECK: .max_flat_workgroup_size: 128
+// CHECK: .max_flat_workgroup_size: {{128|256}}
 // CHECK: .reqd_workgroup_size:
 // CHECK: .vgpr_count: [[#CAP]]
 

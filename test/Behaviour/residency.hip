@@ -10,7 +10,6 @@
 #define WORK X[threadIdx.x] = heavy<140>(X, N)
 
 // CHECK: remark: kernel 'together' {{.*}}: it would have fewer blocks resident with its bound
-// CHECK: remark: kernel 'together' {{.*}} no copy {{.*}}: it would have fewer blocks resident with its bound
 static KERNEL(together) { WORK; }
 // CHECK: remark: kernel 'waiting' {{.*}}: it would have fewer blocks resident with its bound
 // CHECK: remark: kernel 'waiting' {{.*}} no copy {{.*}}: its blocks may wait

@@ -82,6 +82,7 @@ public:
 
 private:
   Obstacle whyDeclaredOnly(Command &Device) const;
+  void remark(const Twine &Text) const;
   void explainDeviceOnly() const;
   Command *findReader(Command &Device);
 
@@ -153,6 +154,13 @@ Obstacle Sorter::whyDeclaredOnly(Command &Device) const {
   return Obstacle::None;
 }
 
+void Sorter::remark(const Twine &Text) const {
+  const ClangArg *Flag = Line.last({options::OPT_Rpass_missed_EQ});
+  if (Flag && Regex(Flag->Value).match("subarch"))
+    WithColor::remark(errs(), Step.Context.Program)
+        << Text << " [-Rpass-missed=subarch]\n";
+}
+
 /// People look at assembly to see a bound, so they are told why it has none,
 /// unless they chose a level or have nothing that looks like a launch.
 void Sorter::explainDeviceOnly() const {
@@ -186,12 +194,8 @@ Command *Sorter::findReader(Command &Device) {
       Words.push_back(C.getArgs().MakeArgString(Word));
   if (Words.empty())
     return nullptr;
-  if (const ClangArg *Flag = Line.last({options::OPT_Rpass_missed_EQ});
-      Flag && Regex(Flag->Value).match("subarch"))
-    WithColor::remark(errs(), Step.Context.Program)
-        << "the host code of '" << Jobs.Source
-        << "' is parsed once more, to find its launches "
-           "[-Rpass-missed=subarch]\n";
+  remark("the host code of '" + Jobs.Source +
+         "' is parsed once more, to find its launches");
   Words = withoutFlags(Words, DescribesSource | DescribesCode | ChoosesOutput);
   // The real job repeats the source's warnings, but not the plugin's.
   erase_if(Words, [](StringRef Word) { return Word.starts_with("-W"); });
@@ -211,7 +215,8 @@ void Sorter::connect() {
     if (T.Compiler)
       Device.push_back(T.Compiler);
   if (Device.empty())
-    return;
+    return remark("clang runs no passes on the device code of '" + Jobs.Source +
+                  "' in this command, so it gets no facts");
   for (Command *Job : Device)
     if (Jobs.Host && !Line.has(options::OPT__HASH_HASH_HASH))
       Step.Records.separate({C, *Job}, {C, *Jobs.Host});
