@@ -98,6 +98,13 @@ for feature, path in optional.items():
     elif config.require_all and (tier == "all" or feature not in ("chromium", "other-opt")):
         lit_config.fatal(f"the tests need {feature}, which is missing")
 
+# nvcc refuses a system that is much newer than it is.
+if "cuda13" in config.available_features and not subprocess.run(
+        [config.toolkits["cuda13"] + "/bin/nvcc", "-E", "-x", "cu", os.devnull], capture_output=True).returncode:
+    config.available_features.add("nvcc")
+elif config.require_all and tier == "all":
+    lit_config.fatal("the tests need an nvcc that accepts this system's GCC")
+
 config.substitutions += [
     ("%opt", "opt -load-pass-plugin=%plugin"),
     ("%device", "subarch-clang++ --subarch-freestanding --cuda-device-only"),
@@ -107,6 +114,8 @@ config.substitutions += [
         "FileCheck --implicit-check-not=warning: --implicit-check-not=error: "
         "--implicit-check-not=remark:",
     ),
+    # The new offload driver leaves no assembly of HIP's.
+    ("%keep-asm", "-save-temps --no-offload-new-driver"),
     ("%link-stand-in", "%stand-in -Wl,-rpath,%build/test-bin,--allow-shlib-undefined"),
     ("%levels", "%python %root/test/Programs/Inputs/levels.py %stand-in"),
     ("%with-runtime", "--subarch-freestanding -I%root/test/Programs/Inputs"),

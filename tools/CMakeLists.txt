@@ -6,6 +6,7 @@ add_library(Subarch SHARED
   plugin/DeclareKernels.cpp
   plugin/DriverLink.cpp
   plugin/EmbedImage.cpp
+  plugin/NameModule.cpp
   plugin/PassOptions.cpp
   plugin/Plugin.cpp
   plugin/VersionCheck.cpp

@@ -2,6 +2,7 @@
 find_package(GTest REQUIRED)
 
 add_executable(subarch-unittests
+  DecideTest.cpp
   FactsFileTest.cpp
   FormatsTest.cpp
   LaunchFactsTest.cpp
@@ -12,4 +13,4 @@ target_include_directories(subarch-unittests PRIVATE "${PROJECT_SOURCE_DIR}/lib"
 set_target_properties(subarch-unittests PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test-bin")
 target_link_libraries(subarch-unittests PRIVATE
-  SubarchFacts LLVM GTest::gtest_main)
+  SubarchDecide LLVM GTest::gtest_main)

@@ -6,6 +6,8 @@
 . "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 sdks=${SUBARCH_SDK_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/subarch}
+# Another system that shares the folder has other headers.
+hip=$sdks/${SUBARCH_HIP_NAME:-hip}
 
 # conda_install NAME PACKAGE...: fails if there is no client for conda-forge.
 conda_install() {
@@ -38,13 +40,14 @@ install_cuda() {
 
 # conda-forge has the runtime and device libraries, and Debian the headers.
 install_hip() {
-  local toolkit=$sdks/hip packages=$sdks/hip-packages scratch
+  local toolkit=$hip packages=$sdks/hip-packages scratch
   [ ! -e "$toolkit/amdgcn" ] || return 0
   if ! is_available libamdhip64-dev; then
     say "Not installing HIP: this distribution has no libamdhip64-dev"
     return
   fi
-  conda_install hip hip-runtime-amd=6.3.3 rocm-device-libs=6.4.3 || return 0
+  [ -e "$sdks/hip/amdgcn" ] ||
+    conda_install hip hip-runtime-amd=6.3.3 rocm-device-libs=6.4.3 || return 0
   say "Unpacking the headers of libamdhip64-dev into $toolkit"
   scratch=$(mktemp -d)
   # As root, apt downloads as its own user.
@@ -59,6 +62,9 @@ install_hip() {
     cat "$root/test/Inputs/hip5-fence.inc" \
       >>"$toolkit/include/hip/amd_detail/device_library_decls.h"
   fi
+  # These headers count on three declarations that Clang 23 has dropped.
+  printf 'extern "C" __device__ double __ocml_%s_f64(double);\n' ceil floor rint \
+    >>"$toolkit/include/hip/amd_detail/device_library_decls.h"
   ln -sfn "$packages/lib" "$packages/lib/amdgcn" "$toolkit"
 }
 
@@ -72,5 +78,5 @@ install_sdks() {
 # The CMake arguments that name the toolkits.
 # shellcheck disable=SC2034 # The caller reads it.
 sdk_flags=("-DSUBARCH_TEST_CUDA12=$sdks/cuda-12"
-  "-DSUBARCH_TEST_CUDA13=$sdks/cuda-13" "-DSUBARCH_TEST_HIP=$sdks/hip"
+  "-DSUBARCH_TEST_CUDA13=$sdks/cuda-13" "-DSUBARCH_TEST_HIP=$hip"
   "-DSUBARCH_TEST_NEWEST_CUDA=$sdks/newest-cuda")

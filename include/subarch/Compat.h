@@ -54,6 +54,9 @@ inline constexpr bool DefinesWavefrontSize = Release < 22;
 inline constexpr bool HasOffloadJobs = Release >= 21;
 /// Whether an option can answer libdevice's questions about precision.
 inline constexpr bool CanSetNVVMReflect = Release >= 21;
+/// Whether clang gives each object for nvlink an ID of its own.
+inline constexpr bool NamesCUDAModules = Release < 23;
+
 /// Whether clang can compile with CUDA 13 unaided.
 inline constexpr bool KnowsCUDA13 = Release >= 22;
 

@@ -2,7 +2,9 @@
 // DEFINE: %{cxx} = subarch-clang++ --subarch-freestanding --target-subarchs=gfx942 -O2 -c %s -o %t.o \
 // DEFINE:   --subarch-bounds=specialized --subarch-max-copies=1 -Rpass=subarch -Rpass-missed=subarch
 // RUN: %{cxx} 2>&1 | FileCheck %s
-// RUN: %{cxx} -DUNROLLED 2>&1 | FileCheck %s --check-prefix=UNROLLED --implicit-check-not=error:
+// LLVM 23 does not unroll the loop below.
+// RUN: %if !llvm-23+ %{ %{cxx} -DUNROLLED 2>&1 | FileCheck %s --check-prefix=UNROLLED --implicit-check-not=error: %}
+// RUN: %if !llvm-23+ %{ %{cxx} -DUNROLLED --offload-new-driver 2>&1 | FileCheck %s --check-prefix=UNROLLED --implicit-check-not=error: %}
 
 // CHECK: 'named' on gfx942: no copy {{.*}}: its inline assembly defines a symbol
 __global__ void named(int *X) {

@@ -10,7 +10,7 @@
 // CHECK: 2 2 2 3 3 4 4
 // CHECK: all levels agree
 
-// DEFINE: %{build} = subarch-clang++ %with-runtime -I%S/Inputs -O2 -c %s --subarch-bounds=specialized -save-temps
+// DEFINE: %{build} = subarch-clang++ %with-runtime -I%S/Inputs -O2 -c %s --subarch-bounds=specialized %keep-asm
 // RUN: %{build} --target-subarchs=gfx90a
 // RUN: FileCheck %s --check-prefix=AMD < addresses-hip-amdgcn-amd-amdhsa-gfx90a.s
 // RUN: %{build} --target-subarchs=sm_90 --cuda-path=%cuda13

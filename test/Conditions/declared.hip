@@ -19,7 +19,7 @@
 // CHECKED: 0 0 719 719 719 719
 
 // A launch in sight that breaks one draws a warning, and the facts are not used.
-// RUN: %{cxx} -DBROKEN -c -save-temps 2>&1 | %strict %s --check-prefix=BROKEN
+// RUN: %{cxx} -DBROKEN -c %keep-asm 2>&1 | %strict %s --check-prefix=BROKEN
 // RUN: grep -q v_rcp declared-hip-amdgcn-amd-amdhsa-gfx90a.s
 // BROKEN: warning: {{.*}}this launch of 'k' has argument 1:i32=15, but f.json declares 1:i32=16; correct one of them
 

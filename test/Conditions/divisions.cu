@@ -11,7 +11,7 @@
 // CHECK: specialized: 58 launches, 47 of copies
 // CHECK: all levels agree
 
-// DEFINE: %{build} = subarch-clang++ %with-runtime -I%S/Inputs -O2 -c %s --subarch-bounds=specialized -save-temps
+// DEFINE: %{build} = subarch-clang++ %with-runtime -I%S/Inputs -O2 -c %s --subarch-bounds=specialized %keep-asm
 // RUN: %{build} --target-subarchs=sm_90 --cuda-path=%cuda13
 // RUN: %if llvm-21+ %{ sed -n '/entry.*specialized/,/^}/p' divisions-cuda-nvptx64-nvidia-cuda-sm_90.s | FileCheck %s --check-prefix=PTX --implicit-check-not=div. --implicit-check-not=rem. %}
 // PTX-DAG: mul.hi.u64

@@ -8,7 +8,7 @@
 // RUN: %{run} --target-subarchs=gfx90a | grep 'all levels agree'
 // RUN: FileCheck %s < specialized.jsonl
 
-// DEFINE: %{build} = subarch-clang++ %with-runtime -I%S/Inputs -O2 -c %s --subarch-bounds=specialized -save-temps
+// DEFINE: %{build} = subarch-clang++ %with-runtime -I%S/Inputs -O2 -c %s --subarch-bounds=specialized %keep-asm
 // RUN: %{build} --target-subarchs=sm_90 --cuda-path=%cuda13 -Rpass=subarch 2>&1 | FileCheck %s --check-prefix=REMARK
 // RUN: FileCheck %s --check-prefix=PTX < grids-cuda-nvptx64-nvidia-cuda-sm_90.s
 // RUN: %{build} --target-subarchs=gfx90a

@@ -2,7 +2,7 @@
 // TIER: release
 // REQUIRES: cuda13
 // RUN: rm -rf %t && mkdir %t && cd %t
-// DEFINE: %{cxx} = subarch-clang++ --subarch-freestanding -O3 -c %s -save-temps
+// DEFINE: %{cxx} = subarch-clang++ --subarch-freestanding -O3 -c %s %keep-asm
 // DEFINE: %{nvidia} = %{cxx} --target-subarchs=sm_90 --cuda-path=%cuda13
 // RUN: %{nvidia} && FileCheck %s --check-prefix=PTX < harm-cuda-nvptx64-nvidia-cuda-sm_90.s
 // RUN: %{cxx} --target-subarchs=gfx90a && FileCheck %s --check-prefix=AMD < harm-hip-amdgcn-amd-amdhsa-gfx90a.s
@@ -37,7 +37,7 @@ static __global__ void tile(float *Out, int N) {
 // PTX-LABEL: .entry _ZL6smooth
 // PTX-NOT: cvt.{{.}}64
 // PTX: ret;
-// RUN: %if llvm-22+ %{ %{nvidia} && FileCheck %s --check-prefix=SHARES < harm-cuda-nvptx64-nvidia-cuda-sm_90.s %}
+// RUN: %if llvm-22+ && !llvm-23+ %{ %{nvidia} && FileCheck %s --check-prefix=SHARES < harm-cuda-nvptx64-nvidia-cuda-sm_90.s %}
 // SHARES-LABEL: .entry _ZL6smooth
 // SHARES: ld.global{{.*}} [[[ROW:%rd[0-9]+]]];
 // SHARES-NEXT: ld.global{{.*}} [[[ROW]]+4];

@@ -4,7 +4,7 @@
 // RUN: %levels %with-runtime %s --target-subarchs=sm_90 --cuda-path=%cuda13 | grep 'all levels agree'
 // RUN: %levels --levels=inferred,specialized %with-runtime %s --target-subarchs=gfx90a | grep 'all levels agree'
 
-// DEFINE: %{build} = subarch-clang++ %with-runtime -O2 -c %s -save-temps -Rpass=subarch -fno-caret-diagnostics
+// DEFINE: %{build} = subarch-clang++ %with-runtime -O2 -c %s %keep-asm -Rpass=subarch -fno-caret-diagnostics
 // RUN: %{build} --target-subarchs=sm_90 --cuda-path=%cuda13 2>&1 | FileCheck %s --check-prefixes=CHECK,NVIDIA
 // RUN: FileCheck %s --check-prefix=PTX < proved-cuda-nvptx64-nvidia-cuda-sm_90.s
 // RUN: %{build} --target-subarchs=gfx90a 2>&1 | FileCheck %s --check-prefixes=CHECK,HIP

@@ -8,8 +8,8 @@
 // AMD: .max_flat_workgroup_size: 96
 
 // One object holds both vendors.
-// RUN: subarch-clang -fopenmp --target-subarchs=sm_80,gfx90a --subarch-freestanding -Werror -O2 -c %s -o %t.o
-// RUN: llvm-strings %t.o | FileCheck %s --check-prefix=OBJECT
+// RUN: %if cuda13 %{ subarch-clang -fopenmp --target-subarchs=sm_80,gfx90a --subarch-freestanding \
+// RUN:   --cuda-path=%cuda13 -Werror -O2 -c %s -o %t.o && llvm-strings %t.o | FileCheck %s --check-prefix=OBJECT %}
 // OBJECT-DAG: gfx90a
 // OBJECT-DAG: sm_80
 

@@ -41,7 +41,7 @@ define i32 @no_processor() {
 ; CHECK: @use(i16 64, i32 64)
 ; OLD-LABEL: @whole_blocks(
 ; OLD: @use(i16 %size, i32 64)
-define amdgpu_kernel void @whole_blocks() "uniform-work-group-size"="true" !reqd_work_group_size !1 {
+define amdgpu_kernel void @whole_blocks() "uniform-work-group-size"="true" "amdgpu-flat-work-group-size"="64,64" !reqd_work_group_size !1 {
   %hidden = call ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr()
   %id = call i32 @llvm.amdgcn.workgroup.id.x()
   %count = load i32, ptr addrspace(4) %hidden
@@ -68,7 +68,7 @@ define amdgpu_kernel void @whole_blocks() "uniform-work-group-size"="true" !reqd
 ; CHECK: range(i32 0, 67108864) i32 @llvm.amdgcn.workgroup.id.x
 ; CHECK: %size = load {{.*}} !range ![[PARTIAL:[0-9]+]]
 ; CHECK: @use(i16 %size, i16 64, i32 %both)
-define amdgpu_kernel void @partial_blocks() !reqd_work_group_size !1 {
+define amdgpu_kernel void @partial_blocks() "amdgpu-flat-work-group-size"="64,64" !reqd_work_group_size !1 {
   %hidden = call ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr()
   %id = call i32 @llvm.amdgcn.workgroup.id.x()
   %count = load i32, ptr addrspace(4) %hidden

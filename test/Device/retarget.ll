@@ -4,7 +4,7 @@
 ; AMD: target datalayout = "{{.*}}-A5-
 ; AMD: target triple = "amdgcn-amd-amdhsa"
 ; AMD: "target-cpu"="gfx90a" "target-features"="+xnack"
-; ASM: amdgcn-amd-amdhsa--gfx90a:xnack+
+; ASM: amdgcn-amd-amdhsa-{{.*}}-gfx90a:xnack+
 
 ; RUN: %opt -passes='subarch-target<sm_50>,subarch-target<sm_90a>' -S %s | FileCheck %s --check-prefix=NV
 ; NV: target triple = "nvptx64-nvidia-cuda"

@@ -7,7 +7,7 @@
 // OPTION-NOT: subarch
 
 // RUN: %{cxx} && not ls *.json
-// RUN: %{cxx} -save-temps -v 2> log
+// RUN: %{cxx} %keep-asm -v 2> log
 // RUN: FileCheck %s --check-prefix=HOST < k-hip-amdgcn-amd-amdhsa-gfx90a.s.launches.answer.json
 // HOST: "Kind": "Exported"
 // HOST: "Block": "64,1,1"
@@ -21,7 +21,7 @@
 // RUN: cmp first.s k-hip-amdgcn-amd-amdhsa-gfx90a.s && grep -q 'max_flat_workgroup_size: 64' first.s
 
 // Sources of one name share no file, or parallel compiles would swap launches.
-// RUN: rm *.json && mkdir out && %{cxx} -save-temps=obj -o out/k.o
+// RUN: rm *.json && mkdir out && %{cxx} --no-offload-new-driver -save-temps=obj -o out/k.o
 // RUN: not ls *.json && ls out/*.launches.answer.json
 
 // A percent sign in a path is no pattern.

@@ -5,12 +5,12 @@
 // RUN: %{cxx} --subarch-bounds=specialized --subarch-max-copies=1 -Rpass=subarch -Rpass-missed=subarch 2>&1 \
 // RUN:   | grep 'on gfx90a' | FileCheck %s
 // RUN: llvm-objcopy --dump-section=.hip_fatbin=bundle new-driver.o && subarch inspect bundle | count 2
-// RUN: grep -q specialized1_exported bundle && not grep -q specialized1_crowded bundle
+// RUN: llvm-nm new-driver.o > symbols && grep specialized1_exported.handle symbols && not grep specialized1_crowded symbols
 
 // RUN: %{cxx} --offload-compress --subarch-report | FileCheck %s --check-prefix=REPORT
 // REPORT-LABEL: proved(unsigned int*) on gfx90a:xnack+
 // REPORT-NEXT: block 64,1,1, from table,launches
-// REPORT: registers {{ +[0-9]+ +[0-9]+$}}
+// REPORT: registers {{[0-9]+ [0-9]+$}}
 
 #include "runtime.h"
 
@@ -28,7 +28,7 @@ KERNEL(crowded) { X[threadIdx.x] = heavy<140>(X, N); }
 void launch(unsigned *X, int N) {
   void *Arguments[] = {&X, &N};
   proved<<<4, 64>>>(X);
-  hipLaunchCooperativeKernel((void *)together, 400, 256, Arguments, 0, nullptr);
+  cudaLaunchCooperativeKernel((void *)together, 400, 256, Arguments, 0, nullptr);
   exported<<<4, 64>>>(X, N);
   crowded<<<400, 256>>>(X, N);
 }

@@ -8,7 +8,7 @@
 // RUN: subarch-nvcc --cuda-path=%cuda12 -arch=sm_70 %{flags} -ptx -o - \
 // RUN:   -std=c++11 | FileCheck %s -DCLUSTER=gpu --implicit-check-not=fence.
 // RUN: subarch-nvcc --cuda-path=%cuda13 -arch=sm_90 %{flags} -G -c -o %t.o
-// RUN: %unsanitized %cuda13/bin/nvcc -arch=sm_90 %s -c -o %t.o
+// RUN: %if nvcc %{ %unsanitized %cuda13/bin/nvcc -arch=sm_90 %s -c -o %t.o %}
 
 // CHECK-LABEL: .entry loads
 extern "C" __global__ void loads(int *I, char *C, double *D) {

@@ -58,7 +58,7 @@ static __global__ void bucket(int *Out, int Size) {
 // PTX: %nctaid.z
 // PTX: div.s32
 // AMD-LABEL: {{^}}_ZL5share
-// AMD: v_rcp_iflag_f32
+// AMD: v_rcp_{{(iflag_)?}}f32
 static __global__ void share(int *X, int Parts) { X[threadIdx.x] /= Parts; }
 
 // PTX-LABEL: .entry _ZL5ratio

@@ -6,6 +6,7 @@
 
 #include "DriverLink.h"
 #include "EmbedImage.h"
+#include "NameModule.h"
 #include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Transforms/Host/Passes.h"
 #include "llvm/IR/DebugInfo.h"
@@ -69,6 +70,8 @@ void subarch::addHostJobPasses(ModulePassManager &Passes, const Request &Job) {
   const HostRequest &Host = Job.Host;
   if (Host.Reading)
     Passes.addPass(AnswerPass(Job));
+  if (Host.NamesModule)
+    Passes.addPass(NameModulePass());
   if (!Host.Image.empty())
     Passes.addPass(EmbedImagePass(Host.Image));
   // Before stubs change their linkage, by which a profile knows them.

@@ -8,6 +8,7 @@
 #include "DeclareKernels.h"
 #include "DriverLink.h"
 #include "EmbedImage.h"
+#include "NameModule.h"
 #include "subarch/Analysis/LaunchBounds.h"
 #include "subarch/Arch/Names.h"
 #include "subarch/Support/Options.h"
@@ -205,6 +206,7 @@ ArrayRef<NamedPass> subarch::namedPasses() {
       {"subarch-forget-ranges", addPlain<ForgetRangesPass>},
       {"subarch-apply", addApply},
       {"subarch-answer", addLaunches<true>},
+      {"subarch-name-module", addPlain<NameModulePass>},
       {"subarch-embed-image", addEmbedImage},
       {"subarch-record", addPlain<RecordLaunchesPass>},
       {"subarch-private-stubs",

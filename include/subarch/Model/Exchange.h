@@ -56,6 +56,7 @@ struct HostRequest {
   /// The GPU image to embed after the pause.
   std::string Image;
   bool WholeProgram = false;
+  bool NamesModule = false;
   bool RecordsLaunches = false;
   /// Whether launches look for copies, which may be another file's.
   bool GuardsLaunches = false;

@@ -65,6 +65,11 @@ static Error addPlugin(clang::driver::Compilation &C,
       Job.append("-fdepfile-entry=" + Path);
   if (Own.ProfileGenerate && !Job.isDeviceCompiler() && Job.runsPasses())
     Requests.of(Command).Host.RecordsLaunches = true;
+  if (!compat::NamesCUDAModules && !Job.isDeviceCompiler() &&
+      Job.runsPasses() && Job.has("-fgpu-rdc") &&
+      Job.valueOf("-aux-triple").starts_with("nvptx") &&
+      !Job.has("--offload-new-driver"))
+    Requests.of(Command).Host.NamesModule = true;
   if (Bounds && Job.isDeviceCompiler() && !Job.has("-E") &&
       Job.valueOf("-x").starts_with("hip")) {
     Job.append("-load");

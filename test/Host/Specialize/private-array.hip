@@ -1,6 +1,6 @@
 // With its bounds known, AMDGPU would unroll both loops, into 800 bodies.
 // RUN: rm -rf %t && mkdir %t && cd %t
-// RUN: subarch-clang++ --subarch-freestanding --target-subarchs=gfx90a --subarch-bounds=specialized -O3 -save-temps -c %s
+// RUN: subarch-clang++ --subarch-freestanding --target-subarchs=gfx90a --subarch-bounds=specialized -O3 %keep-asm -c %s
 // RUN: FileCheck %s < private-array-hip-amdgcn-amd-amdhsa-gfx90a.s
 // CHECK: specialized1_sweep{{.*}}:
 // CHECK: codeLenInByte = {{[0-9]?[0-9]?[0-9]?[0-9]$}}

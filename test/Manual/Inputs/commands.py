@@ -15,8 +15,8 @@ from pathlib import Path
 
 source, build, *pages = map(Path, sys.argv[1:])
 version = subprocess.check_output(["subarch", "--version"], text=True)
-newest = max(re.findall(r"\d+", re.search(r'"llvm_releases".*', (source / "llvm-plugin.json").read_text())[0]))
-exact = f"LLVM {newest}." in version
+# The pages show the figures of this release.
+exact = "LLVM 22." in version
 
 shutil.copytree(source / "examples", "examples")
 Path("build").symlink_to(build)

@@ -56,6 +56,8 @@ def check_llc(row, release):
     assert f".max_flat_workgroup_size: {row['max_threads_per_block']}\n" in result.stdout
     assert "exceeds limit" in llc(row, amd_kernel(row["shared_per_block"] + 1)).stderr
     for feature in ["xnack", "sramecc"]:
+        if name.startswith("gfx125") and feature == "sramecc" and release < 23:
+            continue  # It cannot name that yet.
         result = run("clang", "--target=amdgcn-amd-amdhsa", "-nogpulib", "-xc", "-E",
                      "-mcode-object-version=6", f"-mcpu={name}:{feature}+", "-###", "-")
         assert ("invalid target ID" not in result.stderr) == row[feature], feature

@@ -135,6 +135,16 @@ void BuiltinTable::addWarpOperations() {
       "ds.bpermute", +[](uint32_t Address, uint32_t V) -> uint32_t {
         return exchange(0, V).Values[Address / 4 % State.WarpSize];
       });
+  // LLVM 23 makes this of a bpermute within four lanes.
+  add(
+      "update.dpp",
+      +[](uint32_t, uint32_t V, uint32_t Control, uint32_t Rows, uint32_t Banks,
+          bool) -> uint32_t {
+        if (Control > 0xFF || Rows != 0xF || Banks != 0xF)
+          unsupported("a DPP operation other than a permutation of four lanes");
+        return exchange(0, V).Values[(State.LaneID & ~3U) +
+                                     (Control >> 2 * (State.LaneID & 3) & 3)];
+      });
   add(
       "readfirstlane", +[](uint32_t V) -> uint32_t {
         const WarpValues &All = exchange(0, V);

@@ -106,7 +106,8 @@ DeviceCode::DeviceCode(MemoryBufferRef IR) : JIT(createJIT()) {
                        .getValueAsString()
                        .contains("+wavefrontsize64")
                    ? 64
-                   : 32;
+               : Processor ? Processor->WarpSize
+                           : 32;
   }
 
   StaticShared = lowerToCPU(*M);

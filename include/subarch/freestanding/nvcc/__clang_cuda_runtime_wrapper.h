@@ -37,10 +37,12 @@
 
 // Clang has a few cache hints, which its optimizer may move out of a loop that
 // polls. The toolkit's take their place.
+#if __clang_major__ < 23
 #define __ldcg __subarch_unused_ldcg
 #define __ldcs __subarch_unused_ldcs
 #define __ldcv __subarch_unused_ldcv
 #define __stwt __subarch_unused_stwt
+#endif
 
 #include_next <__clang_cuda_runtime_wrapper.h>
 

@@ -8,6 +8,7 @@
 #define SUBARCH_NVCC_DEVICE_H
 
 // The loads and stores with cache hints. Clang has the rest of that header.
+#if __clang_major__ < 23
 #define __ldg __subarch_unused_ldg
 #define __funnelshift_l __subarch_unused_funnelshift_l
 #define __funnelshift_lc __subarch_unused_funnelshift_lc
@@ -20,6 +21,7 @@
 #undef __funnelshift_lc
 #undef __funnelshift_r
 #undef __funnelshift_rc
+#endif
 
 // The toolkit's headers call these, and leave them to nvcc.
 extern "C" {
