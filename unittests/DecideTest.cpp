@@ -27,8 +27,10 @@ protected:
   Decide() {
     Entry.Name = "k";
     Entry.FromHost = Entry.Proved = Entry.IsDefined = true;
-    Entry.Launches = {
-        {{"k.cu", 3, 1}, exactShape({256, 1, 1}), exactShape({4, 1, 1})}};
+    Entry.Launches = {{{"k.cu", 3, 1},
+                       exactShape({256, 1, 1}),
+                       exactShape({4, 1, 1}),
+                       {0, 0}}};
     Kernel.Name = "k";
     Kernel.FromHost = {&Entry};
     Kernel.Reads = {{Quantity::BlockSize}};

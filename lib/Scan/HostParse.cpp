@@ -60,7 +60,7 @@ static void addDeclarations(const FunctionDecl &Kernel, StringRef Symbol,
   SourceLocation Use = Kernel.getPointOfInstantiation();
   bool IsUsedEarly =
       Pattern && Record.Compiler != "nvcc" && Use.isValid() &&
-      Sources.isBeforeInTranslationUnit(Use, Pattern->getLocation());
+      Sources.isBeforeInTranslationUnit(Use, Kernel.getLocation());
   for (const FunctionDecl *D : (Pattern ? Pattern : &Kernel)->redecls()) {
     KernelDeclaration &Added =
         Record.Declarations.emplace_back(describe(*D, Symbol));

@@ -48,7 +48,7 @@ def check_llc(row, release):
         default = re.search(r"\.version (\S+)", llc(row, "").stdout)[1]
         assert default == version or name == "sm_30", default
         return
-    if (name, release) == ("gfx1250", 21):
+    if (name, release) in [("gfx1250", 21), ("gfx1310", 23), ("gfx13-generic", 23)]:
         return  # It has the name, but not yet the limits.
     result = llc(row, amd_kernel(row["shared_per_block"]))
     assert not result.stderr, result.stderr
