@@ -17,9 +17,13 @@
 #define KERNEL(Name) extern "C" __global__ void Name(unsigned *X, int N)
 
 // CHECK: proved' on gfx90a: block 64,1,1
-namespace { __global__ void proved(unsigned *X) { X[threadIdx.x] = blockDim.x; } }
+namespace {
+__global__ void proved(unsigned *X) { X[threadIdx.x] = blockDim.x; }
+} // namespace
 // CHECK: 'together' {{.*}}: it would have fewer blocks resident with its bound
-static __global__ void together(unsigned *X, int N) { X[threadIdx.x] = heavy<140>(X, N); }
+static __global__ void together(unsigned *X, int N) {
+  X[threadIdx.x] = heavy<140>(X, N);
+}
 // CHECK: 'exported' on gfx90a: copy 'specialized1_exported'
 KERNEL(exported) { X[threadIdx.x] = blockDim.x; }
 // CHECK: 'crowded' {{.*}} no copy {{.*}}: it would have fewer blocks resident than the original
@@ -28,7 +32,8 @@ KERNEL(crowded) { X[threadIdx.x] = heavy<140>(X, N); }
 void launch(unsigned *X, int N) {
   void *Arguments[] = {&X, &N};
   proved<<<4, 64>>>(X);
-  cudaLaunchCooperativeKernel((void *)together, 400, 256, Arguments, 0, nullptr);
+  cudaLaunchCooperativeKernel((void *)together, 400, 256, Arguments, 0,
+                              nullptr);
   exported<<<4, 64>>>(X, N);
   crowded<<<400, 256>>>(X, N);
 }
