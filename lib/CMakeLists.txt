@@ -50,11 +50,13 @@ set_source_files_properties(Arch/Installation.cpp PROPERTIES
   COMPILE_DEFINITIONS "${_paths}")
 
 subarch_add_layer(Facts
+  Facts/EntryIndex.cpp
   Facts/FactsFile.cpp
   Facts/LaunchFacts.cpp
   Facts/LaunchFailure.cpp
   Facts/LaunchValue.cpp
   Facts/Obstacle.cpp
+  Facts/PTXDirectives.cpp
   Facts/Polynomial.cpp
   Facts/Profile.cpp
   Facts/Silence.cpp
@@ -74,11 +76,13 @@ subarch_add_layer(Decide
   Decide/BrokenFacts.cpp
   Decide/Compare.cpp
   Decide/Copies.cpp
+  Decide/DirectiveChoice.cpp
   Decide/Findings.cpp
   Decide/Project.cpp
   Decide/Proofs.cpp
   Decide/Remarks.cpp
   Decide/Revise.cpp
+  Decide/StatedFacts.cpp
   USES Model HEADERS Support)
 
 subarch_add_layer(Analysis
@@ -132,7 +136,6 @@ subarch_add_layer(Transforms
   Transforms/Device/GlobalIndices.cpp
   Transforms/Device/Hiding.cpp
   Transforms/Device/KernelFacts.cpp
-  Transforms/Device/KernelNames.cpp
   Transforms/Device/LaneDistance.cpp
   Transforms/Device/LinearAddress.cpp
   Transforms/Device/Promises.cpp
@@ -160,6 +163,13 @@ subarch_add_layer(Binary
   Binary/Kernels.cpp
   Binary/Resources.cpp
   USES Facts HEADERS Support)
+
+subarch_add_layer(PTX
+  PTX/Constants.cpp
+  PTX/Effects.cpp
+  PTX/Module.cpp
+  PTX/Rewrite.cpp
+  USES Model HEADERS Support)
 
 subarch_add_layer(Report
   Report/Report.cpp
@@ -193,7 +203,14 @@ subarch_add_layer(Backend
   Backend/Clang/SourceJobs.cpp
   Backend/Clang/StepBuilder.cpp
   Backend/Clang/Steps.cpp
-  USES Analysis Binary Command Decide HEADERS Clang)
+  Backend/NVCC/Disguise.cpp
+  Backend/NVCC/DryRun.cpp
+  Backend/NVCC/EvaluationOrder.cpp
+  Backend/NVCC/HostReader.cpp
+  Backend/NVCC/HostView.cpp
+  Backend/NVCC/NVCCBackend.cpp
+  Backend/NVCC/Pairing.cpp
+  USES Analysis Binary Command Decide PTX HEADERS Clang)
 
 subarch_add_layer(Driver
   Driver/CMakeQuirks.cpp
@@ -209,6 +226,11 @@ subarch_add_layer(Driver
   Driver/NVCC/OptionTable.cpp
   Driver/NVCC/Runner.cpp
   Driver/NVCC/Translation.cpp
+  Driver/Results.cpp
+  Driver/Wrapper/BuildTools.cpp
+  Driver/Wrapper/Interception.cpp
+  Driver/Wrapper/Request.cpp
+  Driver/Wrapper/Wrapper.cpp
   USES Backend Report HEADERS Clang)
 
 subarch_add_layer(Scan
@@ -216,7 +238,6 @@ subarch_add_layer(Scan
   Scan/Compiler.cpp
   Scan/Configurations.cpp
   Scan/Database.cpp
-  Scan/Disguise.cpp
   Scan/Edits.cpp
   Scan/Fixes.cpp
   Scan/HostParse.cpp

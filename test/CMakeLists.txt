@@ -25,11 +25,11 @@ set_target_properties(emit-reciprocals PROPERTIES
 
 # Always compiled, so that they stay in step; linked only for libFuzzer.
 option(SUBARCH_FUZZERS "Link the fuzzers; see docs/dev/development.md" OFF)
-foreach(name Images Names)
-  subarch_add_layer(${name}Fuzzer fuzz/${name}Fuzzer.cpp USES Binary)
+foreach(name Images Names PTX)
+  subarch_add_layer(${name}Fuzzer fuzz/${name}Fuzzer.cpp USES Binary PTX)
   if(SUBARCH_FUZZERS)
     add_executable(fuzz-${name} $<TARGET_OBJECTS:Subarch${name}Fuzzer>)
-    target_link_libraries(fuzz-${name} PRIVATE SubarchBinary LLVM)
+    target_link_libraries(fuzz-${name} PRIVATE SubarchBinary SubarchPTX LLVM)
     target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
   endif()
 endforeach()

@@ -7,10 +7,11 @@ add_executable(subarch-unittests
   FormatsTest.cpp
   LaunchFactsTest.cpp
   NamesTest.cpp
+  PTXTest.cpp
   PolynomialTest.cpp)
 subarch_configure(subarch-unittests HEADERS Support)
 target_include_directories(subarch-unittests PRIVATE "${PROJECT_SOURCE_DIR}/lib")
 set_target_properties(subarch-unittests PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/test-bin")
 target_link_libraries(subarch-unittests PRIVATE
-  SubarchDecide LLVM GTest::gtest_main)
+  SubarchDecide SubarchPTX LLVM GTest::gtest_main)

@@ -36,6 +36,7 @@ install_cuda() {
   ln -sfn "$packages/bin" "$packages/nvvm" "$packages"/targets/*/include \
     "$toolkit"
   ln -sfn "$packages"/targets/*/lib "$toolkit/lib64"
+  ln -sfn lib64 "$toolkit/lib"
 }
 
 # conda-forge has the runtime and device libraries, and Debian the headers.

@@ -212,3 +212,17 @@ subarch::readUndefinedSymbols(MemoryBufferRef Object) {
       Names.emplace_back(expectedToOptional(Symbol.getName()).value_or(""));
   return Names;
 }
+
+bool subarch::asksForStatistics(StringRef Word) {
+  return is_contained({"-v", "--verbose", "-res-usage", "--resource-usage"},
+                      Word);
+}
+
+std::string subarch::withoutStatistics(StringRef Log) {
+  std::string Rest;
+  for (StringRef Line : split(Log, '\n'))
+    if (!Line.empty() && !Line.starts_with("ptxas info") &&
+        !Line.contains("bytes stack frame"))
+      Rest += Line.str() + "\n";
+  return Rest;
+}

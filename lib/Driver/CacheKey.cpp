@@ -8,8 +8,6 @@
 #include "Backend/Clang/CUDAJobs.h"
 #include "Support/ScratchFile.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
-#include "llvm/Support/BLAKE3.h"
 #include "llvm/Support/Process.h"
 
 using namespace llvm;
@@ -29,27 +27,6 @@ bool subarch::preprocessesForCache(const CommandLine &Line) {
                    options::OPT_MM, options::OPT_P, options::OPT_dM) &&
          (isUnderCCache(Line) || !Line.Own.dependencies().empty());
 }
-
-namespace {
-
-class Trailer {
-public:
-  void addPreprocessed(StringRef Text);
-  Error addFile(StringRef Path);
-  std::string str();
-
-private:
-  void watch(StringRef Quoted) {
-    if (Watched.insert(Quoted).second)
-      Markers += ("# 1 " + Quoted + "\n").str();
-  }
-
-  StringSet<> Watched;
-  std::string Markers;
-  BLAKE3 Digest;
-};
-
-} // namespace
 
 /// Paths stay out of the digest, so that a cache can still rewrite them.
 void Trailer::addPreprocessed(StringRef Text) {

@@ -13,6 +13,8 @@
 #define SUBARCH_LIB_DRIVER_CACHEKEY_H
 
 #include "Backend/Clang/Steps.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/BLAKE3.h"
 
 namespace subarch {
 
@@ -20,6 +22,24 @@ namespace subarch {
 inline constexpr llvm::StringLiteral CCacheMacro = "__SUBARCH_CCACHE__";
 /// The only other sign is a variable that ccache sets for its compiler.
 bool isRunByCCache();
+
+/// What is added to the output of -E.
+class Trailer {
+public:
+  void addPreprocessed(llvm::StringRef Text);
+  llvm::Error addFile(llvm::StringRef Path);
+  std::string str();
+
+private:
+  void watch(llvm::StringRef Quoted) {
+    if (Watched.insert(Quoted).second)
+      Markers += ("# 1 " + Quoted + "\n").str();
+  }
+
+  llvm::StringSet<> Watched;
+  std::string Markers;
+  llvm::BLAKE3 Digest;
+};
 
 /// Whether the command is -E, and its output would not show all that the object
 /// depends on.

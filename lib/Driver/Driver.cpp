@@ -17,9 +17,8 @@
 #include "Command/EditedIR.h"
 #include "Command/OwnFlags.h"
 #include "Driver/NVCC/MisreadFlags.h"
+#include "Results.h"
 #include "Support/ScratchFolder.h"
-#include "subarch/Binary/FactsCheck.h"
-#include "subarch/Report/Report.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
@@ -44,33 +43,9 @@ static Error saveStandardInput(StringRef Path) {
   return appendToFile(Path, (*Text)->getBuffer());
 }
 
-/// A second build must replace the first one's report.
-static std::string objectOf(const CommandLine &Line) {
+static StringRef outputOf(const CommandLine &Line, StringRef Default) {
   const ClangArg *Output = Line.last({options::OPT_o});
-  std::string Path = canonicalPath(Output ? Output->Value : ".");
-  return ScratchFolder::holds(Path) ? canonicalPath(".") : Path;
-}
-
-static Error writeReport(const CommandLine &Line,
-                         std::vector<SourceRecord> Records) {
-  StringRef Path = *Line.Own.Report;
-  for (SourceRecord &Record : Records)
-    keepSizes(Record.Host);
-  if (isReportFolder(Path)) {
-    // A source has a record for each vendor, or for each target's own output.
-    StringMap<unsigned> Seen;
-    for (const SourceRecord &Record : Records)
-      if (Error E = addToReportFolder(
-              Path, Record,
-              objectOf(Line) + ":" + std::to_string(Seen[Record.Source]++)))
-        return E;
-    return Error::success();
-  }
-  Project Whole(Records, Line.Own.WholeProgram);
-  return writeFile(Path.empty() ? "-" : Path, [&](raw_ostream &OS) {
-    Report{Whole, findFailingLaunches(Whole, isSilenced)}.print(
-        OS, Report::formatOf(Path, Report::Kernels));
-  });
+  return Output ? Output->Value : Default;
 }
 
 static Expected<int> runSteps(const DriverContext &Context,
@@ -105,7 +80,8 @@ static Expected<int> runSteps(const DriverContext &Context,
     }
   }
   if (Line.Own.Report && !DryRun && !stopsBeforeIR(Line))
-    if (Error E = writeReport(Line, std::move(Results.Records))) {
+    if (Error E = writeReport(Line.Own, outputOf(Line, "."),
+                              std::move(Results.Records))) {
       for_each(Results.Outputs, discard);
       return E;
     }
@@ -118,20 +94,6 @@ static bool linksWithFacts(const CommandLine &Line) {
   return !Line.Own.FactsFiles.empty() && isLinking(Line) &&
          !wantsDeviceOnly(Line) &&
          !Line.has(options::OPT__HASH_HASH_HASH, options::OPT_r);
-}
-
-/// No one source knows that a name in a facts file is of no kernel at all.
-static void checkLinkedFacts(const DriverContext &Context) {
-  const ClangArg *Output = Context.Line.last({options::OPT_o});
-  StringRef Path = Output ? StringRef(Output->Value) : "a.out";
-  if (!sys::fs::is_regular_file(Path))
-    return;
-  auto Messages = findUnmatchedFacts(Context.Line.Own.FactsFiles, Path);
-  if (!Messages)
-    return warn(Context,
-                "the facts are not checked: " + toString(Messages.takeError()));
-  for (const std::string &Message : *Messages)
-    warn(Context, Message);
 }
 
 static Expected<int> run(DriverContext &Context, ArrayRef<const char *> Words) {
@@ -179,7 +141,7 @@ static Expected<int> run(DriverContext &Context, ArrayRef<const char *> Words) {
     Plain.insert(Plain.begin(), Context.Clang);
     Expected<int> Status = runProgram(Plain);
     if (Status && !*Status)
-      checkLinkedFacts(Context);
+      checkLinkedFacts(Context, outputOf(Line, "a.out"));
     return Status;
   }
 
@@ -197,7 +159,7 @@ static Expected<int> run(DriverContext &Context, ArrayRef<const char *> Words) {
   Expected<int> Status = runSteps(Context, *Steps);
   if (Status && !*Status && linksWithFacts(Line) &&
       none_of(*Inputs, std::mem_fn(&Input::isDeviceOnly)))
-    checkLinkedFacts(Context);
+    checkLinkedFacts(Context, outputOf(Line, "a.out"));
   return Status;
 }
 

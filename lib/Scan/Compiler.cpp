@@ -72,7 +72,7 @@ Compiler::create(const CompileCommand &Command, const Installation &Tree) {
       (isNVCC(Command) ? createNVCCCommand : createClangCommand)(Command, Tree);
   if (Error E = Result->read())
     return E;
-  Result->IsSubarch = Name.starts_with("subarch-");
+  Result->IsSubarch = Name.starts_with("subarch-clang");
   if (Result->IsSubarch)
     Result->WhyNoFigures = Result->Preprocessor = "";
   else if (findProgram(Command).empty())

@@ -6,9 +6,10 @@
 
 #include "HostParse.h"
 #include "Backend/Clang/ClangSession.h"
+#include "Backend/Clang/FirstError.h"
 #include "Backend/Clang/JobEdits.h"
+#include "Backend/NVCC/Disguise.h"
 #include "Configurations.h"
-#include "Disguise.h"
 #include "subarch/Analysis/Host/Graphs.h"
 #include "subarch/Analysis/Host/Launches.h"
 #include "subarch/Report/Report.h"
@@ -102,7 +103,7 @@ public:
 protected:
   void ExecuteAction() override {
     clang::Preprocessor &Macros = getCompilerInstance().getPreprocessor();
-    disguise(Macros);
+    nvcc::disguise(Macros);
     if (ToEdit)
       Build.emplace(Macros, ToEdit->Build);
     EmitLLVMOnlyAction::ExecuteAction();
@@ -123,24 +124,6 @@ private:
   SourceRecord &Record;
   const ProjectTree *ToEdit;
   std::optional<Settings> Build;
-};
-
-/// Keeps the first error, which is what the user is told.
-struct FirstError : clang::DiagnosticConsumer {
-  void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
-                        const clang::Diagnostic &Info) override {
-    DiagnosticConsumer::HandleDiagnostic(Level, Info);
-    if (Level < clang::DiagnosticsEngine::Error || !Text.empty())
-      return;
-    if (Info.hasSourceManager() && Info.getLocation().isValid()) {
-      const SourceManager &Sources = Info.getSourceManager();
-      Text =
-          Sources.getFileLoc(Info.getLocation()).printToString(Sources) + ": ";
-    }
-    Info.FormatDiagnostic(Text);
-  }
-
-  SmallString<0> Text;
 };
 
 } // namespace
@@ -240,7 +223,7 @@ Error scan::parseHost(const Compiler &C, const Installation &Tree,
   if (!Job)
     return Job.takeError();
   if (!C.Preprocessor.empty()) {
-    Expected<Words> Flags = disguiseFlags(C.Preprocessor);
+    Expected<Words> Flags = nvcc::disguiseFlags(C.Preprocessor);
     if (!Flags)
       return Flags.takeError();
     Flags->insert(Flags->begin(), Job->begin(), Job->end());

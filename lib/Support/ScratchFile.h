@@ -16,8 +16,8 @@ namespace subarch {
 /// says so.
 class ScratchFile {
 public:
-  ScratchFile() {
-    if (!llvm::sys::fs::createTemporaryFile("subarch", "", Path))
+  explicit ScratchFile(llvm::StringRef Ending = "") {
+    if (!llvm::sys::fs::createTemporaryFile("subarch", Ending, Path))
       Remover.setFile(Path);
   }
 

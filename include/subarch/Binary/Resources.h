@@ -19,6 +19,11 @@ llvm::Expected<ResourceMap> readResources(llvm::MemoryBufferRef Object,
                                           const Arch &A,
                                           llvm::StringRef AssemblerLog);
 
+/// Whether \p Word is a flag for which ptxas prints such a log.
+bool asksForStatistics(llvm::StringRef Word);
+/// Leaves out of \p Log what ptxas says only for such a flag.
+std::string withoutStatistics(llvm::StringRef Log);
+
 /// The symbols whose addresses a cubin's code or data holds. It may launch
 /// those that are kernels.
 std::vector<std::string> readAddressesTaken(llvm::MemoryBufferRef Object);

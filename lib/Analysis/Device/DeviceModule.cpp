@@ -113,29 +113,17 @@ static Error readNumbers(const Function &F, StringRef Name, Dim3 &Numbers) {
   return Error::success();
 }
 
-/// Sizes of which at least one is stated; the others are 1.
-static std::optional<Dim3> statedSizes(Dim3 Sizes) {
-  if (Sizes == Dim3{})
-    return std::nullopt;
-  for (uint32_t &Size : Sizes)
-    Size = std::max(Size, 1U);
-  return Sizes;
-}
+const std::array<NVPTXSpelling, PTXDirectives::Count> subarch::NVPTXSpellings =
+    {{{"nvvm.maxntid", {"maxntidx", "maxntidy", "maxntidz"}},
+      {"nvvm.reqntid", {"reqntidx", "reqntidy", "reqntidz"}},
+      {"nvvm.cluster_dim", {"cluster_dim_x", "cluster_dim_y", "cluster_dim_z"}},
+      {"nvvm.maxclusterrank", {"maxclusterrank"}},
+      {"nvvm.minctasm", {"minctasm"}},
+      {"nvvm.maxnreg", {"maxnreg"}}}};
 
-const std::array<NVPTXSpelling, NVPTXDirectives::Count>
-    NVPTXDirectives::Spellings = {
-        {{"nvvm.maxntid", {"maxntidx", "maxntidy", "maxntidz"}},
-         {"nvvm.reqntid", {"reqntidx", "reqntidy", "reqntidz"}},
-         {"nvvm.cluster_dim",
-          {"cluster_dim_x", "cluster_dim_y", "cluster_dim_z"}},
-         {"nvvm.maxclusterrank", {"maxclusterrank"}},
-         {"nvvm.minctasm", {"minctasm"}},
-         {"nvvm.maxnreg", {"maxnreg"}}}};
-
-Expected<NVPTXDirectives>
-DeviceModule::directives(const Function &Kernel) const {
-  NVPTXDirectives D;
-  for (auto [Spelling, Numbers] : zip(NVPTXDirectives::Spellings, D.Values)) {
+Expected<PTXDirectives> DeviceModule::directives(const Function &Kernel) const {
+  PTXDirectives D;
+  for (auto [Spelling, Numbers] : zip(NVPTXSpellings, D.Values)) {
     if (Error E = readNumbers(Kernel, Spelling.Attribute, Numbers))
       return E;
     for (auto [Key, Number] : zip(Spelling.Keys, Numbers))
@@ -147,20 +135,10 @@ DeviceModule::directives(const Function &Kernel) const {
 
 Error DeviceModule::readNVPTX(const Function &Kernel,
                               LaunchFacts &Facts) const {
-  Expected<NVPTXDirectives> D = directives(Kernel);
+  Expected<PTXDirectives> D = directives(Kernel);
   if (!D)
     return D.takeError();
-  const auto &[Max, Required, Cluster, Rank, Blocks, Registers] = D->Values;
-  // .maxntid limits the product of the axes, and none of them alone.
-  if (std::optional<Dim3> Sizes = statedSizes(Max))
-    Facts.Threads.Max = volume(*Sizes);
-  if (std::optional<Dim3> Sizes = statedSizes(Required))
-    Facts.Block = exactShape(*Sizes);
-  // An x of 0 asks for a cluster whose size the launch chooses.
-  if (Cluster[0])
-    Facts.Cluster = statedSizes(Cluster);
-  Facts.MaxClusterBlocks = Rank[0];
-  Facts.MinBlocksPerSM = Blocks[0];
+  Facts = D->facts();
   return Error::success();
 }
 

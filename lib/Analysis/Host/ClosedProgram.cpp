@@ -46,6 +46,8 @@ ClosedProgram subarch::closeProgram(Module &M, ArrayRef<HostKernel> Kernels,
     Stubs.insert(K.Stub);
     Symbols.insert(K.Stub->getName());
     Symbols.insert(K.Handle->getName());
+    // This is what nvcc calls the stub.
+    Symbols.insert(K.DeviceName);
   }
   for (const Function &F : M)
     if (!F.isDeclarationForLinker() && !F.isInterposable() &&
@@ -70,7 +72,8 @@ ClosedProgram subarch::closeProgram(Module &M, ArrayRef<HostKernel> Kernels,
   for (const HostKernel &K : Kernels)
     if (K.Stub->isDeclarationForLinker() ||
         !Symbols.contains(K.Stub->getName()) ||
-        !Symbols.contains(K.Handle->getName()))
+        !Symbols.contains(K.Handle->getName()) ||
+        !Symbols.contains(K.DeviceName))
       Stubs.erase(K.Stub);
   return {Stubs, Linked.GraphEdit,
           Linked.IsComplete && !findUse(M, mayLoadCode)};

@@ -62,8 +62,8 @@ public:
 private:
   struct Progress {
     TargetState *State = nullptr;
-    /// What was said up to the first success of the job that runs passes. Only
-    /// that one has seen the source.
+    /// What was said up to the last success of the job that runs passes, from
+    /// the source.
     std::optional<std::string> FrontLog;
     Run Last;
   };
@@ -79,6 +79,8 @@ private:
   bool runInOrder(ArrayRef<Command *> List);
   std::string execute(Command &Job, const opt::ArgStringList &Words,
                       Run &R) const;
+  std::string compileAgain(const SourceJobs::Target &T, const Plan *From,
+                           bool Restores, Run &R);
   Measurement runTarget(const SourceJobs::Target &T, const Plan *From, Run &R);
   void link(ArrayRef<std::pair<StringRef, Measurement *>> Into, Run &R) const;
   void buildTarget(TargetState &T);
@@ -174,16 +176,6 @@ std::string ClangBackend::execute(Command &Job, const opt::ArgStringList &Words,
   return Output;
 }
 
-/// Leaves out what ptxas says only because we passed -v.
-static std::string withoutStatistics(StringRef Log) {
-  std::string Rest;
-  for (StringRef Line : split(Log, '\n'))
-    if (!Line.empty() && !Line.starts_with("ptxas info") &&
-        !Line.contains("bytes stack frame"))
-      Rest += Line.str() + "\n";
-  return Rest;
-}
-
 /// \p Job's arguments as \p R needs them.
 static opt::ArgStringList wordsFor(const Command &Job, Run &R,
                                    StringSaver &Saver) {
@@ -212,6 +204,45 @@ static opt::ArgStringList wordsFor(const Command &Job, Run &R,
   return Words;
 }
 
+/// Runs the job that has the passes with a plan, and returns what it has said.
+std::string ClangBackend::compileAgain(const SourceJobs::Target &T,
+                                       const Plan *From, bool Restores,
+                                       Run &R) {
+  Command &Job = *T.Compiler;
+  JobRequest Asked = *Step.Requests.find(&Job);
+  Asked.Device.Restores = Restores;
+  if (R.Kind == Run::Trial) {
+    std::string Old = Asked.option();
+    Asked.Stem = R.moved("");
+    Asked.AnswerPath.clear();
+    R.Moved[Old] = Asked.option();
+  }
+  Asked.PlanPath = From ? Asked.Stem + ".plan.json" : "";
+  if (Error E =
+          joinErrors(Asked.write(), From ? writeValue(Asked.PlanPath, *From)
+                                         : Error::success())) {
+    std::tie(R.Status, R.Failed) = std::pair(1, &Job);
+    return Step.Context.Program + ": error: " + toString(std::move(E)) + "\n";
+  }
+
+  BumpPtrAllocator Memory;
+  StringSaver Saver(Memory);
+  opt::ArgStringList Words = wordsFor(Job, R, Saver);
+  if (Restores) {
+    // An empty source keeps the language's options for the back end.
+    JobEditor Reader(C, Job);
+    Words = withoutFlags(Words, AddsSource | DescribesSource);
+    *find(reverse(Words), Reader.source()) = Reader.valueOf("-x") == "ir"
+                                                 ? Asked.Device.SavedIR.c_str()
+                                                 : "/dev/null";
+  }
+  if (R.Kind == Run::Trial)
+    Words.push_back("-w");
+  if (!From)
+    Words.append({"-mllvm", "-subarch-automatic=false"});
+  return execute(Job, Words, R);
+}
+
 /// Touches nothing that another target does, so that they can run at once.
 /// After the first run, no plan \p From means the stock build.
 Measurement ClangBackend::runTarget(const SourceJobs::Target &T,
@@ -225,47 +256,23 @@ Measurement ClangBackend::runTarget(const SourceJobs::Target &T,
                           : ArrayRef(T.Jobs).drop_until(
                                 [&](Command *J) { return J == T.Compiler; })) {
     JobEditor Reader(C, *Job);
-    bool Restores = R.Kind != Run::First && Job == T.Compiler;
-    JobRequest Asked;
-    if (Restores) {
-      Asked = *Step.Requests.find(Job);
-      Asked.Device.Restores = true;
-      if (R.Kind == Run::Trial) {
-        std::string Old = Asked.option();
-        Asked.Stem = R.moved("");
-        Asked.AnswerPath.clear();
-        R.Moved[Old] = Asked.option();
-      }
-      Asked.PlanPath = From ? Asked.Stem + ".plan.json" : "";
-      if (Error E =
-              joinErrors(Asked.write(), From ? writeValue(Asked.PlanPath, *From)
-                                             : Error::success())) {
-        R = {R.Kind,
-             {},
-             Step.Context.Program + ": error: " + toString(std::move(E)) + "\n",
-             1,
-             Job};
-        break;
-      }
-    }
-    opt::ArgStringList Words = wordsFor(*Job, R, Saver);
-    if (Restores) {
-      // An empty source keeps the language's options for the back end.
-      Words = withoutFlags(Words, AddsSource | DescribesSource);
-      *find(reverse(Words), Reader.source()) =
-          Reader.valueOf("-x") == "ir" ? Asked.Device.SavedIR.c_str()
-                                       : "/dev/null";
-      if (!From)
-        Words.append({"-mllvm", "-subarch-automatic=false"});
-    }
     bool AddsStatistics =
-        Reader.isAssembler() && !Reader.has("-v") &&
-        !Reader.hasAny({"--verbose", "-res-usage", "--resource-usage"});
-    if (AddsStatistics)
-      Words.push_back("-v");
-    std::string Output = execute(*Job, Words, R);
-    if (R.Status || Job != T.Compiler || !FrontLog)
-      R.Log += AddsStatistics ? withoutStatistics(Output) : Output;
+        Reader.isAssembler() && none_of(Reader.words(), asksForStatistics);
+    std::string Output;
+    if (R.Kind == Run::First || Job != T.Compiler) {
+      opt::ArgStringList Words = wordsFor(*Job, R, Saver);
+      if (AddsStatistics)
+        Words.push_back("-v");
+      Output = execute(*Job, Words, R);
+    } else if (R.Kind == Run::Trial) {
+      Output = compileAgain(T, From, /*Restores=*/true, R);
+    } else if (!FrontLog ||
+               !compileAgain(T, From, /*Restores=*/true, R).empty()) {
+      // Only the source has a message's place, and the pragmas that govern it.
+      FrontLog.reset();
+      Output = compileAgain(T, From, /*Restores=*/false, R);
+    }
+    R.Log += AddsStatistics ? withoutStatistics(Output) : Output;
     if (R.Status)
       break;
     if (Job == T.Compiler && !FrontLog)
@@ -326,9 +333,9 @@ void ClangBackend::buildTarget(TargetState &T) {
       P.Last.Status >= 0 && none_of(Own.Jobs, [](const Command *Job) {
         return isStream(outputOf(*Job));
       });
-  // A job that fails may not have come so far.
+  // A job may fail before its passes, or run none.
   T.Current = {};
-  if (!Answer.empty() && (T.Built.Compiles || sys::fs::exists(Answer)))
+  if (sys::fs::exists(Answer))
     if (Error E = readValue(Answer, T.Current)) {
       P.Last.Log +=
           Step.Context.Program + ": error: " + toString(std::move(E)) + "\n";

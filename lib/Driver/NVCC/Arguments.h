@@ -7,12 +7,11 @@
 #ifndef SUBARCH_LIB_DRIVER_NVCC_ARGUMENTS_H
 #define SUBARCH_LIB_DRIVER_NVCC_ARGUMENTS_H
 
+#include "Backend/NVCC/DryRun.h"
 #include "OptionTable.h"
 #include "llvm/Support/Error.h"
 
 namespace subarch::nvcc {
-
-using Words = std::vector<std::string>;
 
 /// One value of an option; a list gives several.
 struct Argument {

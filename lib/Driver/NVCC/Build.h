@@ -78,6 +78,10 @@ llvm::Error findToolkit(Build &B);
 /// Sets the rest.
 llvm::Error describeBuild(Build &B);
 
+/// Runs a whole command line with clang in nvcc's place, as copies and profiles
+/// need. Returns the exit status.
+int buildWithClang(llvm::ArrayRef<const char *> Argv);
+
 } // namespace subarch::nvcc
 
 #endif // SUBARCH_LIB_DRIVER_NVCC_BUILD_H

@@ -13,7 +13,6 @@
 #include "Compile.h"
 #include "Link.h"
 #include "Translation.h"
-#include "subarch/Driver/Driver.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
@@ -88,7 +87,7 @@ static Error run(Build &B, ArrayRef<const char *> Given) {
   return B.Last <= Phase::Compile ? compileEach(B, R) : compileAndLink(B, R);
 }
 
-int subarch::runNVCCDriver(ArrayRef<const char *> Argv) {
+int nvcc::buildWithClang(ArrayRef<const char *> Argv) {
   Build B{{},
           {"subarch-nvcc", Installation::llvmBinDir() + "/clang++",
            Installation(Argv.front())}};

@@ -71,7 +71,8 @@ static std::string escape(StringRef Text, char Mark) {
 
 void nvcc::printOptionsPage(raw_ostream &OS) {
   OS << "# nvcc's options\n\n"
-        "This is what [`subarch-nvcc`](nvcc.md) does with each option. The "
+        "This is what [`subarch-nvcc`](nvcc-with-clang.md) does with each "
+        "option. The "
         "page is the output of\n`subarch-nvcc --subarch-options-page`.\n";
   visitTable(
       [&](StringRef Title) {

@@ -6,7 +6,6 @@
 
 #include "Runner.h"
 #include "Backend/Clang/ClangSession.h"
-#include "Support/ScratchFile.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -15,21 +14,6 @@ using namespace subarch;
 using namespace subarch::nvcc;
 
 char CommandFailure::ID;
-
-Expected<std::string> nvcc::outputOf(const Words &Command) {
-  ScratchFile Output;
-  Expected<int> Status = runProgram(Command, {"", Output.path(), std::nullopt});
-  if (!Status)
-    return Status.takeError();
-  if (*Status)
-    return createStringError(quote(forShell(Command)) + " ends with status " +
-                             Twine(*Status));
-  return Output.read();
-}
-
-std::string nvcc::forShell(ArrayRef<std::string> Command) {
-  return join(map_range(Command, shellWord), " ");
-}
 
 Runner::Runner(const Arguments &Args)
     : IsDry(Args.has(Opt::DryRun)),

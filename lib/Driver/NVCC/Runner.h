@@ -26,12 +26,6 @@ public:
   int Status;
 };
 
-/// What a command prints on standard output.
-llvm::Expected<std::string> outputOf(const Words &Command);
-
-/// The words, quoted for a shell where they need it.
-std::string forShell(llvm::ArrayRef<std::string> Command);
-
 /// Obeys --verbose, --dryrun and --keep.
 class Runner {
 public:

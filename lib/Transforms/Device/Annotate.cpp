@@ -12,7 +12,6 @@
 #include "Check.h"
 #include "Copies.h"
 #include "Directives.h"
-#include "KernelNames.h"
 #include "RegisterCaps.h"
 #include "subarch/Analysis/Device/ArgumentReads.h"
 #include "subarch/Analysis/Device/KernelReader.h"
@@ -20,12 +19,22 @@
 #include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Analysis/Host/Graphs.h"
 #include "subarch/Decide/Decide.h"
+#include "subarch/Facts/EntryIndex.h"
 #include "subarch/Facts/LaunchFailure.h"
 #include "subarch/Support/Files.h"
+#include "subarch/Support/Spelling.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 using namespace subarch;
+
+static std::vector<std::string> symbolsOf(ArrayRef<Function *> Kernels) {
+  std::vector<std::string> Symbols;
+  for (const Function *Kernel : Kernels)
+    Symbols.push_back(Kernel->getName().str());
+  return Symbols;
+}
 
 namespace {
 
@@ -33,7 +42,7 @@ class Annotator {
 public:
   Annotator(Module &M, Vendor V, const BoundsOptions &Options)
       : M(M), Options(Options), Job(Options.Job.Device), Device(M, V),
-        Entries(Device.kernels()) {}
+        Entries(symbolsOf(Device.kernels())) {}
 
   Error load();
   /// Returns false once an error has been reported.
@@ -44,6 +53,7 @@ public:
 private:
   bool gather(Function &Kernel);
   void warnOfFailures(const KernelEntry &Entry, const KernelLimits &Limits);
+  void warnOfUnmatched() const;
   void speak(const KernelFacts &Facts, const KernelPlan &K) const;
 
   Module &M;
@@ -102,33 +112,40 @@ bool Annotator::gather(Function &Kernel) {
   DeviceKernel &K = Record.Kernels.emplace_back(
       DeviceKernel{Kernel.getName().str(), placeOf(Kernel), &A});
   Facts.declare(Options.EveryKernel, "the pass's options");
-  for (const EntryIndex::Entry *E : Entries.match(Kernel))
-    if (E->Kernel.FromHost)
-      K.FromHost.push_back(&E->Kernel);
-  if (Facts.isNews() && InSource->Grid != Shape())
-    for (const KernelEntry *Host : K.FromHost) {
-      LaunchFacts Grid{Shape(), InSource->Grid};
-      checkLaunches(*Host, A, Grid, "its attribute", Warnings);
-    }
-  for (const EntryIndex::Entry *E : Entries.match(Kernel)) {
-    LaunchFacts Declared = E->Kernel.Declared;
-    if (!Declared.Origins)
-      continue;
-    if (Error Bad = fitArguments(Kernel, Declared)
-                        .moveInto(static_cast<ArgumentFacts &>(Declared)))
-      Facts.fail(toString(std::move(Bad)) + " (from " + E->Path + ")");
-    for (const KernelEntry *Host : K.FromHost)
-      checkLaunches(*Host, A, Declared, E->Path, Warnings);
-    if (!Declared.saysSame({}))
-      Facts.declare(Declared, E->Path);
-  }
-  Facts.checkHints(Options.HardwareBound);
-  K.Declared = Facts.declared();
-  K.Known = Facts.all();
+  Facts.declare(
+      Entries.match(Kernel.getName()),
+      [&](const ArgumentFacts &Written) {
+        return fitArguments(Kernel, Written);
+      },
+      K, Warnings);
+  Facts.checkHints(Options.HardwareBound,
+                   Kernel.hasFnAttribute("omp_target_num_teams"));
   if (Facts.isNews())
     for (const KernelEntry *Host : K.FromHost)
       warnOfFailures(*Host, {A, K.Known});
   return !Facts.failed();
+}
+
+void Annotator::warnOfUnmatched() const {
+  if (!Options.FactsAreShared) {
+    for (const std::string &Message : Entries.unmatched())
+      diagnose(M.getContext(), DS_Warning, Message);
+    return;
+  }
+  for (const Function *First : Device.kernels().take_front())
+    for (const auto &[Path, Written] : Entries.Unmatched)
+      remark(M.getContext(),
+             {true,
+              "NoSuchKernel",
+              First->getName().str(),
+              placeOf(*First),
+              {{"File", Path.str()},
+               {"String", ": "},
+               {"Name", quote(Written)},
+               {"String", " matches no kernel of this source"}}});
+  // Another source may have the kernel after all, so -Werror must not see this.
+  for (const std::string &Message : Entries.misspelled())
+    WithColor::warning() << "subarch: " << Message << '\n';
 }
 
 bool Annotator::gather() {
@@ -137,11 +154,7 @@ bool Annotator::gather() {
     AllGood &= gather(*Kernel);
   if (!AllGood)
     return false;
-  if (Options.FactsAreShared)
-    Entries.warnOfMisspelled();
-  else
-    Entries.warnOfUnmatched(M.getContext());
-
+  warnOfUnmatched();
   const Arch *Named = findArch(Job.Processor);
   const Arch &A = Named ? *Named : anyArch(Device.vendor());
   for (const KernelEntry &Entry : Entries.Elsewhere) {

@@ -71,11 +71,7 @@ public:
   void finish() override;
 
 private:
-  enum Verdict { Allowed, IfInlined, Refused };
-
-  Verdict keepCap(const KernelFacts &K, const NVPTXDirectives &Old,
-                  NVPTXDirectives &New);
-  void spell(Function &Kernel, const NVPTXDirectives &D);
+  void spell(Function &Kernel, const PTXDirectives &D);
   MDNode *withoutDirectives(MDNode *Node) const;
 
   Module &M;
@@ -99,103 +95,47 @@ private:
 
 } // namespace
 
-/// The threads that \p D allows, or 0 if it does not say.
-static uint32_t threadsIn(const NVPTXDirectives &D) {
-  for (auto Kind : {NVPTXDirectives::Block, NVPTXDirectives::MaxThreads})
-    if (auto [X, Y, Z] = D.Values[Kind]; X || Y || Z)
-      return volume({std::max(X, 1U), std::max(Y, 1U), std::max(Z, 1U)});
-  return 0;
-}
-
-/// Adds to \p New the cap on registers that its bound would lift, and says
-/// whether the kernel can have that bound.
-NVPTXWriter::Verdict NVPTXWriter::keepCap(const KernelFacts &K,
-                                          const NVPTXDirectives &Old,
-                                          NVPTXDirectives &New) {
-  if (New.Values == Old.Values)
-    return Allowed;
-  if (Options.Job.Device.Cap.IsUnknown)
-    return Refused;
-  auto CapOf = [&](const NVPTXDirectives &D) {
-    return registersForBound(K.Processor, threadsIn(D),
-                             D.Values[NVPTXDirectives::MinBlocks][0]);
-  };
-  // ptxas ignores its own flag for a kernel with a bound or a cap.
-  uint32_t &Stated = New.Values[NVPTXDirectives::MaxRegisters][0];
-  uint32_t Cap = CapOf(Old);
-  if (Options.Job.Device.Cap.Registers && !threadsIn(Old) && !Stated)
-    Cap = std::min(Cap ? Cap : UINT32_MAX, Options.Job.Device.Cap.Registers);
-  // A function that is linked in later may need all that the kernel had.
-  unsigned Apart = Options.Job.Device.IsRelocatable ? Effects::CallsLinkable
-                   : Options.IsWholeUnit            ? Effects::CallsUndefined
-                                                    : 0U;
-  bool CapsCallees =
-      CapOf(New) < Cap && Apart && Code.of(*K.Original).has(Apart);
-  if (uint32_t Threads = K.declared().Threads.Max;
-      Threads != Interval::Unbounded)
-    Cap = std::min(Cap, registersForBound(K.Processor, Threads,
-                                          K.declared().MinBlocksPerSM));
-  if (Cap < CapOf(New) && (!Stated || Cap < Stated))
-    Stated = Cap;
-  return !CapsCallees                       ? Allowed
-         : Options.Job.Device.IsRelocatable ? IfInlined
-                                            : Refused;
-}
-
 void NVPTXWriter::write(const KernelFacts &K) {
   Function &Kernel = K.Kernel;
-  const Arch &A = K.Processor;
-  LaunchFacts Facts = K.all();
-  const NVPTXDirectives Old = cantFail(Device.directives(Kernel));
-  NVPTXDirectives D = Old;
-  auto &[Max, Required, Cluster, Rank, Blocks, Registers] = D.Values;
+  const DeviceRequest &Job = Options.Job.Device;
+  const PTXDirectives Old = cantFail(Device.directives(Kernel));
+  DirectiveChoice Choice =
+      chooseDirectives(K, Old, Job.Cap, Options.HardwareBound);
+  PTXDirectives D = Choice.Directives;
 
-  // ptxas refuses .maxntid beside .reqntid.
-  if (std::optional<Dim3> Block = asExact(Facts.Block)) {
-    Required = *Block;
-    Max = {};
-  } else if (Options.HardwareBound || K.hasThreadBound() || Max != Dim3{}) {
-    Dim3 Axes = {std::max(Max[0], 1U), std::max(Max[1], 1U),
-                 std::max(Max[2], 1U)};
-    if (Max == Dim3{} || volume(Axes) != Facts.Threads.Max)
-      Max = {Facts.Threads.Max};
+  // A function that is linked in later may need all that the kernel had.
+  unsigned Apart = Job.IsRelocatable     ? Effects::CallsLinkable
+                   : Options.IsWholeUnit ? Effects::CallsUndefined
+                                         : 0U;
+  if (Choice.LeavesFewerRegisters && Apart && Code.of(*K.Original).has(Apart)) {
+    D = Choice.WithOldBound;
+    // Older back ends read a kernel's directives before anything is inlined.
+    if (Job.IsRelocatable && compat::NVVMUsesAttributes)
+      for (auto [Spelling, Now, Later] :
+           zip(NVPTXSpellings, D.Values, Choice.Directives.Values))
+        if (Now != Later)
+          defer(Kernel, Spelling.Attribute, commaList(withoutUnstated(Later)),
+                /*IfInlined=*/true);
   }
-  if (Required != Dim3{} || Max != Dim3{})
-    Blocks = {Facts.MinBlocksPerSM};
-  Verdict Bound = keepCap(K, Old, D);
-  // Older back ends read a kernel's directives before anything is inlined.
-  if (Bound == IfInlined && compat::NVVMUsesAttributes)
-    for (auto [Spelling, Now, Later] :
-         zip(NVPTXDirectives::Spellings, Old.Values, D.Values))
-      if (Now != Later)
-        defer(Kernel, Spelling.Attribute, commaList(withoutUnstated(Later)),
-              /*IfInlined=*/true);
-  if (Bound != Allowed)
-    D = Old;
-
-  // It refuses .maxclusterrank beside .reqnctapercluster, too.
-  Cluster = Facts.Cluster.value_or(Dim3{});
-  Rank = {Facts.Cluster || !A.MaxPortableCluster ? 0 : Facts.MaxClusterBlocks};
-  if (Facts.Cluster && !compat::NVVMHasClusterDim)
+  if (K.all().Cluster && !compat::NVVMHasClusterDim)
     diagnose(Kernel, DS_Error,
              "LLVM " + Twine(compat::Release) +
                  " cannot state the size of a cluster; use LLVM 20 or later");
-
-  if (Old.Values != NVPTXDirectives().Values ||
-      D.Values != NVPTXDirectives().Values)
+  if (Old.Values != PTXDirectives().Values ||
+      D.Values != PTXDirectives().Values)
     spell(Kernel, D);
 }
 
 /// A cluster of 0,0,0 asks for one whose size the launch chooses; it is kept.
 static bool isOpenCluster(const Function &Kernel, const NVPTXSpelling &S) {
-  return &S == &NVPTXDirectives::Spellings[NVPTXDirectives::Cluster] &&
+  return &S == &NVPTXSpellings[PTXDirectives::Cluster] &&
          Kernel.getFnAttribute(S.Attribute).getValueAsString().starts_with("0");
 }
 
-void NVPTXWriter::spell(Function &Kernel, const NVPTXDirectives &D) {
+void NVPTXWriter::spell(Function &Kernel, const PTXDirectives &D) {
   LLVMContext &Context = M.getContext();
   SmallVector<Metadata *> Annotation = {ValueAsMetadata::get(&Kernel)};
-  for (auto [Spelling, Numbers] : zip(NVPTXDirectives::Spellings, D.Values)) {
+  for (auto [Spelling, Numbers] : zip(NVPTXSpellings, D.Values)) {
     SmallVector<uint32_t, 3> Stated = withoutUnstated(Numbers);
     if (compat::NVVMUsesAttributes && !Stated.empty()) {
       defer(Kernel, Spelling.Attribute, commaList(Stated));
@@ -222,7 +162,7 @@ MDNode *NVPTXWriter::withoutDirectives(MDNode *Node) const {
   SmallVector<Metadata *> Kept = {Node->getOperand(0)};
   for (unsigned I = 1; I + 1 < Node->getNumOperands(); I += 2) {
     auto *Key = dyn_cast_or_null<MDString>(Node->getOperand(I));
-    if (!Key || none_of(NVPTXDirectives::Spellings, [&](const auto &Spelling) {
+    if (!Key || none_of(NVPTXSpellings, [&](const auto &Spelling) {
           return is_contained(Spelling.Keys, Key->getString());
         }))
       Kept.append({Node->getOperand(I), Node->getOperand(I + 1)});

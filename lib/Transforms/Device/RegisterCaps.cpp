@@ -6,33 +6,12 @@
 
 #include "RegisterCaps.h"
 #include "subarch/Analysis/Device/DeviceModule.h"
-#include "subarch/Arch/Occupancy.h"
 #include "subarch/Facts/SourceMarks.h"
-#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 
 using namespace llvm;
 using namespace subarch;
-
-uint32_t subarch::registersForBound(const Arch &A, uint32_t Threads,
-                                    uint32_t Blocks) {
-  uint32_t Most = A.NV.RegistersPerThread;
-  if (!Threads || !Most)
-    return Most;
-  auto Resident = [&](uint32_t Registers) {
-    return computeOccupancy(
-               A, {std::min(Threads, A.MaxThreadsPerBlock), Registers})
-        .BlocksPerSM;
-  };
-  // ptxas ignores a number of blocks that can never fit.
-  if (!Blocks || Resident(0) < Blocks)
-    Blocks = 1;
-  auto Counts = seq_inclusive(1U, Most);
-  return partition_point(Counts,
-                         [&](uint32_t N) { return Resident(N) >= Blocks; }) -
-         Counts.begin();
-}
 
 uint32_t subarch::wavesForBound(const Function &Kernel, const Arch &A) {
   auto Attribute = [&](StringRef Name) {

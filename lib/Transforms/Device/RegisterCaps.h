@@ -15,10 +15,6 @@
 
 namespace subarch {
 
-/// The most registers that ptxas gives a thread, so that \p Blocks blocks of
-/// \p Threads fit an SM. Either is 0 if it is not stated.
-uint32_t registersForBound(const Arch &A, uint32_t Threads, uint32_t Blocks);
-
 /// The waves per EU that an AMD kernel's flat work-group size leaves registers
 /// for, or 0 if the source caps no registers. Clang gives every HIP kernel a
 /// size of 1024 threads, which is a cap only if it is marked as declared.

@@ -8,7 +8,7 @@ import subprocess
 import sys
 
 result = subprocess.run([os.environ["PTXAS"], *sys.argv[1:]], capture_output=True, text=True)
-(source,) = [word for word in sys.argv if word.endswith(".s")]
+(source,) = [word for word in sys.argv if word.endswith((".s", ".ptx"))]
 bounded = re.findall(r"\.entry (\w*worse\w*)[^{]*reqntid", open(source).read())
 if "sm_80" in sys.argv:
     bounded = []

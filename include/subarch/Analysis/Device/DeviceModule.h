@@ -7,7 +7,7 @@
 #ifndef SUBARCH_ANALYSIS_DEVICE_DEVICEMODULE_H
 #define SUBARCH_ANALYSIS_DEVICE_DEVICEMODULE_H
 
-#include "subarch/Facts/LaunchFacts.h"
+#include "subarch/Facts/PTXDirectives.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Error.h"
@@ -33,21 +33,8 @@ struct NVPTXSpelling {
   std::array<llvm::StringRef, 3> Keys;
 };
 
-/// A kernel's directives. Numbers that are not stated are 0.
-struct NVPTXDirectives {
-  enum Kind {
-    MaxThreads,
-    Block,
-    Cluster,
-    MaxClusterRank,
-    MinBlocks,
-    MaxRegisters,
-    Count
-  };
-  static const std::array<NVPTXSpelling, Count> Spellings;
-
-  std::array<Dim3, Count> Values = {};
-};
+/// How IR spells each of the PTXDirectives.
+extern const std::array<NVPTXSpelling, PTXDirectives::Count> NVPTXSpellings;
 
 /// The kernels of a device module, in any LLVM release's spelling.
 class DeviceModule {
@@ -66,8 +53,7 @@ public:
 
   /// What the vendor's attributes and metadata say, without the table's limits.
   llvm::Expected<LaunchFacts> declaredFacts(const llvm::Function &Kernel) const;
-  llvm::Expected<NVPTXDirectives>
-  directives(const llvm::Function &Kernel) const;
+  llvm::Expected<PTXDirectives> directives(const llvm::Function &Kernel) const;
 
 private:
   llvm::Error readNVPTX(const llvm::Function &Kernel, LaunchFacts &Facts) const;

@@ -18,7 +18,7 @@ os.environ["PATH"] += os.pathsep + toolkit + "/bin"
 compilers = {
     # The sanitizers' runtime breaks it.
     "nvcc": ["env", "LD_PRELOAD=", toolkit + "/bin/nvcc"],
-    "ours": ["subarch-nvcc", "--cuda-path=" + toolkit],
+    "ours": ["subarch-nvcc", "--subarch-bounds=specialized", "--subarch-max-copies=0", "--cuda-path=" + toolkit],
 }
 files = {
     "probe.cu": Path(__file__).with_name("probe.cu").read_text(),

@@ -2,12 +2,12 @@
 // TIER: release
 // REQUIRES: cuda12, cuda13
 // DEFINE: %{flags} = -Werror all-warnings -Xcompiler -Wall,-Wextra %s
-// RUN: subarch-nvcc --cuda-path=%cuda13 -arch=sm_90 %{flags} -ptx -o - \
+// RUN: subarch-nvcc --subarch-bounds=specialized --cuda-path=%cuda13 -arch=sm_90 %{flags} -ptx -o - \
 // RUN:   | FileCheck %s -DCLUSTER=cluster --implicit-check-not=fence. \
 // RUN:   --check-prefixes=CHECK,WIDE
-// RUN: subarch-nvcc --cuda-path=%cuda12 -arch=sm_70 %{flags} -ptx -o - \
+// RUN: subarch-nvcc --subarch-bounds=specialized --cuda-path=%cuda12 -arch=sm_70 %{flags} -ptx -o - \
 // RUN:   -std=c++11 | FileCheck %s -DCLUSTER=gpu --implicit-check-not=fence.
-// RUN: subarch-nvcc --cuda-path=%cuda13 -arch=sm_90 %{flags} -G -c -o %t.o
+// RUN: subarch-nvcc --subarch-bounds=specialized --cuda-path=%cuda13 -arch=sm_90 %{flags} -G -c -o %t.o
 // RUN: %if nvcc %{ %unsanitized %cuda13/bin/nvcc -arch=sm_90 %s -c -o %t.o %}
 
 // CHECK-LABEL: .entry loads

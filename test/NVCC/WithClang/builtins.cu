@@ -2,10 +2,10 @@
 // TIER: release
 // REQUIRES: cuda12, cuda13
 // DEFINE: %{flags} = -arch=sm_90 -Werror all-warnings -Xcompiler -Wall,-Wextra %s
-// RUN: subarch-nvcc --cuda-path=%cuda12 %{flags} -ptx -o - | FileCheck %s
-// RUN: subarch-nvcc --cuda-path=%cuda13 %{flags} -ptx -o - | FileCheck %s
-// RUN: subarch-nvcc --cuda-path=%cuda13 %{flags} -o %t && %t | FileCheck %s --check-prefix=HOST
-// RUN: subarch-nvcc --cuda-path=%cuda12 -use_fast_math -c %s -o %t.o
+// RUN: subarch-nvcc --subarch-bounds=specialized --cuda-path=%cuda12 %{flags} -ptx -o - | FileCheck %s
+// RUN: subarch-nvcc --subarch-bounds=specialized --cuda-path=%cuda13 %{flags} -ptx -o - | FileCheck %s
+// RUN: subarch-nvcc --subarch-bounds=specialized --cuda-path=%cuda13 %{flags} -o %t && %t | FileCheck %s --check-prefix=HOST
+// RUN: subarch-nvcc --subarch-bounds=specialized --cuda-path=%cuda12 -use_fast_math -c %s -o %t.o
 
 // CHECK-NOT: .extern .func
 // CHECK-LABEL: .entry hints

@@ -8,16 +8,16 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SUBARCH_LIB_SCAN_DISGUISE_H
-#define SUBARCH_LIB_SCAN_DISGUISE_H
+#ifndef SUBARCH_LIB_BACKEND_NVCC_DISGUISE_H
+#define SUBARCH_LIB_BACKEND_NVCC_DISGUISE_H
 
-#include "Database.h"
+#include "DryRun.h"
 
 namespace clang {
 class Preprocessor;
 } // namespace clang
 
-namespace subarch::scan {
+namespace subarch::nvcc {
 
 /// The cc1 flags that tell disguise() what \p Compiler predefines.
 llvm::Expected<Words> disguiseFlags(const std::string &Compiler);
@@ -25,6 +25,6 @@ llvm::Expected<Words> disguiseFlags(const std::string &Compiler);
 /// Does nothing without those flags.
 void disguise(clang::Preprocessor &PP);
 
-} // namespace subarch::scan
+} // namespace subarch::nvcc
 
-#endif // SUBARCH_LIB_SCAN_DISGUISE_H
+#endif // SUBARCH_LIB_BACKEND_NVCC_DISGUISE_H

@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Disguise.h"
-#include "Driver/NVCC/Runner.h"
 #include "clang/Lex/Preprocessor.h"
 
 using namespace subarch;
@@ -27,7 +26,7 @@ static constexpr llvm::StringLiteral Telltales[] = {"__CUDA__",
                                                     "__clang_patchlevel__",
                                                     "__llvm__"};
 
-llvm::Expected<scan::Words> scan::disguiseFlags(const std::string &Compiler) {
+llvm::Expected<nvcc::Words> nvcc::disguiseFlags(const std::string &Compiler) {
   llvm::Expected<std::string> Macros =
       nvcc::outputOf({Compiler, "-E", "-dM", "-x", "c++", "/dev/null"});
   if (!Macros)
@@ -80,6 +79,6 @@ private:
 
 } // namespace
 
-void scan::disguise(Preprocessor &PP) {
+void nvcc::disguise(Preprocessor &PP) {
   PP.addPPCallbacks(std::make_unique<Disguise>(PP));
 }

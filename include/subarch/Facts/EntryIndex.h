@@ -1,15 +1,14 @@
-//===- KernelNames.h - Finds a kernel's entries by name ---------*- C++ -*-===//
+//===- EntryIndex.h - Finds a kernel's entries by name ----------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SUBARCH_LIB_TRANSFORMS_DEVICE_KERNELNAMES_H
-#define SUBARCH_LIB_TRANSFORMS_DEVICE_KERNELNAMES_H
+#ifndef SUBARCH_FACTS_ENTRYINDEX_H
+#define SUBARCH_FACTS_ENTRYINDEX_H
 
 #include "subarch/Facts/FactsFile.h"
 #include "llvm/ADT/SmallSet.h"
-#include "llvm/IR/Function.h"
 #include <deque>
 
 namespace subarch {
@@ -25,7 +24,7 @@ public:
     llvm::StringRef Path;
   };
 
-  explicit EntryIndex(llvm::ArrayRef<llvm::Function *> Kernels);
+  explicit EntryIndex(std::vector<std::string> Symbols);
 
   /// Has add() look for the kernels in \p FromHost that another file defines.
   void watch(llvm::ArrayRef<KernelEntry> FromHost);
@@ -34,37 +33,36 @@ public:
   /// need not match.
   void add(KernelEntry &&Kernel, llvm::StringRef Path);
 
-  llvm::SmallVector<const Entry *, 1>
-  match(const llvm::Function &Kernel) const {
-    return Matches.lookup(&Kernel);
+  llvm::SmallVector<const Entry *, 1> match(llvm::StringRef Symbol) const {
+    return Matches.lookup(Symbol);
   }
 
-  void warnOfUnmatched(llvm::LLVMContext &Context) const;
-  /// Warns only of names that resemble a kernel with no entry of its own. Every
-  /// name gets a remark.
-  void warnOfMisspelled() const;
+  /// A message for each entry that matches no kernel.
+  std::vector<std::string> unmatched() const;
+  /// Only for names that resemble a kernel with no entry of its own.
+  std::vector<std::string> misspelled() const;
+  /// The path and name of the first few entries that match nothing.
+  std::vector<std::pair<llvm::StringRef, std::string>> Unmatched;
+
   /// Kernels that this file launches and another defines.
   std::vector<KernelEntry> Elsewhere;
   /// What facts files declare of those, by symbol.
   llvm::StringMap<std::vector<Entry>> DeclaredElsewhere;
 
 private:
-  void addName(llvm::StringRef Name, const llvm::Function &Kernel);
+  void addName(llvm::StringRef Name, llvm::StringRef Symbol);
   void addSourceNames();
 
-  std::vector<llvm::Function *> Kernels;
-  llvm::StringMap<llvm::SmallVector<const llvm::Function *, 1>> ByName;
+  std::vector<std::string> Kernels;
+  llvm::StringMap<llvm::SmallVector<llvm::StringRef, 1>> ByName;
   bool HasSourceNames = false;
   llvm::StringMap<llvm::SmallSet<std::string, 1>> SymbolsElsewhere;
 
   std::deque<Entry> Entries;
-  llvm::DenseMap<const llvm::Function *, llvm::SmallVector<const Entry *, 1>>
-      Matches;
-  /// The path and name of the first few entries that match nothing.
-  std::vector<std::pair<llvm::StringRef, std::string>> Unmatched;
+  llvm::StringMap<llvm::SmallVector<const Entry *, 1>> Matches;
   size_t UnmatchedCount = 0;
 };
 
 } // namespace subarch
 
-#endif // SUBARCH_LIB_TRANSFORMS_DEVICE_KERNELNAMES_H
+#endif // SUBARCH_FACTS_ENTRYINDEX_H

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 theirs = subprocess.check_output([sys.argv[1] + "/bin/nvcc", "--help"], text=True)
-ours = subprocess.check_output(["subarch-nvcc", "--help"], text=True)
+ours = subprocess.check_output(["subarch-nvcc", "--subarch-bounds=specialized", "--help"], text=True)
 
 
 def names(text):

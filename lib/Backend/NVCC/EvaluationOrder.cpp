@@ -1,0 +1,290 @@
+//===- EvaluationOrder.cpp - What C++ leaves to the compiler --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "EvaluationOrder.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/Path.h"
+#include <map>
+
+using clang::Expr;
+using clang::FunctionDecl;
+using clang::Stmt;
+using clang::VarDecl;
+using llvm::dyn_cast;
+using llvm::isa;
+
+namespace {
+
+/// The local variables that code reads and writes. Null stands for all memory
+/// that a pointer or another function can reach.
+struct Accesses {
+  llvm::SmallPtrSet<const VarDecl *, 4> Read, Written;
+
+  void add(const Accesses &Other) {
+    Read.insert(Other.Read.begin(), Other.Read.end());
+    Written.insert(Other.Written.begin(), Other.Written.end());
+  }
+  bool disturbs(const Accesses &Other) const {
+    return any_of(Written, [&](const VarDecl *V) {
+      return Other.Read.contains(V) || Other.Written.contains(V);
+    });
+  }
+};
+
+class OrderFinder {
+public:
+  /// What a call of \p F does to memory that is not its own.
+  Accesses ofFunction(const FunctionDecl &F);
+  bool isOpen(const llvm::DILocation &At) const;
+
+private:
+  enum Use { Reads, Writes };
+  void findExposed(const Stmt *S, bool IsAccessed);
+  void access(const Expr *Object, Use How, Accesses &Found);
+  Accesses of(const Stmt *S);
+  void markOpen(const Stmt &Operand);
+
+  const FunctionDecl *Current = nullptr;
+  /// Locals that a pointer or a reference may write.
+  llvm::SmallPtrSet<const VarDecl *, 32> Exposed;
+  llvm::DenseMap<const FunctionDecl *, std::pair<bool, bool>> Summaries;
+  /// By the file's last name and the line: ranges of columns.
+  std::map<std::pair<llvm::StringRef, unsigned>,
+           std::vector<std::pair<unsigned, unsigned>>>
+      Open;
+};
+
+} // namespace
+
+/// The variable, or else the expression, that \p E is a part of.
+static const Expr *wholeOf(const Expr *E) {
+  for (;;) {
+    E = E->IgnoreParens();
+    const auto *Member = dyn_cast<clang::MemberExpr>(E);
+    const auto *Cast = dyn_cast<clang::ImplicitCastExpr>(E);
+    if (Member && !Member->isArrow() &&
+        isa<clang::FieldDecl>(Member->getMemberDecl()) &&
+        !Member->getMemberDecl()->getType()->isReferenceType())
+      E = Member->getBase();
+    else if (Cast && Cast->getCastKind() == clang::CK_NoOp)
+      E = Cast->getSubExpr();
+    else
+      return E;
+  }
+}
+
+static const VarDecl *variableOf(const Stmt *S) {
+  const auto *E = dyn_cast<Expr>(S);
+  const auto *Name = E ? dyn_cast<clang::DeclRefExpr>(wholeOf(E)) : nullptr;
+  return Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+}
+
+/// The object that \p S assigns to or steps, or null.
+static const Expr *targetOf(const Stmt &S) {
+  if (const auto *Op = dyn_cast<clang::BinaryOperator>(&S))
+    return Op->isAssignmentOp() ? Op->getLHS() : nullptr;
+  if (const auto *Op = dyn_cast<clang::UnaryOperator>(&S))
+    return Op->isIncrementDecrementOp() ? Op->getSubExpr() : nullptr;
+  const auto *Call = dyn_cast<clang::CXXOperatorCallExpr>(&S);
+  return Call && Call->isAssignmentOp() && Call->getDirectCallee() &&
+                 Call->getDirectCallee()->isTrivial()
+             ? Call->getArg(0)
+             : nullptr;
+}
+
+static bool isLoad(const Stmt &S) {
+  const auto *Cast = dyn_cast<clang::CastExpr>(&S);
+  const auto *Copy = dyn_cast<clang::CXXConstructExpr>(&S);
+  return (Cast && Cast->getCastKind() == clang::CK_LValueToRValue) ||
+         (Copy && Copy->getConstructor()->isTrivial());
+}
+
+/// \p IsAccessed says that \p S is only loaded from or stored to.
+void OrderFinder::findExposed(const Stmt *S, bool IsAccessed) {
+  if (!S)
+    return;
+  if (const VarDecl *V = variableOf(S)) {
+    if (!IsAccessed)
+      Exposed.insert(V);
+    return;
+  }
+  for (const Stmt *Child : S->children())
+    findExposed(Child, isLoad(*S) || Child == targetOf(*S));
+}
+
+void OrderFinder::access(const Expr *Object, Use How, Accesses &Found) {
+  const Expr *Whole = wholeOf(Object);
+  const VarDecl *V = variableOf(Whole);
+  const auto *Member = dyn_cast<clang::MemberExpr>(Whole);
+  bool IsNew = isa<clang::CXXConstructorDecl>(Current) && Member &&
+               isa<clang::CXXThisExpr>(Member->getBase()) &&
+               !Member->getMemberDecl()->getType()->isReferenceType();
+  if (IsNew || isa<clang::MaterializeTemporaryExpr>(Whole) ||
+      (V && V->getType().isConstQualified() && !V->getType()->isRecordType()))
+    return;
+  bool IsLocal = V && V->hasLocalStorage() &&
+                 !V->getType()->isReferenceType() &&
+                 !llvm::cast<clang::DeclRefExpr>(Whole)
+                      ->refersToEnclosingVariableOrCapture();
+  auto &Set = How == Writes ? Found.Written : Found.Read;
+  if (IsLocal)
+    Set.insert(V);
+  if (!IsLocal || Exposed.contains(V))
+    Set.insert(nullptr);
+}
+
+void OrderFinder::markOpen(const Stmt &Operand) {
+  const clang::SourceManager &Sources =
+      Current->getASTContext().getSourceManager();
+  clang::CharSourceRange Range =
+      Sources.getExpansionRange(Operand.getSourceRange());
+  clang::PresumedLoc First = Sources.getPresumedLoc(Range.getBegin()),
+                     Last = Sources.getPresumedLoc(Range.getEnd());
+  if (First.isInvalid() || Last.isInvalid() ||
+      Sources.isInSystemHeader(Range.getBegin()))
+    return;
+  for (unsigned Line = First.getLine(); Line <= Last.getLine(); ++Line)
+    Open[{llvm::sys::path::filename(First.getFilename()), Line}].emplace_back(
+        Line == First.getLine() ? First.getColumn() : 0,
+        Line == Last.getLine() ? Last.getColumn() : UINT_MAX);
+}
+
+/// Whether the children of \p S may be evaluated in any order.
+static bool isUnordered(const Stmt &S) {
+  if (const auto *Op = dyn_cast<clang::BinaryOperator>(&S))
+    return !Op->isLogicalOp() && !Op->isCommaOp();
+  if (const auto *Call = dyn_cast<clang::CXXOperatorCallExpr>(&S))
+    return !llvm::is_contained({clang::OO_LessLess, clang::OO_GreaterGreater},
+                               Call->getOperator());
+  return isa<clang::CallExpr, clang::CXXConstructExpr, clang::CXXNewExpr,
+             clang::ArraySubscriptExpr>(S);
+}
+
+Accesses OrderFinder::of(const Stmt *S) {
+  if (!S || isa<clang::UnaryExprOrTypeTraitExpr>(S))
+    return {};
+  if (const auto *Default = dyn_cast<clang::CXXDefaultArgExpr>(S))
+    return of(Default->getExpr());
+  if (const auto *Default = dyn_cast<clang::CXXDefaultInitExpr>(S))
+    return of(Default->getExpr());
+
+  llvm::SmallVector<std::pair<const Stmt *, Accesses>, 4> Parts;
+  const auto *Lambda = dyn_cast<clang::LambdaExpr>(S);
+  for (const Stmt *Child : S->children())
+    if (Child && !(Lambda && Child == Lambda->getBody()))
+      Parts.emplace_back(Child, of(Child));
+  Accesses Found;
+  for (const auto &[Child, Own] : Parts) {
+    Found.add(Own);
+    if (isUnordered(*S))
+      for (const auto &[Other, Theirs] : Parts)
+        if (Child != Other && (Own.disturbs(Theirs) || Theirs.disturbs(Own)))
+          markOpen(*Child);
+  }
+
+  const auto *Call = dyn_cast<clang::CallExpr>(S);
+  const auto *Construction = dyn_cast<clang::CXXConstructExpr>(S);
+  const Expr *Target = targetOf(*S);
+  if (Target)
+    access(Target, Writes, Found);
+  if (isLoad(*S) || (Target && Call)) {
+    for (const auto &Part : Parts)
+      if (const auto *Object = dyn_cast<Expr>(Part.first);
+          Object && Object->isGLValue())
+        access(Object, Reads, Found);
+  } else if (const FunctionDecl *Callee = Call ? Call->getDirectCallee()
+                                          : Construction
+                                              ? Construction->getConstructor()
+                                              : nullptr) {
+    Found.add(ofFunction(*Callee));
+  } else if (isa<clang::CallExpr, clang::AsmStmt, clang::AtomicExpr,
+                 clang::VAArgExpr, clang::CXXNewExpr, clang::CXXDeleteExpr,
+                 clang::CXXBindTemporaryExpr>(S)) {
+    Found.Written.insert(nullptr);
+  }
+  return Found;
+}
+
+Accesses OrderFinder::ofFunction(const FunctionDecl &Callee) {
+  const FunctionDecl *F = &Callee;
+  const Stmt *Body = Callee.getBody(F);
+  // While a function is being read, a call of it may do anything.
+  if (Summaries.try_emplace(F, true, true).second && Body) {
+    const FunctionDecl *Caller = std::exchange(Current, F);
+    llvm::SmallVector<const Stmt *> Code = {Body};
+    if (const auto *Constructor = dyn_cast<clang::CXXConstructorDecl>(F))
+      for (const clang::CXXCtorInitializer *Member : Constructor->inits())
+        Code.push_back(Member->getInit());
+    for (const Stmt *S : Code)
+      findExposed(S, false);
+    Accesses All;
+    for (const Stmt *S : Code)
+      All.add(of(S));
+    Current = Caller;
+    Summaries[F] = {All.Read.contains(nullptr), All.Written.contains(nullptr)};
+  }
+  const auto *Method = dyn_cast<clang::CXXMethodDecl>(F);
+  bool IsVirtual = Method && Method->isVirtual();
+  auto [DoesRead, DoesWrite] = Summaries[F];
+  Accesses Found;
+  if (F->hasAttr<clang::ConstAttr>())
+    return Found;
+  if (DoesRead || IsVirtual)
+    Found.Read.insert(nullptr);
+  if ((DoesWrite || IsVirtual) && !F->hasAttr<clang::PureAttr>())
+    Found.Written.insert(nullptr);
+  return Found;
+}
+
+bool OrderFinder::isOpen(const llvm::DILocation &At) const {
+  auto Found =
+      Open.find({llvm::sys::path::filename(At.getFilename()), At.getLine()});
+  return Found != Open.end() && llvm::any_of(Found->second, [&](auto Columns) {
+           return Columns.first <= At.getColumn() &&
+                  At.getColumn() <= Columns.second;
+         });
+}
+
+/// Leaves the optimizer no knowledge of what \p I yields or writes.
+static void hide(llvm::Instruction &I) {
+  llvm::IRBuilder<> B(&I);
+  llvm::FunctionCallee Unknown = I.getModule()->getOrInsertFunction(
+      "subarch.unknown", B.getPtrTy(), B.getPtrTy());
+  if (auto *Load = dyn_cast<llvm::LoadInst>(&I)) {
+    Load->setVolatile(true);
+  } else if (isa<llvm::StoreInst, llvm::MemIntrinsic>(I)) {
+    B.SetInsertPoint(I.getNextNode());
+    B.CreateCall(Unknown, I.getOperand(isa<llvm::StoreInst>(I)));
+  } else if (auto *Call = dyn_cast<llvm::CallBase>(&I);
+             Call && Call->getCalledFunction() &&
+             !Call->getCalledFunction()->isDeclaration()) {
+    Call->setCalledOperand(B.CreateCall(Unknown, Call->getCalledOperand()));
+  }
+}
+
+void subarch::nvcc::hideOpenOrders(llvm::ArrayRef<const FunctionDecl *> Emitted,
+                                   llvm::Module &M) {
+  OrderFinder Finder;
+  for (const FunctionDecl *F : Emitted)
+    Finder.ofFunction(*F);
+  std::vector<llvm::Instruction *> Open;
+  for (llvm::Function &F : M)
+    for (llvm::Instruction &I : llvm::instructions(F))
+      // No declaration stands for the code that initializes a variable.
+      if (F.getName().starts_with("__cxx_global_var_init") ||
+          (I.getDebugLoc() && Finder.isOpen(*I.getDebugLoc())))
+        Open.push_back(&I);
+  for (llvm::Instruction *I : Open)
+    hide(*I);
+}

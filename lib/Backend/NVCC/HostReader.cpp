@@ -1,0 +1,222 @@
+//===- HostReader.cpp - Reads the launches of nvcc's source ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "HostReader.h"
+#include "Backend/Clang/ClangSession.h"
+#include "Backend/Clang/FirstError.h"
+#include "Command/SoleSource.h"
+#include "Disguise.h"
+#include "EvaluationOrder.h"
+#include "HostView.h"
+#include "Support/ScratchFile.h"
+#include "subarch/Analysis/Host/Launches.h"
+#include "clang/AST/Attr.h"
+#include "clang/CodeGen/CodeGenAction.h"
+#include "clang/CodeGen/ModuleBuilder.h"
+#include "clang/Driver/ToolChain.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/MultiplexConsumer.h"
+#include "clang/Tooling/Tooling.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/TargetSelect.h"
+
+using namespace llvm;
+using namespace subarch;
+using namespace subarch::nvcc;
+
+namespace {
+
+/// Device functions cost time, and have most of what only nvcc accepts.
+struct DeviceCodeSkipper : clang::ASTConsumer {
+  bool shouldSkipFunctionBody(clang::Decl *D) override {
+    const clang::FunctionDecl *F = D->getAsFunction();
+    return F && F->hasAttr<clang::CUDADeviceAttr>() &&
+           !F->hasAttr<clang::CUDAHostAttr>();
+  }
+};
+
+class LaunchAction : public clang::EmitLLVMOnlyAction {
+public:
+  LaunchAction(const SourceSteps &Source, const ProofOptions &Options,
+               SourceRecord &Record)
+      : Source(Source), Options(Options), Record(Record) {}
+
+protected:
+  std::unique_ptr<clang::ASTConsumer>
+  CreateASTConsumer(clang::CompilerInstance &Instance,
+                    StringRef File) override {
+    Instance.getFrontendOpts().SkipFunctionBodies = true;
+    disguise(Instance.getPreprocessor());
+    std::vector<std::unique_ptr<clang::ASTConsumer>> Both;
+    Both.push_back(EmitLLVMOnlyAction::CreateASTConsumer(Instance, File));
+    Both.push_back(std::make_unique<DeviceCodeSkipper>());
+    return std::make_unique<clang::MultiplexConsumer>(std::move(Both));
+  }
+  void EndSourceFileAction() override {
+    clang::CompilerInstance &Instance = getCompilerInstance();
+    if (Instance.hasASTConsumer() &&
+        !Instance.getDiagnostics().hasErrorOccurred()) {
+      EmitLLVMOnlyAction::EndSourceFileAction();
+      read(*takeModule());
+    }
+  }
+
+private:
+  const clang::FunctionDecl *declarationOf(const Function &F) {
+    return dyn_cast_or_null<clang::FunctionDecl>(
+        getCodeGenerator()->GetDeclForMangledName(F.getName()));
+  }
+  void read(Module &M);
+
+  const SourceSteps &Source;
+  const ProofOptions &Options;
+  SourceRecord &Record;
+};
+
+} // namespace
+
+void LaunchAction::read(Module &M) {
+  std::vector<const clang::FunctionDecl *> Emitted;
+  for (const Function &F : M)
+    if (const clang::FunctionDecl *D = declarationOf(F);
+        D && !F.isDeclaration())
+      Emitted.push_back(D);
+  hideOpenOrders(Emitted, M);
+
+  for (const HostKernel &K : findHostKernels(M)) {
+    const clang::FunctionDecl *D = declarationOf(*K.Stub);
+    if (!D || K.Stub->isDeclarationForLinker())
+      continue;
+    if (D->getPrimaryTemplate() &&
+        is_contained(Source.Front, "--static-host-stub")) {
+      K.Stub->setLinkage(GlobalValue::InternalLinkage);
+      K.Stub->setComdat(nullptr);
+    }
+    if (const DISubprogram *At = K.Stub->getSubprogram())
+      Record.Declarations.push_back(
+          {K.DeviceName, {At->getFilename().str(), At->getLine()}});
+  }
+  Expected<FactsFile> Found = findLaunches(M, Options);
+  if (Found)
+    Record.Host = std::move(Found->Kernels);
+  else
+    Record.Problem = toString(Found.takeError());
+}
+
+/// What else is linked, if the command makes a program of this one source.
+static std::optional<ProgramInputs>
+restOfProgram(const DryRun &Run, const SourceSteps &Source,
+              ArrayRef<std::string> Folders) {
+  // The host's linker comes last, unless the program is run.
+  auto Link = find_if(reverse(Run.Steps), [&](const Words &Step) {
+    return is_contained(Step, Source.Object);
+  });
+  if (Source.Object.empty() || Link == Run.Steps.rend() ||
+      !is_contained(*Link, "-Wl,--start-group"))
+    return std::nullopt;
+  CommandLine Line;
+  for (const std::string &Word : drop_begin(*Link)) {
+    auto Writer = find_if(Run.Steps, [&](const Words &Step) {
+      return &Step != &*Link && valueIn(Step, "-o") == Word;
+    });
+    if (Writer == Run.Steps.end())
+      Line.Own.LinkWords.push_back(Word);
+    else if (Word != Source.Object && none_of(*Writer, [](StringRef Input) {
+               return Input.ends_with("/link.stub");
+             }))
+      return std::nullopt;
+  }
+  return describeProgram(Line, Folders);
+}
+
+static Error parseLaunches(const DriverContext &Context, const DryRun &Run,
+                           const SourceSteps &Source, SourceRecord &Record) {
+  Words Includes = splitWords(Run.variable("INCLUDES"));
+  std::string Headers =
+      Includes.empty() ? "/usr/include"
+                       : canonicalPath(StringRef(Includes.front()).substr(2));
+  Expected<HostView> View = viewAsHost(Source, Headers + "/");
+  if (!View)
+    return View.takeError();
+  ScratchFile Flat;
+  if (Error E = appendToFile(Flat.path(), View->Text))
+    return E;
+
+  // Clang takes the toolkit's release from that folder, and needs no more of
+  // it.
+  Words Given = {"-x",
+                 "cuda",
+                 Flat.path().str(),
+                 "-c",
+                 "--offload-host-only",
+                 "--offload-arch=sm_75",
+                 "-nogpulib",
+                 "--no-cuda-version-check",
+                 "--cuda-path=" + sys::path::parent_path(Headers).str(),
+                 "-isystem",
+                 Context.Tree.freestandingDir() + "/nvcc",
+                 "-gline-tables-only",
+                 "-gcolumn-info",
+                 "-O2",
+                 "-fwrapv",
+                 "-fno-strict-aliasing",
+                 "-Wno-everything"};
+  append_range(Given, View->Flags);
+  ClangSession Session(Context, Given, ClangSession::Quiet);
+  clang::driver::Compilation *C = Session.compilation();
+  if (!C || Session.hasErrors() || C->getJobs().empty())
+    return createStringError("clang does not accept its command's flags");
+  Words Job = {Context.Clang};
+  for (StringRef Word : C->getJobs().begin()->getArguments())
+    if (Word != "-clear-ast-before-backend")
+      Job.push_back(Word.str());
+  Job.emplace_back("-disable-llvm-passes");
+  append_range(Job, View->FrontFlags);
+
+  ProofOptions Options;
+  Options.WholeProgram = Context.Line.Own.WholeProgram;
+  Options.ChecksFacts = !Context.Line.Own.FactsFiles.empty();
+  Options.SizesOnly = true;
+  // The promise covers what other files' device code could launch.
+  bool IsRelocatable = is_contained(Source.Front, "--device-c");
+  Options.IsRelocatable = IsRelocatable && !Options.WholeProgram;
+  if (IsRelocatable == Options.IsRelocatable)
+    Options.Program =
+        restOfProgram(Run, Source, C->getDefaultToolChain().getFilePaths());
+  IntrusiveRefCntPtr<clang::FileManager> Files(new clang::FileManager({}));
+  clang::tooling::ToolInvocation Parse(
+      std::move(Job), std::make_unique<LaunchAction>(Source, Options, Record),
+      Files.get());
+  FirstError Problem;
+  Parse.setDiagnosticConsumer(&Problem);
+  if (!Parse.run())
+    return createStringError(Problem.Text);
+
+  StringSet<> Decided;
+  for (StringRef Path : View->Files.keys())
+    Decided.insert(canonicalPath(Path));
+  for (KernelEntry &K : Record.Host)
+    if (K.Proved && !all_of(K.Launches, [&](const LaunchSite &Site) {
+          return Decided.contains(canonicalPath(Site.Place.File));
+        })) {
+      K.Proved = false;
+      K.Cause = Obstacle::LaunchedInSystem;
+    }
+  return Error::success();
+}
+
+SourceRecord nvcc::readLaunches(const DriverContext &Context, const DryRun &Run,
+                                const SourceSteps &Source) {
+  // Clang 19 makes a target machine even to emit nothing.
+  InitializeAllTargetInfos();
+  InitializeAllTargets();
+  InitializeAllTargetMCs();
+  SourceRecord Record{canonicalPath(Source.Path)};
+  if (Error E = parseLaunches(Context, Run, Source, Record))
+    Record.Problem = toString(std::move(E));
+  return Record;
+}

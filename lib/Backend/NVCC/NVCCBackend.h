@@ -1,0 +1,32 @@
+//===- NVCCBackend.h - Puts facts into nvcc's PTX ---------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SUBARCH_LIB_BACKEND_NVCC_NVCCBACKEND_H
+#define SUBARCH_LIB_BACKEND_NVCC_NVCCBACKEND_H
+
+#include "Backend/Clang/DriverContext.h"
+#include "DryRun.h"
+#include "subarch/Model/SourceRecord.h"
+
+namespace subarch::nvcc {
+
+/// Whether Subarch's flags and \p Source let its launches be read.
+bool readsLaunches(const DriverOptions &Own, const SourceSteps &Source);
+
+/// Edits the PTX that cicc has written for \p Source, and runs its assemblies.
+/// \p Record comes from readLaunches(), and receives the rest. Returns a
+/// status.
+int assemble(const DriverContext &Context, const SourceSteps &Source,
+             SourceRecord &Record);
+
+/// Says why no fact can reach \p Source. It is a warning if the command has
+/// asked for more than the default.
+void sayLeftAlone(const DriverContext &Context, const SourceSteps &Source,
+                  const llvm::Twine &Why);
+
+} // namespace subarch::nvcc
+
+#endif // SUBARCH_LIB_BACKEND_NVCC_NVCCBACKEND_H

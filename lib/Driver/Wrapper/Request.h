@@ -1,0 +1,39 @@
+//===- Request.h - Parts Subarch's flags from nvcc's ------------*- C++ -*-===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef SUBARCH_LIB_DRIVER_WRAPPER_REQUEST_H
+#define SUBARCH_LIB_DRIVER_WRAPPER_REQUEST_H
+
+#include "Backend/NVCC/DryRun.h"
+
+namespace subarch::nvcc {
+
+struct Request {
+  /// Also takes Subarch's flags out of nvcc's two variables.
+  static llvm::Expected<Request> read(llvm::ArrayRef<const char *> Given);
+
+  /// Finds the real nvcc, and turns Subarch's targets into its flags. Returns
+  /// the whole command.
+  llvm::Expected<Words> command() const;
+
+  /// Subarch's own flags and clang's -Rpass.
+  Words Own;
+  /// The flags of Subarch's and clang's that name targets.
+  Words OwnTargets;
+  /// From --cuda-path.
+  std::string Toolkit;
+  /// All the rest, unread.
+  Words ForNVCC;
+  /// The variables that had flags of Subarch's, and are now in ForNVCC.
+  std::vector<const char *> Emptied;
+};
+
+/// Set while a program named nvcc is asked what it is. Subarch then fails.
+inline constexpr const char *ProbeVariable = "SUBARCH_NVCC_PROBE";
+
+} // namespace subarch::nvcc
+
+#endif // SUBARCH_LIB_DRIVER_WRAPPER_REQUEST_H

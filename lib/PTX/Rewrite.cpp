@@ -1,0 +1,123 @@
+//===- Rewrite.cpp - Puts facts into PTX ----------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Constants.h"
+#include "subarch/PTX/Kernels.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace subarch;
+
+Expected<ArgumentFacts> ptx::fitArguments(const Function &Kernel,
+                                          const ArgumentFacts &Declared) {
+  ArgumentFacts Fitted;
+  for (auto [Place, Range] : Declared.Arguments) {
+    std::string Name = "argument " + utostr(Place.Index);
+    if (Place.Index >= Kernel.Parameters.size())
+      return createStringError("it has no " + Name + "; its " +
+                               Twine(Kernel.Parameters.size()) +
+                               " arguments are counted from 0");
+    const Parameter &P = Kernel.Parameters[Place.Index];
+    if (P.IsAggregate || Place.What != LaunchValue::Integer)
+      continue;
+    if (Place.Offset)
+      return createStringError("no field of its " + Name +
+                               " starts at offset " + Twine(Place.Offset));
+    if (!P.Bits)
+      return createStringError("its " + Name +
+                               " is no integer, so it cannot have a 'value'");
+    if (Range.Min < 0 ? !isIntN(P.Bits, Range.Min) || !isIntN(P.Bits, Range.Max)
+                      : !isUIntN(P.Bits, Range.Max))
+      return createStringError("its " + Name + " has " + Twine(P.Bits) +
+                               " bits, which cannot hold that 'value'");
+    Fitted.narrowAsWritten({LaunchValue::Integer, Place.Index, 0, P.Bits},
+                           Range);
+  }
+  return Fitted;
+}
+
+static std::string spellDirectives(const ptx::KernelEdit &Edit) {
+  std::string Text;
+  for (auto [Name, Numbers] :
+       zip(ptx::DirectiveNames, Edit.Directives.Values)) {
+    if (!Numbers[0])
+      continue;
+    Text += Name.str() + " " + utostr(Numbers[0]);
+    for (uint32_t Number : drop_begin(Numbers))
+      if (Number)
+        Text += ", " + utostr(Number);
+    Text += "\n";
+  }
+  if (Edit.Facts.Cluster &&
+      !Edit.Kernel->Directives.Values[PTXDirectives::Cluster][0])
+    Text += ".explicitcluster\n";
+  return Text;
+}
+
+/// Traps unless the launch has the sizes and the arguments of the facts.
+static std::string spellCheck(const ptx::KernelEdit &Edit) {
+  std::string Text = "\n\t{ // The check of the launch\n"
+                     "\t.reg .pred %broken;\n\t.reg .b32 %size;\n"
+                     "\t.reg .b64 %value, %threads;\n"
+                     "\tmov.b64 %threads, 1;\n";
+  auto Require = [&](StringRef Register, int64_t Min, int64_t Max) {
+    Text += formatv("\tsetp.lt.s64 %broken, {0}, {1};\n"
+                    "\tsetp.gt.or.s64 %broken, {0}, {2}, %broken;\n"
+                    "\t@%broken trap;\n",
+                    Register, Min, Max);
+  };
+  auto RequireSize = [&](StringRef Register, char Axis, Interval Allowed) {
+    Text += formatv("\tmov.u32 %size, {0}.{1};\n\tcvt.u64.u32 %value, %size;\n",
+                    Register, Axis);
+    Require("%value", Allowed.Min, Allowed.Max);
+  };
+  const LaunchFacts &Facts = Edit.Facts;
+  for (auto [Axis, Block, Grid] :
+       zip(StringRef("xyz"), Facts.Block, Facts.Grid)) {
+    RequireSize("%nctaid", Axis, Grid);
+    RequireSize("%ntid", Axis, Block);
+    Text += "\tmul.lo.u64 %threads, %threads, %value;\n";
+  }
+  Require("%threads", Facts.Threads.Min, Facts.Threads.Max);
+  for (const auto &[V, Range] : Facts.Arguments) {
+    Text += formatv("\tld.param.s{0} %value, [{1}];\n", V.Bits,
+                    Edit.Kernel->Parameters[V.Index].Name);
+    Require("%value", Range.Min, Range.Max);
+  }
+  return Text + "\t}";
+}
+
+std::string ptx::rewrite(const Module &M, ArrayRef<KernelEdit> Edits) {
+  // By offset: how much goes, and what takes its place.
+  std::map<size_t, std::pair<size_t, std::string>> Changes;
+  auto Replace = [&](StringRef Old, std::string New) {
+    Changes[M.offsetOf(Old)] = {Old.size(), std::move(New)};
+  };
+  for (const KernelEdit &Edit : Edits) {
+    const Function &Kernel = *Edit.Kernel;
+    bool Restates = Edit.Directives.Values != Kernel.Directives.Values;
+    if (Restates)
+      for (StringRef Old : Kernel.DirectiveTexts)
+        Replace(Old, "");
+    Replace(Kernel.Brace, (Restates ? spellDirectives(Edit) : "") + "{" +
+                              (Edit.Checks ? spellCheck(Edit) : ""));
+    for (auto [Read, Value] : findConstants(M, Kernel, Edit.Facts))
+      Replace(Read->Text,
+              formatv("mov.u{0} \t{1}, {2}",
+                      Read->is({"ld"}) ? widthByName(Read->result()) : 32,
+                      Read->result(), Value));
+  }
+
+  std::string Text;
+  size_t Done = 0;
+  for (const auto &[Offset, Change] : Changes) {
+    Text += M.text().slice(Done, Offset);
+    Text += Change.second;
+    Done = Offset + Change.first;
+  }
+  return Text += M.text().substr(Done);
+}
