@@ -229,7 +229,7 @@ subarch_add_layer(Driver
   Driver/Results.cpp
   Driver/Wrapper/BuildTools.cpp
   Driver/Wrapper/Interception.cpp
-  Driver/Wrapper/Request.cpp
+  Driver/Wrapper/Invocation.cpp
   Driver/Wrapper/Wrapper.cpp
   USES Backend Report HEADERS Clang)
 

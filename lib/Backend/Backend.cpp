@@ -30,6 +30,7 @@ bool subarch::compileSource(Backend &Compiler, const CompileGoal &Goal,
     return true;
 
   std::vector<TargetState> Targets;
+  Targets.reserve(Record.Images.size());
   for (const std::string &Name : Record.Images)
     Targets.push_back({Name});
   Compiler.build(to_vector(make_pointer_range(Targets)));

@@ -198,7 +198,8 @@ ptx::Constants ptx::findConstants(const Module &M, const Function &Kernel,
   for (const Instruction &I : Kernel.Body)
     if (I.Operands.size() == 2) {
       std::optional<uint64_t> Value = sizeRead(I, Known);
-      if (Value || (Value = argumentRead(I, Kernel, Known)))
+      Value = Value ? Value : argumentRead(I, Kernel, Known);
+      if (Value)
         Fixed[&I] = *Value;
     }
   if (Fixed.empty())

@@ -223,11 +223,12 @@ Error scan::parseHost(const Compiler &C, const Installation &Tree,
   if (!Job)
     return Job.takeError();
   if (!C.Preprocessor.empty()) {
-    Expected<Words> Flags = nvcc::disguiseFlags(C.Preprocessor);
-    if (!Flags)
-      return Flags.takeError();
-    Flags->insert(Flags->begin(), Job->begin(), Job->end());
-    if (!errorToBool(parse(*Flags, Record, ToEdit)))
+    auto Macros = nvcc::predefinedBy({C.Preprocessor});
+    if (!Macros)
+      return Macros.takeError();
+    Words Disguised = *Job;
+    append_range(Disguised, nvcc::disguiseFlags(*Macros));
+    if (!errorToBool(parse(Disguised, Record, ToEdit)))
       return Error::success();
     Record.Open = Obstacle::OtherBranches;
   }

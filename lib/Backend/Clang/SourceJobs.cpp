@@ -223,7 +223,9 @@ void Sorter::connect() {
   Obstacle Cause = whyDeclaredOnly(*Device.front());
   if (Cause.Kind == Obstacle::DeviceOnly)
     explainDeviceOnly();
-  if (Cause || !(Jobs.Reader = findReader(*Device.front()))) {
+  if (!Cause)
+    Jobs.Reader = findReader(*Device.front());
+  if (!Jobs.Reader) {
     for (Command *Job : Device)
       Step.Requests.of(*Job).Device.Given.WhyNoLaunches =
           Cause ? Cause : Obstacle::NoHostJob;

@@ -6,6 +6,8 @@
 
 #include "Disguise.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace subarch;
 using clang::MacroInfo;
@@ -26,18 +28,26 @@ static constexpr llvm::StringLiteral Telltales[] = {"__CUDA__",
                                                     "__clang_patchlevel__",
                                                     "__llvm__"};
 
-llvm::Expected<nvcc::Words> nvcc::disguiseFlags(const std::string &Compiler) {
-  llvm::Expected<std::string> Macros =
-      nvcc::outputOf({Compiler, "-E", "-dM", "-x", "c++", "/dev/null"});
-  if (!Macros)
-    return Macros.takeError();
+llvm::Expected<llvm::StringMap<std::string>> nvcc::predefinedBy(Words Command) {
+  llvm::append_range(Command,
+                     Words{"-w", "-E", "-dM", "-x", "c++", "/dev/null"});
+  llvm::Expected<std::string> Output = outputOf(Command);
+  if (!Output)
+    return Output.takeError();
+  llvm::StringMap<std::string> Macros;
+  for (StringRef Line : llvm::split(*Output, '\n'))
+    if (Line.consume_front("#define "))
+      Macros[Line.split(' ').first] = Line.split(' ').second;
+  return Macros;
+}
+
+nvcc::Words nvcc::disguiseFlags(const llvm::StringMap<std::string> &Predefined,
+                                StringRef Text) {
   Words Flags = {("-D" + Prefix).str()};
-  for (StringRef Name : Telltales)
-    if (StringRef Value = StringRef(*Macros)
-                              .split(("#define " + Name + " ").str())
-                              .second.split('\n')
-                              .first;
-        !Value.empty())
+  for (const auto &[Name, Value] : Predefined)
+    if (llvm::is_contained(Telltales, Name) ||
+        (!Value.empty() && llvm::all_of(Value, llvm::isDigit) &&
+         Text.contains(Name)))
       Flags.push_back(("-D" + Prefix + Name + "=" + Value).str());
   return Flags;
 }
@@ -46,7 +56,14 @@ namespace {
 
 class Disguise : public clang::PPCallbacks {
 public:
-  explicit Disguise(Preprocessor &PP) : PP(PP) {}
+  explicit Disguise(Preprocessor &PP) : PP(PP) {
+    for (StringRef Name : Telltales)
+      Saved[Name];
+    for (StringRef Flag :
+         llvm::make_first_range(PP.getPreprocessorOpts().Macros))
+      if (Flag.consume_front(Prefix) && !Flag.empty())
+        Saved[Flag.split('=').first];
+  }
 
   void FileChanged(clang::SourceLocation Where, FileChangeReason,
                    clang::SrcMgr::CharacteristicKind Kind,
@@ -56,7 +73,7 @@ public:
     if (InProject == IsWorn || !PP.isMacroDefined(Prefix))
       return;
     IsWorn = InProject;
-    for (auto [Name, Ours] : llvm::zip(Telltales, Saved)) {
+    for (auto &[Name, Ours] : Saved) {
       clang::IdentifierInfo *Macro = PP.getIdentifierInfo(Name);
       if (IsWorn)
         Ours = PP.getMacroInfo(Macro);
@@ -73,7 +90,7 @@ public:
 
 private:
   Preprocessor &PP;
-  std::array<MacroInfo *, std::size(Telltales)> Saved = {};
+  std::map<StringRef, MacroInfo *> Saved;
   bool IsWorn = false;
 };
 

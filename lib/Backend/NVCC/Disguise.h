@@ -12,6 +12,7 @@
 #define SUBARCH_LIB_BACKEND_NVCC_DISGUISE_H
 
 #include "DryRun.h"
+#include "llvm/ADT/StringMap.h"
 
 namespace clang {
 class Preprocessor;
@@ -19,8 +20,13 @@ class Preprocessor;
 
 namespace subarch::nvcc {
 
-/// The cc1 flags that tell disguise() what \p Compiler predefines.
-llvm::Expected<Words> disguiseFlags(const std::string &Compiler);
+/// What \p Command, a compiler and its flags, predefines: a value by name.
+llvm::Expected<llvm::StringMap<std::string>> predefinedBy(Words Command);
+
+/// The cc1 flags that tell disguise() of those that name a compiler, and of any
+/// other number among them that \p Text mentions.
+Words disguiseFlags(const llvm::StringMap<std::string> &Predefined,
+                    llvm::StringRef Text = "");
 
 /// Does nothing without those flags.
 void disguise(clang::Preprocessor &PP);

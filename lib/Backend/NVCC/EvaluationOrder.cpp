@@ -52,12 +52,15 @@ private:
   enum Use { Reads, Writes };
   void findExposed(const Stmt *S, bool IsAccessed);
   void access(const Expr *Object, Use How, Accesses &Found);
+  Accesses ofDestruction(clang::QualType T);
   Accesses of(const Stmt *S);
   void markOpen(const Stmt &Operand);
 
   const FunctionDecl *Current = nullptr;
   /// Locals that a pointer or a reference may write.
   llvm::SmallPtrSet<const VarDecl *, 32> Exposed;
+  /// Functions that return a variable which a compiler may or may not copy.
+  llvm::SmallPtrSet<const FunctionDecl *, 8> MayElideCopy;
   llvm::DenseMap<const FunctionDecl *, std::pair<bool, bool>> Summaries;
   /// By the file's last name and the line: ranges of columns.
   std::map<std::pair<llvm::StringRef, unsigned>,
@@ -67,26 +70,28 @@ private:
 
 } // namespace
 
-/// The variable, or else the expression, that \p E is a part of.
-static const Expr *wholeOf(const Expr *E) {
-  for (;;) {
-    E = E->IgnoreParens();
-    const auto *Member = dyn_cast<clang::MemberExpr>(E);
-    const auto *Cast = dyn_cast<clang::ImplicitCastExpr>(E);
-    if (Member && !Member->isArrow() &&
-        isa<clang::FieldDecl>(Member->getMemberDecl()) &&
-        !Member->getMemberDecl()->getType()->isReferenceType())
-      E = Member->getBase();
-    else if (Cast && Cast->getCastKind() == clang::CK_NoOp)
-      E = Cast->getSubExpr();
-    else
-      return E;
-  }
+/// The operand of \p S that it is a part of, or the same object as; or null.
+static const Expr *enclosingOf(const Stmt *S) {
+  if (const auto *Parens = dyn_cast<clang::ParenExpr>(S))
+    return Parens->getSubExpr();
+  if (const auto *Member = dyn_cast<clang::MemberExpr>(S))
+    return !Member->isArrow() &&
+                   isa<clang::FieldDecl>(Member->getMemberDecl()) &&
+                   !Member->getMemberDecl()->getType()->isReferenceType()
+               ? Member->getBase()
+               : nullptr;
+  const auto *Element = dyn_cast<clang::ArraySubscriptExpr>(S);
+  const auto *Cast =
+      dyn_cast<clang::ImplicitCastExpr>(Element ? Element->getBase() : S);
+  if (Cast && Cast->getCastKind() == clang::CK_ArrayToPointerDecay)
+    return Element ? Cast : Cast->getSubExpr();
+  return Cast && !Element && Cast->getCastKind() == clang::CK_NoOp
+             ? Cast->getSubExpr()
+             : nullptr;
 }
 
 static const VarDecl *variableOf(const Stmt *S) {
-  const auto *E = dyn_cast<Expr>(S);
-  const auto *Name = E ? dyn_cast<clang::DeclRefExpr>(wholeOf(E)) : nullptr;
+  const auto *Name = dyn_cast<clang::DeclRefExpr>(S);
   return Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
 }
 
@@ -120,11 +125,14 @@ void OrderFinder::findExposed(const Stmt *S, bool IsAccessed) {
     return;
   }
   for (const Stmt *Child : S->children())
-    findExposed(Child, isLoad(*S) || Child == targetOf(*S));
+    findExposed(Child, isLoad(*S) || Child == targetOf(*S) ||
+                           (IsAccessed && Child == enclosingOf(S)));
 }
 
 void OrderFinder::access(const Expr *Object, Use How, Accesses &Found) {
-  const Expr *Whole = wholeOf(Object);
+  const Expr *Whole = Object;
+  while (const Expr *Larger = enclosingOf(Whole))
+    Whole = Larger;
   const VarDecl *V = variableOf(Whole);
   const auto *Member = dyn_cast<clang::MemberExpr>(Whole);
   bool IsNew = isa<clang::CXXConstructorDecl>(Current) && Member &&
@@ -171,6 +179,20 @@ static bool isUnordered(const Stmt &S) {
              clang::ArraySubscriptExpr>(S);
 }
 
+Accesses OrderFinder::ofDestruction(clang::QualType T) {
+  const clang::CXXRecordDecl *Class =
+      T->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition() || Class->hasTrivialDestructor() ||
+      !Class->getDestructor())
+    return {};
+  Accesses Found = ofFunction(*Class->getDestructor());
+  for (const clang::CXXBaseSpecifier &Base : Class->bases())
+    Found.add(ofDestruction(Base.getType()));
+  for (const clang::FieldDecl *Field : Class->fields())
+    Found.add(ofDestruction(Field->getType()));
+  return Found;
+}
+
 Accesses OrderFinder::of(const Stmt *S) {
   if (!S || isa<clang::UnaryExprOrTypeTraitExpr>(S))
     return {};
@@ -193,6 +215,13 @@ Accesses OrderFinder::of(const Stmt *S) {
           markOpen(*Child);
   }
 
+  if (const auto *Return = dyn_cast<clang::ReturnStmt>(S);
+      Return && Return->getNRVOCandidate())
+    if (const auto *Copy = dyn_cast<clang::CXXConstructExpr>(
+            Return->getRetValue()->IgnoreImplicit());
+        Copy && Copy->getConstructor()->isUserProvided())
+      MayElideCopy.insert(Current->getCanonicalDecl());
+
   const auto *Call = dyn_cast<clang::CallExpr>(S);
   const auto *Construction = dyn_cast<clang::CXXConstructExpr>(S);
   const Expr *Target = targetOf(*S);
@@ -208,9 +237,17 @@ Accesses OrderFinder::of(const Stmt *S) {
                                               ? Construction->getConstructor()
                                               : nullptr) {
     Found.add(ofFunction(*Callee));
+    if (MayElideCopy.contains(Callee->getCanonicalDecl()))
+      markOpen(*S);
+  } else if (const auto *Temporary = dyn_cast<clang::CXXBindTemporaryExpr>(S)) {
+    Found.add(ofDestruction(Temporary->getType()));
+  } else if (const auto *Declarations = dyn_cast<clang::DeclStmt>(S)) {
+    for (const clang::Decl *D : Declarations->decls())
+      if (const auto *V = dyn_cast<VarDecl>(D))
+        Found.add(ofDestruction(V->getType()));
   } else if (isa<clang::CallExpr, clang::AsmStmt, clang::AtomicExpr,
-                 clang::VAArgExpr, clang::CXXNewExpr, clang::CXXDeleteExpr,
-                 clang::CXXBindTemporaryExpr>(S)) {
+                 clang::VAArgExpr, clang::CXXNewExpr, clang::CXXDeleteExpr>(
+                 S)) {
     Found.Written.insert(nullptr);
   }
   return Found;

@@ -166,6 +166,9 @@ static Error parseLaunches(const DriverContext &Context, const DryRun &Run,
                  "-fno-strict-aliasing",
                  "-Wno-everything"};
   append_range(Given, View->Flags);
+  bool IsRelocatable = is_contained(Source.Front, "--device-c");
+  if (IsRelocatable)
+    Given.emplace_back("-fgpu-rdc");
   ClangSession Session(Context, Given, ClangSession::Quiet);
   clang::driver::Compilation *C = Session.compilation();
   if (!C || Session.hasErrors() || C->getJobs().empty())
@@ -182,7 +185,6 @@ static Error parseLaunches(const DriverContext &Context, const DryRun &Run,
   Options.ChecksFacts = !Context.Line.Own.FactsFiles.empty();
   Options.SizesOnly = true;
   // The promise covers what other files' device code could launch.
-  bool IsRelocatable = is_contained(Source.Front, "--device-c");
   Options.IsRelocatable = IsRelocatable && !Options.WholeProgram;
   if (IsRelocatable == Options.IsRelocatable)
     Options.Program =

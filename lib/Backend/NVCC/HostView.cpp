@@ -103,15 +103,23 @@ static bool changesMeaning(const ClangArg &A) {
   if (A.is(options::OPT_UNKNOWN))
     return false;
   if (Word.consume_front("-fno-") || Word.consume_front("-f"))
-    return is_contained({"char8_t", "exceptions", "ms-extensions", "openmp",
-                         "pack-struct", "rtti", "short-enums", "short-wchar",
-                         "signed-char", "single-precision-constant",
-                         "unsigned-char"},
+    return is_contained({"char8_t", "elide-constructors", "exceptions",
+                         "ms-extensions", "pack-struct", "rtti", "short-enums",
+                         "short-wchar", "signed-char", "unsigned-char"},
                         Word.split('=').first);
   return A.is(options::OPT_m_x86_Features_Group) ||
          A.is(options::OPT_march_EQ) || A.is(options::OPT_std_EQ) ||
          A.is(options::OPT__sysroot_EQ) || A.is(options::OPT_stdlib_EQ) ||
          A.is(options::OPT_D) || A.is(options::OPT_U);
+}
+
+/// Whether it does so in a way that clang does not follow.
+static bool isBeyondClang(StringRef Word) {
+  return any_of(std::array{"-fexec-charset", "-fno-signed-bitfields",
+                           "-fopenacc", "-fsingle-precision-constant",
+                           "-funsigned-bitfields", "-m32", "-mfpmath=387",
+                           "-mlong-double", "-mms-bitfields", "-mx32"},
+                [&](StringRef Start) { return Word.starts_with(Start); });
 }
 
 /// Tells clang of \p Compiler's machine and of its C++ library.
@@ -126,7 +134,7 @@ static Error addHostSystem(const std::string &Compiler, HostView &View) {
         Value.consume_back("/libgcc.a") || !Value.contains('/'))
       View.Flags.push_back(Flag + Value.str());
   }
-  return disguiseFlags(Compiler).moveInto(View.FrontFlags);
+  return Error::success();
 }
 
 Expected<HostView> nvcc::viewAsHost(const SourceSteps &Source,
@@ -150,11 +158,16 @@ Expected<HostView> nvcc::viewAsHost(const SourceSteps &Source,
     if (Word.consume_front("--c++"))
       View.Flags.push_back("-std=gnu++" + Word.str());
   ScratchFile Output, Messages;
-  Words Command = {Given.front()}, Searched;
+  Words Command = {Given.front()}, Bare = Command, Searched;
   for (const ClangArg &A : Line->Arguments) {
     if (concernsOutput(A))
       continue;
+    if (isBeyondClang(A.Words.front()))
+      return createStringError("it has no " + quote(A.Words.front()));
     append_range(Command, A.Words);
+    if (!A.is(options::OPT_INPUT) && !A.is(options::OPT_include) &&
+        !A.is(options::OPT_D))
+      append_range(Bare, A.Words);
     bool IsFolder = A.is(options::OPT_I) || A.is(options::OPT_isystem) ||
                     A.is(options::OPT_idirafter);
     std::string Folder = IsFolder ? canonicalPath(A.Value) + "/" : "";
@@ -169,6 +182,18 @@ Expected<HostView> nvcc::viewAsHost(const SourceSteps &Source,
     if (IsFolder && Folder != "/usr/include/")
       Searched.push_back(Folder);
   }
+  Expected<StringMap<std::string>> Macros = predefinedBy(Bare);
+  if (!Macros)
+    return Macros.takeError();
+  // GCC would swallow the pragmas that it knows.
+  Command.emplace_back("-fno-openmp-simd");
+  if (Macros->contains("_OPENMP")) {
+    append_range(Command, Words{"-fno-openmp",
+                                "-D_OPENMP=" + Macros->lookup("_OPENMP")});
+    View.Flags.emplace_back("-fopenmp");
+  }
+  // GCC's omp.h gives this attribute an argument.
+  View.Flags.emplace_back("-D__malloc__(...)=__malloc__");
   append_range(Command, Words{"-E", "-fdirectives-only", "-dI", "-w", "-o",
                               Output.path().str()});
   Expected<int> Status = runProgram(Command, {"", "", Messages.path()});
@@ -179,17 +204,23 @@ Expected<HostView> nvcc::viewAsHost(const SourceSteps &Source,
         quote(Given.front() + " -E -fdirectives-only") +
         " fails: " + StringRef(Messages.read()).split('\n').first);
 
+  std::string Text = Output.read();
+  if (StringRef(Text).contains("<built-in>\"\n#define _OPENMP"))
+    return createStringError(quote(Given.front()) + " hides OpenMP's pragmas");
   flatten(
-      Output.read(),
+      Text,
       [&](const LineMarker &Marker) {
         std::string Path = canonicalPath(Marker.File);
         auto IsIn = [&](StringRef Folder) {
           return StringRef(Path).starts_with(Folder);
         };
-        return !IsIn(Toolkit) && (!Marker.IsSystem || any_of(Searched, IsIn));
+        // Clang may have no omp.h of its own.
+        return !IsIn(Toolkit) && (!Marker.IsSystem || any_of(Searched, IsIn) ||
+                                  StringRef(Path).ends_with("/omp.h"));
       },
       View);
   joinChevrons(View.Text);
+  View.FrontFlags = disguiseFlags(*Macros, View.Text);
   // That output loses what the pragma restores.
   for (StringRef Path : View.Files.keys())
     if (auto File = MemoryBuffer::getFile(Path);

@@ -15,7 +15,7 @@
 #include "Driver/NVCC/Build.h"
 #include "Driver/Results.h"
 #include "Interception.h"
-#include "Request.h"
+#include "Invocation.h"
 #include "Support/ScratchFolder.h"
 #include "subarch/Driver/Driver.h"
 #include "subarch/Support/Spelling.h"
@@ -136,9 +136,11 @@ static Expected<int> intercept(const DriverContext &Context, const DryRun &Run,
       runWithReader(Context, IsSame ? Run : DryRun(""), Shared, Command);
   for (auto [Index, Source] : enumerate(Run.Sources)) {
     StringRef Why = whyOutOfReach(Source);
-    if (Status && !*Status && Why.empty() && Source.Assemblies.empty())
-      if (!(Status = Shared.finish(Context, Source, Index)) || *Status)
+    if (Status && !*Status && Why.empty() && Source.Assemblies.empty()) {
+      Status = Shared.finish(Context, Source, Index);
+      if (!Status || *Status)
         discard(Source.PTXFiles.front());
+    }
     if (!Status || *Status)
       return Status;
     if (auto Record =
@@ -201,7 +203,7 @@ static Expected<int> runWrapper(DriverContext &Context,
     return Shared->runStep(Context, {Argv.begin(), Argv.end()});
   if (sys::Process::GetEnv(ProbeVariable))
     return 1;
-  Expected<Request> Asked = Request::read(Argv.drop_front());
+  Expected<Invocation> Asked = Invocation::read(Argv.drop_front());
   if (!Asked && Argv.size() == 2 &&
       StringRef(Argv[1]) == "--subarch-options-page") {
     consumeError(Asked.takeError());

@@ -1,10 +1,10 @@
-//===- Request.cpp - Parts Subarch's flags from nvcc's --------------------===//
+//===- Invocation.cpp - Parts Subarch's flags from nvcc's -----------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "Request.h"
+#include "Invocation.h"
 #include "Backend/Clang/ClangSession.h"
 #include "Command/OwnFlags.h"
 #include "Driver/NVCC/Translation.h"
@@ -26,7 +26,7 @@ static bool passesOn(StringRef Word) {
 }
 
 /// Returns whether \p Given has any flag of Subarch's.
-static Expected<bool> takeOwnWords(ArrayRef<const char *> Given, Request &R,
+static Expected<bool> takeOwnWords(ArrayRef<const char *> Given, Invocation &R,
                                    Words &Rest) {
   for (unsigned Index = 0; Index < Given.size();) {
     StringRef Word = Given[Index];
@@ -60,8 +60,8 @@ static Expected<bool> takeOwnWords(ArrayRef<const char *> Given, Request &R,
   return Rest.size() < Given.size();
 }
 
-Expected<Request> Request::read(ArrayRef<const char *> Given) {
-  Request R;
+Expected<Invocation> Invocation::read(ArrayRef<const char *> Given) {
+  Invocation R;
   for (const char *Variable : {"NVCC_PREPEND_FLAGS", "", "NVCC_APPEND_FLAGS"}) {
     Words InVariable = splitWords(sys::Process::GetEnv(Variable).value_or("")),
           Rest;
@@ -122,7 +122,7 @@ static Expected<std::string> findNVCC(std::string Toolkit) {
   return createStringError("no nvcc was found" + Twine(Cure));
 }
 
-Expected<Words> Request::command() const {
+Expected<Words> Invocation::command() const {
   Words Command(1);
   if (Error E = findNVCC(Toolkit).moveInto(Command.front()))
     return E;

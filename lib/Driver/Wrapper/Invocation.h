@@ -1,19 +1,19 @@
-//===- Request.h - Parts Subarch's flags from nvcc's ------------*- C++ -*-===//
+//===- Invocation.h - Parts Subarch's flags from nvcc's ---------*- C++ -*-===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef SUBARCH_LIB_DRIVER_WRAPPER_REQUEST_H
-#define SUBARCH_LIB_DRIVER_WRAPPER_REQUEST_H
+#ifndef SUBARCH_LIB_DRIVER_WRAPPER_INVOCATION_H
+#define SUBARCH_LIB_DRIVER_WRAPPER_INVOCATION_H
 
 #include "Backend/NVCC/DryRun.h"
 
 namespace subarch::nvcc {
 
-struct Request {
+struct Invocation {
   /// Also takes Subarch's flags out of nvcc's two variables.
-  static llvm::Expected<Request> read(llvm::ArrayRef<const char *> Given);
+  static llvm::Expected<Invocation> read(llvm::ArrayRef<const char *> Given);
 
   /// Finds the real nvcc, and turns Subarch's targets into its flags. Returns
   /// the whole command.
@@ -36,4 +36,4 @@ inline constexpr const char *ProbeVariable = "SUBARCH_NVCC_PROBE";
 
 } // namespace subarch::nvcc
 
-#endif // SUBARCH_LIB_DRIVER_WRAPPER_REQUEST_H
+#endif // SUBARCH_LIB_DRIVER_WRAPPER_INVOCATION_H
