@@ -77,7 +77,7 @@ _subarch_nvcc() {
   -*=*) COMPREPLY=() ;;
   -*)
     _subarch_reply "" \
-      "$("$1" --help | grep -oP -- '^ *\K--[\w-]+=?|\(\K-[\w-]+(?=\):)')"
+      "$("$1" --help | grep -oP -- '^ *\K--[\w-]+=?|\(\K-[\w-]+(?=\))')"
     ;;
   *) COMPREPLY=() ;;
   esac

@@ -42,11 +42,24 @@ struct Accesses {
   }
 };
 
+/// An operand on one line. All that a macro yields has one place, so this also
+/// says what the operand does.
+struct OpenOperand {
+  const FunctionDecl *Parent;
+  bool Loads;
+  bool Stores = false;
+  llvm::SmallPtrSet<const FunctionDecl *, 4> Callees;
+  unsigned FirstColumn = 0, LastColumn = 0;
+
+  void collect(const Stmt *S);
+};
+
 class OrderFinder {
 public:
   /// What a call of \p F does to memory that is not its own.
   Accesses ofFunction(const FunctionDecl &F);
-  bool isOpen(const llvm::DILocation &At) const;
+  bool isOpen(const llvm::Instruction &I,
+              const subarch::nvcc::Declarations &Emitted) const;
 
 private:
   enum Use { Reads, Writes };
@@ -54,7 +67,7 @@ private:
   void access(const Expr *Object, Use How, Accesses &Found);
   Accesses ofDestruction(clang::QualType T);
   Accesses of(const Stmt *S);
-  void markOpen(const Stmt &Operand);
+  void markOpen(const Stmt &Operand, bool IsValueUsed = true);
 
   const FunctionDecl *Current = nullptr;
   /// Locals that a pointer or a reference may write.
@@ -62,10 +75,8 @@ private:
   /// Functions that return a variable which a compiler may or may not copy.
   llvm::SmallPtrSet<const FunctionDecl *, 8> MayElideCopy;
   llvm::DenseMap<const FunctionDecl *, std::pair<bool, bool>> Summaries;
-  /// By the file's last name and the line: ranges of columns.
-  std::map<std::pair<llvm::StringRef, unsigned>,
-           std::vector<std::pair<unsigned, unsigned>>>
-      Open;
+  /// By the file's last name and the line.
+  std::map<std::pair<llvm::StringRef, unsigned>, std::vector<OpenOperand>> Open;
 };
 
 } // namespace
@@ -152,7 +163,24 @@ void OrderFinder::access(const Expr *Object, Use How, Accesses &Found) {
     Set.insert(nullptr);
 }
 
-void OrderFinder::markOpen(const Stmt &Operand) {
+void OpenOperand::collect(const Stmt *S) {
+  if (!S)
+    return;
+  const auto *Call = dyn_cast<clang::CallExpr>(S);
+  Stores |= targetOf(*S) || (Call && Call->getBuiltinCallee());
+  if (Call && Call->getDirectCallee())
+    Callees.insert(Call->getDirectCallee()->getCanonicalDecl());
+  if (const auto *Construction = dyn_cast<clang::CXXConstructExpr>(S))
+    Callees.insert(Construction->getConstructor()->getCanonicalDecl());
+  if (const auto *Default = dyn_cast<clang::CXXDefaultArgExpr>(S))
+    collect(Default->getExpr());
+  // What such a call reaches is known only once the pointer is.
+  Loads |= Call && !Call->getDirectCallee();
+  for (const Stmt *Child : S->children())
+    collect(Child);
+}
+
+void OrderFinder::markOpen(const Stmt &Operand, bool IsValueUsed) {
   const clang::SourceManager &Sources =
       Current->getASTContext().getSourceManager();
   clang::CharSourceRange Range =
@@ -162,10 +190,14 @@ void OrderFinder::markOpen(const Stmt &Operand) {
   if (First.isInvalid() || Last.isInvalid() ||
       Sources.isInSystemHeader(Range.getBegin()))
     return;
-  for (unsigned Line = First.getLine(); Line <= Last.getLine(); ++Line)
-    Open[{llvm::sys::path::filename(First.getFilename()), Line}].emplace_back(
-        Line == First.getLine() ? First.getColumn() : 0,
-        Line == Last.getLine() ? Last.getColumn() : UINT_MAX);
+  OpenOperand Part{Current->getCanonicalDecl(), IsValueUsed};
+  Part.collect(&Operand);
+  for (unsigned Line = First.getLine(); Line <= Last.getLine(); ++Line) {
+    Part.FirstColumn = Line == First.getLine() ? First.getColumn() : 0;
+    Part.LastColumn = Line == Last.getLine() ? Last.getColumn() : UINT_MAX;
+    Open[{llvm::sys::path::filename(First.getFilename()), Line}].push_back(
+        Part);
+  }
 }
 
 /// Whether the children of \p S may be evaluated in any order.
@@ -198,6 +230,10 @@ Accesses OrderFinder::of(const Stmt *S) {
     return {};
   if (const auto *Default = dyn_cast<clang::CXXDefaultArgExpr>(S))
     return of(Default->getExpr());
+  if (const auto *Region = dyn_cast<clang::CapturedStmt>(S)) {
+    findExposed(Region->getCapturedStmt(), false);
+    return of(Region->getCapturedStmt());
+  }
   if (const auto *Default = dyn_cast<clang::CXXDefaultInitExpr>(S))
     return of(Default->getExpr());
 
@@ -206,13 +242,20 @@ Accesses OrderFinder::of(const Stmt *S) {
   for (const Stmt *Child : S->children())
     if (Child && !(Lambda && Child == Lambda->getBody()))
       Parts.emplace_back(Child, of(Child));
+  // A launch's sizes come before its arguments, whose values prove nothing.
+  const auto *Launch = dyn_cast<clang::CUDAKernelCallExpr>(S);
+  const Stmt *Sizes = Launch ? Launch->getConfig() : nullptr;
   Accesses Found;
   for (const auto &[Child, Own] : Parts) {
     Found.add(Own);
-    if (isUnordered(*S))
+    if (isUnordered(*S) && Child != Sizes)
       for (const auto &[Other, Theirs] : Parts)
-        if (Child != Other && (Own.disturbs(Theirs) || Theirs.disturbs(Own)))
-          markOpen(*Child);
+        if (Other != Child && Other != Sizes &&
+            (Own.disturbs(Theirs) || Theirs.disturbs(Own))) {
+          markOpen(*Child,
+                   /*IsValueUsed=*/!Launch || Child == Launch->getCallee());
+          break;
+        }
   }
 
   if (const auto *Return = dyn_cast<clang::ReturnStmt>(S);
@@ -241,8 +284,8 @@ Accesses OrderFinder::of(const Stmt *S) {
       markOpen(*S);
   } else if (const auto *Temporary = dyn_cast<clang::CXXBindTemporaryExpr>(S)) {
     Found.add(ofDestruction(Temporary->getType()));
-  } else if (const auto *Declarations = dyn_cast<clang::DeclStmt>(S)) {
-    for (const clang::Decl *D : Declarations->decls())
+  } else if (const auto *List = dyn_cast<clang::DeclStmt>(S)) {
+    for (const clang::Decl *D : List->decls())
       if (const auto *V = dyn_cast<VarDecl>(D))
         Found.add(ofDestruction(V->getType()));
   } else if (isa<clang::CallExpr, clang::AsmStmt, clang::AtomicExpr,
@@ -284,13 +327,32 @@ Accesses OrderFinder::ofFunction(const FunctionDecl &Callee) {
   return Found;
 }
 
-bool OrderFinder::isOpen(const llvm::DILocation &At) const {
-  auto Found =
-      Open.find({llvm::sys::path::filename(At.getFilename()), At.getLine()});
-  return Found != Open.end() && llvm::any_of(Found->second, [&](auto Columns) {
-           return Columns.first <= At.getColumn() &&
-                  At.getColumn() <= Columns.second;
-         });
+bool OrderFinder::isOpen(const llvm::Instruction &I,
+                         const subarch::nvcc::Declarations &Emitted) const {
+  const llvm::DILocation *At = I.getDebugLoc();
+  auto Found = At ? Open.find({llvm::sys::path::filename(At->getFilename()),
+                               At->getLine()})
+                  : Open.end();
+  if (Found == Open.end())
+    return false;
+  // An OpenMP region is a function with no declaration.
+  const FunctionDecl *Parent = Emitted.lookup(I.getFunction());
+  const auto *Call = dyn_cast<llvm::CallBase>(&I);
+  const FunctionDecl *Callee =
+      Call ? Emitted.lookup(Call->getCalledFunction()) : nullptr;
+  return llvm::any_of(Found->second, [&](const OpenOperand &Part) {
+    if (At->getColumn() < Part.FirstColumn ||
+        At->getColumn() > Part.LastColumn ||
+        (Parent && Parent->getCanonicalDecl() != Part.Parent))
+      return false;
+    if (isa<llvm::LoadInst>(I))
+      return Part.Loads;
+    if (isa<llvm::StoreInst>(I))
+      return Part.Stores;
+    if (isa<llvm::MemIntrinsic>(I))
+      return Part.Loads || Part.Stores;
+    return !Callee || Part.Callees.contains(Callee->getCanonicalDecl());
+  });
 }
 
 /// Leaves the optimizer no knowledge of what \p I yields or writes.
@@ -310,17 +372,17 @@ static void hide(llvm::Instruction &I) {
   }
 }
 
-void subarch::nvcc::hideOpenOrders(llvm::ArrayRef<const FunctionDecl *> Emitted,
+void subarch::nvcc::hideOpenOrders(const Declarations &Emitted,
                                    llvm::Module &M) {
   OrderFinder Finder;
-  for (const FunctionDecl *F : Emitted)
+  for (const FunctionDecl *F : llvm::make_second_range(Emitted))
     Finder.ofFunction(*F);
   std::vector<llvm::Instruction *> Open;
   for (llvm::Function &F : M)
     for (llvm::Instruction &I : llvm::instructions(F))
       // No declaration stands for the code that initializes a variable.
       if (F.getName().starts_with("__cxx_global_var_init") ||
-          (I.getDebugLoc() && Finder.isOpen(*I.getDebugLoc())))
+          Finder.isOpen(I, Emitted))
         Open.push_back(&I);
   for (llvm::Instruction *I : Open)
     hide(*I);

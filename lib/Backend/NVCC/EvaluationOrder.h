@@ -10,22 +10,25 @@
 #ifndef SUBARCH_LIB_BACKEND_NVCC_EVALUATIONORDER_H
 #define SUBARCH_LIB_BACKEND_NVCC_EVALUATIONORDER_H
 
-#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace clang {
 class FunctionDecl;
 } // namespace clang
 
 namespace llvm {
+class Function;
 class Module;
 } // namespace llvm
 
 namespace subarch::nvcc {
 
+using Declarations =
+    llvm::MapVector<const llvm::Function *, const clang::FunctionDecl *>;
+
 /// Makes unknown, in the unoptimized \p M, all that is read or written by
 /// operands whose order matters and is left open. \p M must have columns.
-void hideOpenOrders(llvm::ArrayRef<const clang::FunctionDecl *> Emitted,
-                    llvm::Module &M);
+void hideOpenOrders(const Declarations &Emitted, llvm::Module &M);
 
 } // namespace subarch::nvcc
 

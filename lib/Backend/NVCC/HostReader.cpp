@@ -30,13 +30,33 @@ using namespace subarch::nvcc;
 
 namespace {
 
-/// Device functions cost time, and have most of what only nvcc accepts.
-struct DeviceCodeSkipper : clang::ASTConsumer {
+/// Device code costs time, and has most of what only nvcc accepts.
+class DeviceCodeSkipper : public clang::ASTConsumer {
+public:
   bool shouldSkipFunctionBody(clang::Decl *D) override {
-    const clang::FunctionDecl *F = D->getAsFunction();
+    clang::FunctionDecl *F = D->getAsFunction();
+    if (F && F->hasAttr<clang::CUDAGlobalAttr>()) {
+      Kernels.push_back(F);
+      return true;
+    }
     return F && F->hasAttr<clang::CUDADeviceAttr>() &&
            !F->hasAttr<clang::CUDAHostAttr>();
   }
+  /// A kernel needs some body, or it would get no stub.
+  bool HandleTopLevelDecl(clang::DeclGroupRef) override {
+    erase_if(Kernels, [](clang::FunctionDecl *F) {
+      if (!F->hasSkippedBody())
+        return false;
+      F->setHasSkippedBody(false);
+      F->setBody(clang::CompoundStmt::Create(
+          F->getASTContext(), {}, {}, F->getLocation(), F->getLocation()));
+      return true;
+    });
+    return true;
+  }
+
+private:
+  std::vector<clang::FunctionDecl *> Kernels;
 };
 
 class LaunchAction : public clang::EmitLLVMOnlyAction {
@@ -52,8 +72,8 @@ protected:
     Instance.getFrontendOpts().SkipFunctionBodies = true;
     disguise(Instance.getPreprocessor());
     std::vector<std::unique_ptr<clang::ASTConsumer>> Both;
-    Both.push_back(EmitLLVMOnlyAction::CreateASTConsumer(Instance, File));
     Both.push_back(std::make_unique<DeviceCodeSkipper>());
+    Both.push_back(EmitLLVMOnlyAction::CreateASTConsumer(Instance, File));
     return std::make_unique<clang::MultiplexConsumer>(std::move(Both));
   }
   void EndSourceFileAction() override {
@@ -80,11 +100,11 @@ private:
 } // namespace
 
 void LaunchAction::read(Module &M) {
-  std::vector<const clang::FunctionDecl *> Emitted;
+  Declarations Emitted;
   for (const Function &F : M)
     if (const clang::FunctionDecl *D = declarationOf(F);
         D && !F.isDeclaration())
-      Emitted.push_back(D);
+      Emitted[&F] = D;
   hideOpenOrders(Emitted, M);
 
   for (const HostKernel &K : findHostKernels(M)) {

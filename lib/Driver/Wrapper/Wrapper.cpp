@@ -40,6 +40,7 @@ static Error becomeNVCC(const Words &Command) {
 
 /// Runs \p Work in a process that does not outlive this one.
 static pid_t startChild(function_ref<Error()> Work) {
+  outs().flush();
   pid_t Child = fork();
   if (Child)
     return Child;
@@ -219,12 +220,12 @@ static Expected<int> runWrapper(DriverContext &Context,
   if (Error E = refuseClangFlags(Own))
     return E;
 
+  if (Asked->ForNVCC == Words{"--help"} || Asked->ForNVCC == Words{"-h"})
+    printOwnFlags(outs());
   Expected<Words> Command = Asked->command();
   if (!Command)
     return Command.takeError();
   for_each(Asked->Emptied, unsetenv);
-  if (Asked->ForNVCC == Words{"--help"} || Asked->ForNVCC == Words{"-h"})
-    printOwnFlags(outs());
   // If it were ignored, as a parent may arrange, no status could be read.
   std::signal(SIGCHLD, SIG_DFL);
   return runNVCC(Context, Asked->Own, *Command);
