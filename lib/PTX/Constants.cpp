@@ -54,10 +54,14 @@ static std::optional<uint64_t> argumentRead(const Instruction &I,
       !StringRef("usb").contains(Type.front()) ||
       Type.drop_front().getAsInteger(10, Bits) || !Bits || Bits > Width)
     return std::nullopt;
+  auto [Name, Displacement] = I.address().trim("[]").split('+');
+  unsigned Offset = 0;
+  if (!Displacement.empty() && Displacement.getAsInteger(10, Offset))
+    return std::nullopt;
   for (const auto &[V, Range] : Known.Arguments)
     if (V.What == LaunchValue::Integer && Range.isExact() && Bits <= V.Bits &&
         V.Index < Kernel.Parameters.size() &&
-        I.address().trim("[]") == Kernel.Parameters[V.Index].Name)
+        Name == Kernel.Parameters[V.Index].Name && Offset == V.Offset)
       return Type.front() == 's' ? SignExtend64(Range.Min, Bits) &
                                        maskTrailingOnes<uint64_t>(Width)
                                  : Range.Min & maskTrailingOnes<uint64_t>(Bits);

@@ -12,8 +12,10 @@
 using namespace llvm;
 using namespace subarch;
 
-Expected<ArgumentFacts> ptx::fitArguments(const Function &Kernel,
-                                          const ArgumentFacts &Declared) {
+Expected<ArgumentFacts>
+ptx::fitArguments(const Function &Kernel, const ArgumentFacts &Declared,
+                  const ValueRanges &Fields,
+                  function_ref<void(const Twine &)> Warn) {
   ArgumentFacts Fitted;
   for (auto [Place, Range] : Declared.Arguments) {
     std::string Name = "argument " + utostr(Place.Index);
@@ -22,20 +24,34 @@ Expected<ArgumentFacts> ptx::fitArguments(const Function &Kernel,
                                Twine(Kernel.Parameters.size()) +
                                " arguments are counted from 0");
     const Parameter &P = Kernel.Parameters[Place.Index];
-    if (P.IsAggregate || Place.What != LaunchValue::Integer)
-      continue;
-    if (Place.Offset)
+    LaunchValue V = Place;
+    bool IsInteger = V.What == LaunchValue::Integer;
+    V.Bits = IsInteger ? P.Bits : 0;
+    if (P.IsAggregate) {
+      auto Field = Fields.lower_bound(V);
+      if (Field == Fields.end() ||
+          std::tie(Field->first.Index, Field->first.Offset,
+                   Field->first.What) != std::tie(V.Index, V.Offset, V.What)) {
+        Warn("its " + Name + " has no such field at offset " + Twine(V.Offset) +
+             " that clang could read, so that fact is not used");
+        continue;
+      }
+      V = Field->first;
+    } else if (V.Offset) {
       return createStringError("no field of its " + Name +
-                               " starts at offset " + Twine(Place.Offset));
-    if (!P.Bits)
-      return createStringError("its " + Name +
-                               " is no integer, so it cannot have a 'value'");
-    if (Range.Min < 0 ? !isIntN(P.Bits, Range.Min) || !isIntN(P.Bits, Range.Max)
-                      : !isUIntN(P.Bits, Range.Max))
-      return createStringError("its " + Name + " has " + Twine(P.Bits) +
+                               " starts at offset " + Twine(V.Offset));
+    } else if (IsInteger ? !P.Bits : P.Bits != 64) {
+      return createStringError(
+          "its " + Name +
+          (IsInteger ? " is no integer, so it cannot have a 'value'"
+                     : " is no pointer, so it cannot have an 'align'"));
+    }
+    if (IsInteger && (Range.Min < 0 ? !isIntN(V.Bits, Range.Min) ||
+                                          !isIntN(V.Bits, Range.Max)
+                                    : !isUIntN(V.Bits, Range.Max)))
+      return createStringError("its " + Name + " has " + Twine(V.Bits) +
                                " bits, which cannot hold that 'value'");
-    Fitted.narrowAsWritten({LaunchValue::Integer, Place.Index, 0, P.Bits},
-                           Range);
+    Fitted.narrowAsWritten(V, Range);
   }
   return Fitted;
 }
@@ -84,8 +100,11 @@ static std::string spellCheck(const ptx::KernelEdit &Edit) {
   }
   Require("%threads", Facts.Threads.Min, Facts.Threads.Max);
   for (const auto &[V, Range] : Facts.Arguments) {
-    Text += formatv("\tld.param.s{0} %value, [{1}];\n", V.Bits,
-                    Edit.Kernel->Parameters[V.Index].Name);
+    Text +=
+        formatv("\tld.param.s{0} %value, [{1}+{2}];\n", V.Bits ? V.Bits : 64,
+                Edit.Kernel->Parameters[V.Index].Name, V.Offset);
+    if (V.What == LaunchValue::Misalignment)
+      Text += formatv("\tand.b64 %value, %value, {0};\n", PointerAlignment - 1);
     Require("%value", Range.Min, Range.Max);
   }
   return Text + "\t}";

@@ -26,8 +26,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
     ArgumentFacts First;
     First.Arguments[{}] = ValueRange::exactly(3);
     Edit.Facts.ArgumentFacts::intersect(
-        expectedToOptional(ptx::fitArguments(F, First))
-            .value_or(ArgumentFacts()));
+        expectedToOptional(ptx::fitArguments(F, First, {}, [](const Twine &) {
+        })).value_or(ArgumentFacts()));
   }
   // What could be read can be read again.
   cantFail(ptx::Module::read(ptx::rewrite(*M, Edits)));

@@ -62,6 +62,8 @@ struct KernelDeclaration {
   bool NeedsBound = false;
   /// Why no bound can be written, in words; or "".
   std::string Refusal;
+  /// The integers and pointers in the structures that it takes by value.
+  ValueRanges Fields;
 };
 
 /// Where code names a kernel, other than to declare it.

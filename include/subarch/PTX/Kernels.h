@@ -15,10 +15,12 @@ namespace subarch::ptx {
 /// What \p Kernel and its callees may do, as far as proofs depend on it.
 Effects effectsOf(const Module &M, const Function &Kernel, bool IsRelocatable);
 
-/// Gives the arguments of a facts file their widths. It leaves out alignments
-/// and the fields of structures, for which PTX has no types.
-llvm::Expected<ArgumentFacts> fitArguments(const Function &Kernel,
-                                           const ArgumentFacts &Declared);
+/// Gives the arguments of a facts file their widths. PTX has no types for the
+/// fields of structures, so it leaves out any that is not among \p Fields.
+llvm::Expected<ArgumentFacts>
+fitArguments(const Function &Kernel, const ArgumentFacts &Declared,
+             const ValueRanges &Fields,
+             llvm::function_ref<void(const llvm::Twine &)> Warn);
 
 struct KernelEdit {
   const Function *Kernel;

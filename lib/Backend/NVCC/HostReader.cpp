@@ -14,6 +14,7 @@
 #include "Support/ScratchFile.h"
 #include "subarch/Analysis/Host/Launches.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/RecordLayout.h"
 #include "clang/CodeGen/CodeGenAction.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Driver/ToolChain.h"
@@ -62,8 +63,9 @@ private:
 class LaunchAction : public clang::EmitLLVMOnlyAction {
 public:
   LaunchAction(const SourceSteps &Source, const ProofOptions &Options,
-               SourceRecord &Record)
-      : Source(Source), Options(Options), Record(Record) {}
+               bool WantsLaunches, SourceRecord &Record)
+      : Source(Source), Options(Options), WantsLaunches(WantsLaunches),
+        Record(Record) {}
 
 protected:
   std::unique_ptr<clang::ASTConsumer>
@@ -94,10 +96,46 @@ private:
 
   const SourceSteps &Source;
   const ProofOptions &Options;
+  bool WantsLaunches;
   SourceRecord &Record;
 };
 
 } // namespace
+
+/// Adds the fields of a \p T that stands at \p Place.
+static void addFields(const clang::ASTContext &AST, clang::QualType T,
+                      LaunchValue Place, ValueRanges &Fields) {
+  constexpr uint64_t MaxElements = 4096;
+  auto AddAt = [&](clang::QualType Part, uint64_t Bits) {
+    addFields(AST, Part,
+              {Place.What, Place.Index, unsigned(Place.Offset + Bits / 8)},
+              Fields);
+  };
+  if (const clang::ConstantArrayType *Array = AST.getAsConstantArrayType(T)) {
+    clang::QualType Element = Array->getElementType();
+    for (uint64_t I = 0; I < std::min(Array->getZExtSize(), MaxElements); ++I)
+      AddAt(Element, I * AST.getTypeSize(Element));
+  } else if (const clang::CXXRecordDecl *Class = T->getAsCXXRecordDecl()) {
+    if (Class->isUnion() || Class->getNumVBases())
+      return;
+    for (const clang::CXXBaseSpecifier &Base : Class->bases())
+      AddAt(Base.getType(),
+            AST.toBits(AST.getASTRecordLayout(Class).getBaseClassOffset(
+                Base.getType()->getAsCXXRecordDecl())));
+    for (const clang::FieldDecl *Field : Class->fields())
+      if (!Field->isBitField())
+        AddAt(Field->getType(), AST.getFieldOffset(Field));
+  } else if (T->isPointerType() || T->isIntegralOrEnumerationType()) {
+    uint64_t Bits = AST.getTypeSize(T);
+    if (Bits > 64 || Place.Offset % (Bits / 8))
+      return;
+    if (T->isPointerType())
+      Place.What = LaunchValue::Misalignment;
+    else
+      Place.Bits = Bits;
+    Fields[Place] = Place.fullRange();
+  }
+}
 
 void LaunchAction::read(Module &M) {
   Declarations Emitted;
@@ -116,10 +154,17 @@ void LaunchAction::read(Module &M) {
       K.Stub->setLinkage(GlobalValue::InternalLinkage);
       K.Stub->setComdat(nullptr);
     }
+    KernelDeclaration &Added =
+        Record.Declarations.emplace_back(KernelDeclaration{K.DeviceName});
     if (const DISubprogram *At = K.Stub->getSubprogram())
-      Record.Declarations.push_back(
-          {K.DeviceName, {At->getFilename().str(), At->getLine()}});
+      Added.Place = {At->getFilename().str(), At->getLine()};
+    for (auto [Index, Parameter] : enumerate(D->parameters()))
+      if (Options.ChecksFacts && Parameter->getType()->isRecordType())
+        addFields(D->getASTContext(), Parameter->getType(),
+                  {LaunchValue::Integer, unsigned(Index)}, Added.Fields);
   }
+  if (!WantsLaunches)
+    return;
   Expected<FactsFile> Found = findLaunches(M, Options);
   if (Found)
     Record.Host = std::move(Found->Kernels);
@@ -211,7 +256,10 @@ static Error parseLaunches(const DriverContext &Context, const DryRun &Run,
         restOfProgram(Run, Source, C->getDefaultToolChain().getFilePaths());
   IntrusiveRefCntPtr<clang::FileManager> Files(new clang::FileManager({}));
   clang::tooling::ToolInvocation Parse(
-      std::move(Job), std::make_unique<LaunchAction>(Source, Options, Record),
+      std::move(Job),
+      std::make_unique<LaunchAction>(
+          Source, Options, Context.Line.Own.bounds() >= BoundsLevel::Inferred,
+          Record),
       Files.get());
   FirstError Problem;
   Parse.setDiagnosticConsumer(&Problem);

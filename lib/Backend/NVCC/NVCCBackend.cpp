@@ -77,7 +77,7 @@ private:
   const SourceSteps &Source;
   SourceRecord Read;
   StringSet<> Symbols;
-  StringMap<SourcePlace> Places;
+  StringMap<KernelDeclaration> Declarations;
   /// Launches as they are, for warnings; and as far as they may be used.
   std::optional<EntryIndex> Entries;
   std::deque<KernelEntry> Usable;
@@ -85,9 +85,10 @@ private:
 
 } // namespace
 
-bool nvcc::readsLaunches(const DriverOptions &Own, const SourceSteps &Source) {
-  return Own.bounds() >= BoundsLevel::Inferred &&
-         !Source.HostPreprocessor.empty();
+bool nvcc::needsReading(const DriverOptions &Own, const SourceSteps &Source) {
+  return !Source.HostPreprocessor.empty() &&
+         Own.bounds() >= (Own.FactsFiles.empty() ? BoundsLevel::Inferred
+                                                 : BoundsLevel::Declared);
 }
 
 NVCCBackend::NVCCBackend(const DriverContext &Context,
@@ -138,7 +139,7 @@ Error NVCCBackend::loadEntries() {
   };
   for (KernelDeclaration &D : Read.Declarations)
     if (Rename(D.Kernel))
-      Places[D.Kernel] = D.Place;
+      Declarations[D.Kernel] = D;
   for (KernelEntry &Entry : Read.Host)
     if (!Rename(Entry.Name) && Entry.Proved) {
       Entry.Proved = false;
@@ -188,7 +189,7 @@ Plan NVCCBackend::plan(Image &I) {
     if (!F.IsKernel || F.Brace.empty())
       continue;
     DeviceKernel &K = Device.Kernels.emplace_back(
-        DeviceKernel{F.Name.str(), Places.lookup(F.Name), I.Processor});
+        DeviceKernel{F.Name.str(), Declarations[F.Name].Place, I.Processor});
     auto Say = [&](bool IsError, const Twine &Message) {
       std::string Text =
           ("kernel " + quote(sourceName(K.Name)) + ": " + Message).str();
@@ -211,7 +212,11 @@ Plan NVCCBackend::plan(Image &I) {
     IsNew = true;
     Facts.declare(
         Entries->match(F.Name),
-        [&](const ArgumentFacts &Written) { return fitArguments(F, Written); },
+        [&](const ArgumentFacts &Written) {
+          return fitArguments(
+              F, Written, Declarations[F.Name].Fields,
+              [&](const Twine &Message) { Say(false, Message); });
+        },
         K, Warnings);
     if (Facts.declared().isBeyondSource())
       Facts.checkHints(Own.HardwareBound);

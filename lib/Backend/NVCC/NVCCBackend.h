@@ -13,8 +13,9 @@
 
 namespace subarch::nvcc {
 
-/// Whether Subarch's flags and \p Source let its launches be read.
-bool readsLaunches(const DriverOptions &Own, const SourceSteps &Source);
+/// Whether clang reads \p Source: for its launches, or for the structures that
+/// a facts file may speak of.
+bool needsReading(const DriverOptions &Own, const SourceSteps &Source);
 
 /// Edits the PTX that cicc has written for \p Source, and runs its assemblies.
 /// \p Record comes from readLaunches(), and receives the rest. Returns a

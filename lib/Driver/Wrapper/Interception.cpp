@@ -97,7 +97,7 @@ Expected<int> Interception::finish(const DriverContext &Context,
                                    const SourceSteps &Source,
                                    size_t Index) const {
   SourceRecord Record;
-  if (readsLaunches(Context.Line.Own, Source)) {
+  if (needsReading(Context.Line.Own, Source)) {
     int Lock = open(lockOf(Index).c_str(), O_RDONLY | O_CLOEXEC);
     flock(Lock, LOCK_SH);
     close(Lock);

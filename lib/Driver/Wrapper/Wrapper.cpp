@@ -82,7 +82,7 @@ static Expected<int> runWithReader(const DriverContext &Context,
   std::vector<std::pair<size_t, int>> Locks;
   for (auto [Index, Source] : enumerate(Run.Sources))
     if (whyOutOfReach(Source).empty() &&
-        readsLaunches(Context.Line.Own, Source)) {
+        needsReading(Context.Line.Own, Source)) {
       int Lock = open(Shared.lockOf(Index).c_str(),
                       O_CREAT | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR);
       if (Lock < 0 || flock(Lock, LOCK_EX))
