@@ -40,7 +40,7 @@ TEST(PTX, EditsOnlyTheDirectivesAndTheReads) {
   EXPECT_EQ(withBlock("// mov.u32 %r1, %ntid.x;\n@!%p mov.u32 %r1, %tid.y; "
                       "mov.u32 %r2, %tid.x;"),
             ".version 9.0\n.target sm_90\n"
-            ".entry k(.param .u64 a, .param .u64 b)\n\n.reqntid 64, 1, 1\n{\n"
+            ".entry k(.param .u64 a, .param .u64 b)\n\n\n.reqntid 64, 1, 1\n{\n"
             "// mov.u32 %r1, %ntid.x;\n@!%p mov.u32 \t%r1, 0; "
             "mov.u32 %r2, %tid.x;\n}\n");
 }

@@ -200,7 +200,8 @@ ptx::Constants ptx::findConstants(const Module &M, const Function &Kernel,
   KnownValues Known = Facts.fold();
   Constants Fixed;
   for (const Instruction &I : Kernel.Body)
-    if (I.Operands.size() == 2) {
+    if (I.Operands.size() == 2 &&
+        is_contained(namesIn(I.result()), I.result())) {
       std::optional<uint64_t> Value = sizeRead(I, Known);
       Value = Value ? Value : argumentRead(I, Kernel, Known);
       if (Value)

@@ -57,7 +57,7 @@ ptx::fitArguments(const Function &Kernel, const ArgumentFacts &Declared,
 }
 
 static std::string spellDirectives(const ptx::KernelEdit &Edit) {
-  std::string Text;
+  std::string Text = "\n";
   for (auto [Name, Numbers] :
        zip(ptx::DirectiveNames, Edit.Directives.Values)) {
     if (!Numbers[0])
