@@ -1,6 +1,7 @@
 // A second build has the messages of the code that it ships, at their places.
+// Under the new offload driver, they come from the link and have no place.
 // TIER: release
-// DEFINE: %{cxx} = subarch-clang++ %with-runtime --target-subarchs=gfx90a -O2 -c %s -o %t.o
+// DEFINE: %{cxx} = subarch-clang++ %with-runtime --target-subarchs=gfx90a --no-offload-new-driver -O2 -c %s -o %t.o
 // RUN: %{cxx} -Werror -DQUIET --subarch-report | FileCheck %s --check-prefix=REPORT
 // RUN: %{cxx} -Wframe-larger-than=100 -DQUIET 2>&1 | FileCheck %s --check-prefix=FRAME
 // RUN: not %{cxx} -Werror 2>&1 | FileCheck %s --check-prefix=LOOP
