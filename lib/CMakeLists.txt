@@ -145,6 +145,7 @@ subarch_add_layer(Transforms
   Transforms/Device/Steps.cpp
   Transforms/Device/Substitute.cpp
   Transforms/Device/WarpOrder.cpp
+  Transforms/Host/Foreign.cpp
   Transforms/Host/Guard.cpp
   Transforms/Host/KernelHooks.cpp
   Transforms/Host/LaunchTest.cpp
@@ -165,9 +166,11 @@ subarch_add_layer(Binary
   USES Facts HEADERS Support)
 
 subarch_add_layer(PTX
+  PTX/Arithmetic.cpp
   PTX/Constants.cpp
   PTX/Effects.cpp
   PTX/Module.cpp
+  PTX/RegisterFlow.cpp
   PTX/Rewrite.cpp
   USES Model HEADERS Support)
 
@@ -181,6 +184,7 @@ subarch_add_layer(Command
   Command/CommandLine.cpp
   Command/EditedIR.cpp
   Command/Inputs.cpp
+  Command/NVCCOptions.cpp
   Command/OwnFlags.cpp
   Command/RegisterCap.cpp
   Command/SoleSource.cpp
@@ -192,6 +196,7 @@ subarch_add_layer(Backend
   Backend/Clang/CUDAJobs.cpp
   Backend/Clang/ClangBackend.cpp
   Backend/Clang/ClangSession.cpp
+  Backend/Clang/HostAction.cpp
   Backend/Clang/JobEdits.cpp
   Backend/Clang/JobRequests.cpp
   Backend/Clang/Macros.cpp
@@ -210,22 +215,15 @@ subarch_add_layer(Backend
   Backend/NVCC/HostView.cpp
   Backend/NVCC/NVCCBackend.cpp
   Backend/NVCC/Pairing.cpp
-  USES Analysis Binary Command Decide PTX HEADERS Clang)
+  Backend/NVCC/Specializer.cpp
+  Backend/NVCC/StubFile.cpp
+  USES Binary Command PTX Transforms HEADERS Clang)
 
 subarch_add_layer(Driver
   Driver/CMakeQuirks.cpp
   Driver/CacheKey.cpp
   Driver/Driver.cpp
-  Driver/NVCC/Arguments.cpp
-  Driver/NVCC/Build.cpp
-  Driver/NVCC/Compile.cpp
-  Driver/NVCC/Link.cpp
-  Driver/NVCC/MisreadFlags.cpp
-  Driver/NVCC/NVCCDriver.cpp
-  Driver/NVCC/OpenMP.cpp
-  Driver/NVCC/OptionTable.cpp
-  Driver/NVCC/Runner.cpp
-  Driver/NVCC/Translation.cpp
+  Driver/MisreadFlags.cpp
   Driver/Results.cpp
   Driver/Wrapper/BuildTools.cpp
   Driver/Wrapper/Interception.cpp
@@ -241,7 +239,9 @@ subarch_add_layer(Scan
   Scan/Edits.cpp
   Scan/Fixes.cpp
   Scan/HostParse.cpp
+  Scan/NVCCArguments.cpp
   Scan/NVCCCommand.cpp
+  Scan/NVCCReading.cpp
   Scan/Output.cpp
   Scan/Replace.cpp
   Scan/Scan.cpp

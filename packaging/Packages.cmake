@@ -34,6 +34,6 @@ string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS clang-${_llvm}
 # opt, and the headers that Subarch's own include.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS llvm-${_llvm})
 # The second serves host code that uses OpenMP.
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "llvm-${_llvm}-dev, libomp-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "llvm-${_llvm}-dev")
 
 include(CPack)

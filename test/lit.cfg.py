@@ -84,8 +84,6 @@ others = [
 optional = {**config.toolkits, "other-opt": others[0] if others else ""}
 for tool in ["bash", "ccache", "chromium", "dpkg-shlibdeps", "git", "groff", "make", "ninja"]:
     optional[tool] = shutil.which(tool)
-runtimes = glob.glob(os.path.join(config.llvm_bindir, "..", "..", "llvm-*", "lib", "libomp.so"))
-optional["libomp"] = runtimes[0] if runtimes else os.path.join(config.llvm_bindir, "..", "lib", "libomp.so")
 optional["stand-in"] = os.path.join(config.subarch_build, "test-bin", "libStandIn.so")
 optional["compiler-rt"] = subprocess.check_output(
     [os.path.join(config.llvm_bindir, "clang"), "--rtlib=compiler-rt", "-print-libgcc-file-name"],

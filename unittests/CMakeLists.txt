@@ -7,6 +7,7 @@ add_executable(subarch-unittests
   FormatsTest.cpp
   LaunchFactsTest.cpp
   NamesTest.cpp
+  PTXFoldingTest.cpp
   PTXTest.cpp
   PolynomialTest.cpp)
 subarch_configure(subarch-unittests HEADERS Support)

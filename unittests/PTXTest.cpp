@@ -33,7 +33,9 @@ static bool folds(const Twine &Rest) {
 
 static bool waits(const Twine &Body, const Twine &Before = "") {
   ptx::Module M = moduleWith(Body, Before);
-  return effectsOf(M, *M.find("k"), false).has(Effects::Waits);
+  DeviceKernel K;
+  readKernel(M, *M.find("k"), false, K);
+  return K.Code.has(Effects::Waits);
 }
 
 TEST(PTX, EditsOnlyTheDirectivesAndTheReads) {
@@ -62,6 +64,8 @@ TEST(PTX, NoConstantReachesAnApproximation) {
 
 TEST(PTX, NoDivisorBecomesZero) {
   EXPECT_TRUE(folds("div.u32 %r3, %r9, %r1;"));
+  EXPECT_TRUE(folds("shr.u32 %r2, %r1, 6; div.u32 %r3, %r9, %r2;"));
+  EXPECT_FALSE(folds("sub.s32 %r2, 63, %r1; div.s32 %r3, %r9, %r2;"));
   EXPECT_FALSE(folds("shr.u32 %r2, %r1, 7; div.u32 %r3, %r9, %r2;"));
 }
 

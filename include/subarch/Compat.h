@@ -52,8 +52,6 @@ inline constexpr bool NVVMHasClusterDim = Release >= 20;
 inline constexpr bool DefinesWavefrontSize = Release < 22;
 /// Whether clang's own link step takes --offload-jobs.
 inline constexpr bool HasOffloadJobs = Release >= 21;
-/// Whether an option can answer libdevice's questions about precision.
-inline constexpr bool CanSetNVVMReflect = Release >= 21;
 /// Whether clang gives each object for nvlink an ID of its own.
 inline constexpr bool NamesCUDAModules = Release < 23;
 

@@ -147,6 +147,31 @@ Expected<ResourceMap> subarch::readResources(MemoryBufferRef Object,
   return byVendor(A.Maker, readCubin, readCodeObject)(*File, A, AssemblerLog);
 }
 
+StringMap<std::pair<uint32_t, uint32_t>>
+subarch::readLengthsAndLoops(MemoryBufferRef Object, const Arch &A) {
+  // An instruction has 16 bytes. Its opcode comes first, and bit 81 is the sign
+  // of a branch's distance.
+  constexpr unsigned Size = 16, OpcodeMask = 0x1FF, Branch = 0x147, NOP = 0x118;
+  StringMap<std::pair<uint32_t, uint32_t>> All;
+  std::optional<ELFObject> File = expectedToOptional(ELFObject::create(Object));
+  if (!File || A.NV.Number < 70)
+    return All;
+  StringMap<object::SectionRef> Sections = sectionsOf(*File);
+  for (StringRef Name : Sections.keys())
+    if (StringRef Code = contentsOf(Sections, Name);
+        Name.consume_front(".text."))
+      for (auto &[Length, Loops] = All[Name]; Code.size() >= Size;
+           Code = Code.drop_front(Size)) {
+        unsigned Opcode = wordOf(Code, 0) & OpcodeMask;
+        Length += Opcode != NOP;
+        Loops += Opcode == Branch && wordOf(Code, 2) >> 17 & 1;
+      }
+  // Each function ends in a branch to itself.
+  for (auto &Entry : All)
+    Entry.second.second -= Entry.second.second > 0;
+  return All;
+}
+
 std::vector<std::string> subarch::readAddressesTaken(MemoryBufferRef Object) {
   std::optional<ELFObject> File = expectedToOptional(ELFObject::create(Object));
   if (!File || File->getELFFile().getHeader().e_machine != ELF::EM_CUDA)

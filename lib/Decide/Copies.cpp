@@ -120,8 +120,11 @@ void subarch::replanCopies(KernelPlan &K, const Obstacle &Cause) {
 
 /// Code without loops executes all that it grows by. A loop that is unrolled in
 /// part executes about as much as before, and one that is gone executes less.
+/// Where only machine code is known, growth may have any cause.
 static uint32_t allowedLength(Cost Copy, Cost Original) {
-  return Copy.Loops < Original.Loops ? 300 : Copy.Loops ? 125 : 105;
+  if (Copy.Loops < Original.Loops)
+    return 300;
+  return Copy.Loops && !Copy.IsMachineCode ? 125 : 105;
 }
 
 static Obstacle whyHarmful(const TargetState &T, const KernelPlan &K,

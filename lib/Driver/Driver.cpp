@@ -16,7 +16,7 @@
 #include "Command/ClangFlags.h"
 #include "Command/EditedIR.h"
 #include "Command/OwnFlags.h"
-#include "Driver/NVCC/MisreadFlags.h"
+#include "MisreadFlags.h"
 #include "Results.h"
 #include "Support/ScratchFolder.h"
 #include "subarch/Support/Spelling.h"

@@ -8,18 +8,18 @@
 //===----------------------------------------------------------------------===//
 
 #include "Constants.h"
-#include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/SetVector.h"
+#include "Arithmetic.h"
+#include "RegisterFlow.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/MathExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace subarch;
 using ptx::Instruction;
 
-static std::optional<uint64_t> sizeRead(const Instruction &I,
-                                        KnownValues &Known) {
-  if (!is_contained({"mov.u32", "mov.b32", "mov.s32"}, I.Opcode))
+std::optional<LaunchRead> ptx::sizeReadBy(const Instruction &I) {
+  if (!is_contained({"mov.u32", "mov.b32", "mov.s32"}, I.Opcode) ||
+      I.Operands.size() != 2)
     return std::nullopt;
   auto [Register, Axis] = I.Operands.back().split('.');
   auto What = StringSwitch<std::optional<Quantity>>(Register)
@@ -32,203 +32,203 @@ static std::optional<uint64_t> sizeRead(const Instruction &I,
                   .Default(std::nullopt);
   if (!What || !is_contained({"x", "y", "z"}, Axis))
     return std::nullopt;
-  std::optional<Interval> Range = Known[{*What, unsigned(Axis.front() - 'x')}];
-  return Range && Range->isExact() ? std::optional<uint64_t>(Range->Min)
-                                   : std::nullopt;
-}
-
-unsigned ptx::widthByName(StringRef Register) {
-  return StringSwitch<unsigned>(Register.rtrim("0123456789"))
-      .Case("%rs", 16)
-      .Case("%r", 32)
-      .Case("%rd", 64)
-      .Default(0);
-}
-
-static std::optional<uint64_t> argumentRead(const Instruction &I,
-                                            const ptx::Function &Kernel,
-                                            const KnownValues &Known) {
-  StringRef Type = I.Opcode;
-  unsigned Bits = 0, Width = ptx::widthByName(I.result());
-  if (!Type.consume_front("ld.param.") || Type.empty() ||
-      !StringRef("usb").contains(Type.front()) ||
-      Type.drop_front().getAsInteger(10, Bits) || !Bits || Bits > Width)
-    return std::nullopt;
-  auto [Name, Displacement] = I.address().trim("[]").split('+');
-  unsigned Offset = 0;
-  if (!Displacement.empty() && Displacement.getAsInteger(10, Offset))
-    return std::nullopt;
-  for (const auto &[V, Range] : Known.Arguments)
-    if (V.What == LaunchValue::Integer && Range.isExact() && Bits <= V.Bits &&
-        V.Index < Kernel.Parameters.size() &&
-        Name == Kernel.Parameters[V.Index].Name && Offset == V.Offset)
-      return Type.front() == 's' ? SignExtend64(Range.Min, Bits) &
-                                       maskTrailingOnes<uint64_t>(Width)
-                                 : Range.Min & maskTrailingOnes<uint64_t>(Bits);
-  return std::nullopt;
+  return LaunchRead{*What, unsigned(Axis.front() - 'x')};
 }
 
 namespace {
-
-/// Follows values through a kernel's registers, in any order of its blocks.
-class RegisterFlow {
+class ConstantFolder {
 public:
-  explicit RegisterFlow(const ptx::Function &Kernel) : Kernel(Kernel) {
-    for (const Instruction &I : Kernel.Body)
-      for (StringRef Name : ptx::namesIn(I.result()))
-        Definitions[Name].push_back(&I);
-  }
+  ConstantFolder(const ptx::Function &Kernel, const LaunchFacts &Facts);
 
-  ArrayRef<const Instruction *> definitionsOf(StringRef Name) const {
-    auto Found = Definitions.find(Name);
-    return Found == Definitions.end() ? ArrayRef<const Instruction *>()
-                                      : Found->second;
-  }
-  /// The instructions that \p Operands are computed from, back to loads.
-  SetVector<const Instruction *> behind(ArrayRef<StringRef> Operands) const;
-  bool mayFoldApproximation(const ptx::Constants &Fixed) const;
-  bool mayReorderExchange() const;
+  ptx::Replacements run(const ptx::Module &M);
 
 private:
-  const ptx::Function &Kernel;
-  DenseMap<StringRef, SmallVector<const Instruction *, 1>> Definitions;
-};
+  struct Setting {
+    StringRef Register;
+    uint64_t Value;
+  };
+  using Settings = MapVector<const Instruction *, SmallVector<Setting, 1>>;
 
+  void addArguments(const Instruction &Load, const ValueRanges &Arguments);
+  std::optional<uint64_t> valueOf(StringRef Operand) const;
+  void propagate();
+  /// Forgets the reads behind \p Operands, and returns whether there were any.
+  bool hide(ArrayRef<StringRef> Operands);
+  SmallVector<StringRef> unsafeDivisors() const;
+  ptx::Replacements spell() const;
+
+  const ptx::Function &Kernel;
+  ptx::RegisterFlow Flow;
+  /// What the launch fixes; and that with what follows from it.
+  Settings Reads, Folded;
+  /// Of the registers that only one instruction sets.
+  DenseMap<StringRef, uint64_t> Values;
+};
 } // namespace
 
-SetVector<const Instruction *>
-RegisterFlow::behind(ArrayRef<StringRef> Operands) const {
-  SetVector<const Instruction *> Found;
-  auto Add = [&](ArrayRef<StringRef> More) {
-    for (StringRef Operand : More)
-      for (StringRef Name : ptx::namesIn(Operand))
-        Found.insert(definitionsOf(Name).begin(), definitionsOf(Name).end());
-  };
-  Add(Operands);
-  for (size_t Next = 0; Next < Found.size(); ++Next)
-    if (Found[Next]->address().empty())
-      Add(Found[Next]->sources());
-  return Found;
+static bool isIntegerDivision(const Instruction &I) {
+  return I.is({"div", "rem"}) && !I.has({"f32", "f64"}) &&
+         I.Operands.size() == 3;
 }
 
-static bool isApproximation(const Instruction &I) {
-  return I.has({"approx", "full"});
-}
-
-/// ptxas computes an approximation of a constant itself, and not as the GPU
-/// would. So each must have an operand that it can never know.
-bool RegisterFlow::mayFoldApproximation(const ptx::Constants &Fixed) const {
-  if (none_of(Kernel.Body, isApproximation))
-    return false;
-  DenseSet<StringRef> Knowable;
-  auto IsKnowable = [&](StringRef Operand) {
-    SmallVector<StringRef, 4> Names = ptx::namesIn(Operand);
-    return Names.empty() ||
-           any_of(Names, [&](StringRef N) { return Knowable.contains(N); });
-  };
-  auto MayBeKnown = [&](const Instruction &I) {
-    if (Fixed.contains(&I) || I.has({"local"}))
-      return true;
-    if (!I.address().empty())
-      return false;
-    if (I.is({"selp", "slct", "shfl"}))
-      return any_of(I.sources().take_front(I.is({"shfl"}) ? 1 : 2), IsKnowable);
-    // An integer can absorb an unknown one, as a factor of 0 does.
-    if (I.is({"add", "sub"}) || I.has({"f16", "f16x2", "f32", "f64"}))
-      return all_of(I.sources(), IsKnowable);
-    return all_of(I.sources(), IsKnowable) ||
-           any_of(I.sources(), [&](StringRef Operand) {
-             return !ptx::namesIn(Operand).empty() && IsKnowable(Operand);
-           });
-  };
-  for (bool Grew = true; std::exchange(Grew, false);)
-    for (const Instruction &I : Kernel.Body)
-      if (MayBeKnown(I))
-        for (StringRef Name : ptx::namesIn(I.result()))
-          Grew |= Knowable.insert(Name).second;
-  return any_of(Kernel.Body, [&](const Instruction &I) {
-    return isApproximation(I) && all_of(I.sources().take_back(), IsKnowable);
-  });
-}
-
-/// Lanes that rely on running in step exchange values by a store and then a
-/// load, with no barrier. Once their distance is a constant, ptxas may swap the
-/// two. It cannot tell that distance between two of the kernel's arrays.
-bool RegisterFlow::mayReorderExchange() const {
-  auto ArraysOf = [&](const Instruction &Access) {
-    SmallDenseSet<StringRef> Arrays;
-    if (!Access.has({"global"}))
-      Arrays.insert("");
-    if (!Access.has({"shared"}))
-      for (const Instruction *I : behind(Access.address()))
-        if (I->has({"param", "global"}) && I->has({"u64", "b64"}) &&
-            I->is({"ld"}))
-          Arrays.insert(I->address());
-    return Arrays;
-  };
-  // The addresses that were stored to since the last barrier, by array.
-  DenseMap<StringRef, SmallDenseSet<StringRef>> Stored;
-  auto Follows = [&](const Instruction &I) {
-    if (I.is({"bar", "barrier"}) && !I.IsGuarded)
-      Stored.clear();
-    if (!I.is({"ld", "st"}) ||
-        I.has({"param", "local", "const", "nc", "volatile", "relaxed"}) ||
-        (I.is({"ld"}) && Stored.empty()))
-      return false;
-    return any_of(ArraysOf(I), [&](StringRef Array) {
-      SmallDenseSet<StringRef> &Addresses = Stored[Array];
-      if (I.is({"st"}))
-        Addresses.insert(I.address());
-      return I.is({"ld"}) && Addresses.size() > Addresses.count(I.address());
-    });
-  };
-  // A loop is read twice, for what one round leaves to the next.
-  for (ArrayRef<Instruction> Rest = Kernel.Body; !Rest.empty();) {
-    ArrayRef<Instruction> Part = Rest.take_while([&](const Instruction &I) {
-      return I.IsInLoop == Rest.front().IsInLoop;
-    });
-    if (any_of(Part, Follows) ||
-        (Part.front().IsInLoop && any_of(Part, Follows)))
-      return true;
-    Rest = Rest.drop_front(Part.size());
-  }
-  return false;
-}
-
-ptx::Constants ptx::findConstants(const Module &M, const Function &Kernel,
-                                  const LaunchFacts &Facts) {
+ConstantFolder::ConstantFolder(const ptx::Function &Kernel,
+                               const LaunchFacts &Facts)
+    : Kernel(Kernel), Flow(Kernel) {
   KnownValues Known = Facts.fold();
-  Constants Fixed;
   for (const Instruction &I : Kernel.Body)
-    if (I.Operands.size() == 2 &&
-        is_contained(namesIn(I.result()), I.result())) {
-      std::optional<uint64_t> Value = sizeRead(I, Known);
-      Value = Value ? Value : argumentRead(I, Kernel, Known);
-      if (Value)
-        Fixed[&I] = *Value;
+    if (std::optional<LaunchRead> Read = ptx::sizeReadBy(I)) {
+      if (Known[*Read] && Known[*Read]->isExact() &&
+          is_contained(ptx::namesIn(I.result()), I.result()))
+        Reads[&I].push_back({I.result(), Known[*Read]->Min});
+    } else if (I.Operands.size() == 2 && I.Opcode.starts_with("ld.param.")) {
+      addArguments(I, Known.Arguments);
     }
-  if (Fixed.empty())
+}
+
+/// It goes by bytes, since nvcc may load a field in part or with others.
+void ConstantFolder::addArguments(const Instruction &Load,
+                                  const ValueRanges &Arguments) {
+  auto Type = ptx::IntegerType::named(Load.Opcode.rsplit('.').second);
+  StringRef Base, Displacement;
+  std::tie(Base, Displacement) = Load.address().trim("[]").split('+');
+  if (ArrayRef<const Instruction *> Moves = Flow.definitionsOf(Base);
+      Moves.size() == 1 && Moves.front()->is({"mov"}))
+    Base = Moves.front()->Operands.back();
+  unsigned Offset = 0;
+  SmallVector<StringRef, 4> Registers = ptx::namesIn(Load.result());
+  if (!Type ||
+      (!Displacement.empty() && Displacement.getAsInteger(10, Offset)) ||
+      (Registers.size() == 1 && Registers.front() != Load.result()))
+    return;
+
+  std::map<unsigned, uint8_t> Bytes;
+  for (const auto &[V, Range] : Arguments)
+    if (V.What == LaunchValue::Integer && Range.isExact() &&
+        V.Index < Kernel.Parameters.size() &&
+        Base == Kernel.Parameters[V.Index].Name)
+      for (unsigned Byte = 0; Byte < V.Bits / 8; ++Byte)
+        Bytes[V.Offset + Byte] = uint64_t(Range.Min) >> 8 * Byte;
+  for (StringRef Register : Registers) {
+    APInt Value(Type->Bits, 0);
+    unsigned Width = ptx::widthByName(Register);
+    bool IsKnown = Type->Bits <= Width;
+    for (unsigned Bit = 0; Bit < Type->Bits; Bit += 8, ++Offset)
+      if (auto Found = Bytes.find(Offset); Found != Bytes.end())
+        Value.insertBits(Found->second, Bit, 8);
+      else
+        IsKnown = false;
+    if (IsKnown)
+      Reads[&Load].push_back(
+          {Register, Type->widen(Value, Width).getZExtValue()});
+  }
+}
+
+std::optional<uint64_t> ConstantFolder::valueOf(StringRef Operand) const {
+  if (auto Found = Values.find(Operand); Found != Values.end())
+    return Found->second;
+  bool IsNegative = Operand.consume_front("-");
+  if (uint64_t N = 0; !Operand.getAsInteger(0, N))
+    return IsNegative ? -N : N;
+  return std::nullopt;
+}
+
+/// One pass is enough, but for blocks that stand before their definitions.
+void ConstantFolder::propagate() {
+  Folded = Reads;
+  Values.clear();
+  // What follows from literals alone is left as nvcc wrote it.
+  DenseSet<StringRef> FromLaunch;
+  for (const Instruction &I : Kernel.Body) {
+    SmallVector<Setting, 1> Sets = Reads.lookup(&I);
+    SmallVector<uint64_t, 3> Sources;
+    bool IsNew = !Sets.empty();
+    for (StringRef Operand : I.sources())
+      if (std::optional<uint64_t> Value = valueOf(Operand)) {
+        Sources.push_back(*Value);
+        IsNew |= FromLaunch.contains(Operand);
+      }
+    if (Sources.size() == I.sources().size())
+      if (std::optional<uint64_t> Value = evaluate(I, Sources))
+        Sets = {{I.result(), *Value}};
+    if (IsNew && !Sets.empty() && ptx::widthByName(I.result()) != 1)
+      Folded[&I] = Sets;
+    for (auto [Register, Value] : Sets)
+      if (!I.IsGuarded && Flow.definitionsOf(Register).size() == 1 &&
+          ptx::widthByName(Register)) {
+        Values[Register] = Value;
+        if (IsNew)
+          FromLaunch.insert(Register);
+      }
+  }
+}
+
+bool ConstantFolder::hide(ArrayRef<StringRef> Operands) {
+  SetVector<const Instruction *> Kept = Flow.behind(Operands);
+  size_t Before = Reads.size();
+  Reads.remove_if([&](const auto &Read) { return Kept.contains(Read.first); });
+  return Reads.size() < Before;
+}
+
+/// PTX leaves a division by 0 to the machine, and ptxas might find one.
+SmallVector<StringRef> ConstantFolder::unsafeDivisors() const {
+  SmallVector<StringRef> Divisors;
+  for (const Instruction &I : make_filter_range(Kernel.Body, isIntegerDivision))
+    if (!isSafeDivisor(I, valueOf(I.Operands.back()).value_or(0)))
+      Divisors.push_back(I.Operands.back());
+  return Divisors;
+}
+
+ptx::Replacements ConstantFolder::spell() const {
+  ptx::Replacements All;
+  for (const auto &[I, Sets] : Folded) {
+    // The other parts of a vector are still loaded.
+    bool IsVector = I->result().starts_with("{");
+    if (IsVector && I->IsGuarded)
+      continue;
+    std::string &Text = All[I] = IsVector ? I->Text.str() : "";
+    for (auto [Register, Value] : Sets)
+      Text += formatv("{0}mov.u{1} \t{2}, {3}", IsVector ? "; " : "",
+                      ptx::sizeReadBy(*I) ? 32 : ptx::widthByName(Register),
+                      Register, Value);
+  }
+  for (const Instruction &I : make_filter_range(Kernel.Body, isIntegerDivision))
+    if (StringRef Divisor = I.Operands.back();
+        !All.contains(&I) && !I.IsGuarded && Values.contains(Divisor) &&
+        Folded.contains(Flow.definitionsOf(Divisor).front()))
+      All[&I] = divideByConstant(I, Values.lookup(Divisor));
+  return All;
+}
+
+ptx::Replacements ConstantFolder::run(const ptx::Module &M) {
+  if (Reads.empty() || Flow.mayReorderExchange())
     return {};
+  // A callee may do anything with what it is given.
+  if (any_of(Kernel.Body, [&](const Instruction &I) {
+        const ptx::Function *Callee =
+            I.is({"call"}) ? M.find(calleeOf(I)) : nullptr;
+        return Callee && !Callee->Brace.empty();
+      })) {
+    SmallVector<StringRef> Passed;
+    for (const Instruction &I : Kernel.Body)
+      if (I.is({"st"}) && I.has({"param"}))
+        append_range(Passed, I.sources());
+    hide(Passed);
+  }
+  auto Approximated = [&] {
+    return Flow.knowableApproximations(
+        [&](const Instruction &I) { return Reads.contains(&I); });
+  };
+  hide(Approximated());
+  // A constant count of rounds could reveal a loop's variable.
+  if (!Approximated().empty())
+    return {};
+  do
+    propagate();
+  while (hide(unsafeDivisors()));
+  return spell();
+}
 
-  // PTX leaves a division by 0 to the machine, and a callee may do anything.
-  RegisterFlow Flow(Kernel);
-  bool Calls = any_of(Kernel.Body, [&](const Instruction &I) {
-    const Function *Callee = I.is({"call"}) ? M.find(calleeOf(I)) : nullptr;
-    return Callee && !Callee->Brace.empty();
-  });
-  SmallVector<StringRef> Hidden;
-  for (const Instruction &I : Kernel.Body)
-    if (Calls && I.is({"st"}) && I.has({"param"}))
-      append_range(Hidden, I.sources());
-    else if (I.is({"div", "rem"}) && !I.has({"f32", "f64"}) &&
-             !I.Operands.empty() &&
-             !all_of(Flow.definitionsOf(I.Operands.back()),
-                     [&](const Instruction *D) { return Fixed.lookup(D); }))
-      Hidden.push_back(I.Operands.back());
-  SetVector<const Instruction *> Kept = Flow.behind(Hidden);
-  Fixed.remove_if([&](const auto &Read) { return Kept.contains(Read.first); });
-
-  return Flow.mayFoldApproximation(Fixed) || Flow.mayReorderExchange()
-             ? Constants()
-             : Fixed;
+ptx::Replacements ptx::foldConstants(const Module &M, const Function &Kernel,
+                                     const LaunchFacts &Facts) {
+  return ConstantFolder(Kernel, Facts).run(M);
 }

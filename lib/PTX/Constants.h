@@ -12,16 +12,16 @@
 
 namespace subarch::ptx {
 
-/// The value of the register that each instruction sets.
-using Constants = llvm::MapVector<const Instruction *, uint64_t>;
+/// What becomes of each instruction that changes.
+using Replacements = llvm::MapVector<const Instruction *, std::string>;
 
-/// The reads of sizes, indices and arguments that \p Facts fix, without those
-/// that could make ptxas change a result.
-Constants findConstants(const Module &M, const Function &Kernel,
-                        const LaunchFacts &Facts);
+/// Puts in the sizes, indices and arguments that \p Facts fix, and the integers
+/// that follow from them. It leaves what could make ptxas change a result.
+Replacements foldConstants(const Module &M, const Function &Kernel,
+                           const LaunchFacts &Facts);
 
-/// The width of one of nvcc's own registers, or 0.
-unsigned widthByName(llvm::StringRef Register);
+/// The size or index that \p I moves into a register, if it does.
+std::optional<LaunchRead> sizeReadBy(const Instruction &I);
 
 } // namespace subarch::ptx
 

@@ -4,6 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Constants.h"
 #include "subarch/PTX/Kernels.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
@@ -38,9 +39,48 @@ static bool mayPoll(const ptx::Instruction &I,
           I.has({"volatile", "relaxed", "acquire", "mmio", "cv", "cg"}));
 }
 
-Effects ptx::effectsOf(const Module &M, const Function &Kernel,
-                       bool IsRelocatable) {
-  Effects Found;
+static bool usesClusters(const ptx::Instruction &I) {
+  return I.is({"mapa", "getctarank", "clusterlaunchcontrol"}) ||
+         I.has({"shared::cluster", "cluster"}) ||
+         any_of(I.sources(), [](StringRef Operand) {
+           return Operand.starts_with("%") && Operand.contains("cluster");
+         });
+}
+
+/// Only the kernel's own reads are ever replaced.
+static void addReads(const ptx::Function &Kernel, DeviceKernel &Record) {
+  StringSet<> Named;
+  for (const ptx::Instruction &I : Kernel.Body) {
+    if (std::optional<LaunchRead> Read = ptx::sizeReadBy(I))
+      Record.Reads.push_back(*Read);
+    for (StringRef Operand : I.sources())
+      for (StringRef Name : ptx::namesIn(Operand))
+        Named.insert(Name);
+  }
+  using Parameter = DeviceKernel::Parameter;
+  for (const ptx::Parameter &P : Kernel.Parameters)
+    Record.Parameters.push_back({P.IsAggregate ? Parameter::Aggregate
+                                 : P.Bits      ? Parameter::Integer
+                                               : Parameter::Other,
+                                 Named.contains(P.Name)});
+}
+
+void ptx::readKernel(const Module &M, const Function &Kernel,
+                     bool IsRelocatable, DeviceKernel &Record) {
+  addReads(Kernel, Record);
+  Record.IsAddressTaken = M.Mentioned.contains(Kernel.Name);
+  Effects &Found = Record.Code;
+  if (Kernel.DefinesState)
+    Found.Kinds |= Effects::DefinesSymbol;
+  StringSet<> Seen;
+  auto Use = [&](StringRef Name) {
+    if (Name.starts_with("%") || !Seen.insert(Name).second)
+      return;
+    Variable V = M.Variables.lookup(Name);
+    Record.StaticShared += V.SharedBytes;
+    if (V.HasState || M.find(Name))
+      Found.Kinds |= Effects::UsesImage;
+  };
   // A function, and whether it may run again and again. A call from a device
   // function may be recursion.
   SetVector<std::pair<const Function *, unsigned>> Reached;
@@ -52,9 +92,12 @@ Effects ptx::effectsOf(const Module &M, const Function &Kernel,
       if (mayPoll(I, Read))
         Found.Kinds |=
             Effects::Polls | (Repeats || I.IsInLoop ? Effects::Waits : 0U);
-      if (!I.is({"call"}) ||
-          is_contained({"vprintf", "malloc", "free", "__assertfail"},
-                       calleeOf(I)))
+      if (usesClusters(I))
+        Found.Kinds |= Effects::UsesClusters;
+      if (!I.is({"call"}))
+        for (StringRef Operand : I.Operands)
+          for_each(namesIn(Operand), Use);
+      if (!I.is({"call"}) || Effects::isService(calleeOf(I)))
         continue;
       const Function *Callee = M.find(calleeOf(I));
       bool IsUndefined = Callee && Callee->Brace.empty();
@@ -67,5 +110,4 @@ Effects ptx::effectsOf(const Module &M, const Function &Kernel,
         Reached.insert({Callee, I.IsInLoop || F != &Kernel});
     }
   }
-  return Found;
 }

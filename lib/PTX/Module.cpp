@@ -103,8 +103,25 @@ static SmallVector<StringRef, 4> itemsOf(StringRef List) {
   return Items;
 }
 
-namespace {
+/// The size of what \p Declaration declares, and its name. An array of an
+/// unknown length has none.
+static std::pair<uint64_t, StringRef> sizeAndName(StringRef Declaration) {
+  uint64_t Bytes = 1;
+  StringRef Name;
+  for (StringRef Word : ptx::namesIn(Declaration))
+    if (uint64_t Number = 0; !Word.starts_with("."))
+      Name = Word;
+    else if (!Word.substr(2).split('x').first.getAsInteger(10, Number))
+      Bytes *= Word[1] == 'v' ? Number : Number / 8 * (Word.contains('x') + 1);
+  for (StringRef Rest : drop_begin(split(Declaration, '['))) {
+    uint64_t Length = 0;
+    Rest.consumeInteger(0, Length);
+    Bytes = SaturatingMultiply(Bytes, Length);
+  }
+  return {Bytes, Name};
+}
 
+namespace {
 class StatementReader {
 public:
   StatementReader(StringRef Text, ptx::Module &M) : Rest(Text), M(M) {}
@@ -134,6 +151,8 @@ private:
       if (!Name.starts_with("%"))
         M.Mentioned.insert(Name);
   }
+  /// Returns whether it has state.
+  bool readVariables(StringRef Space, StringRef Statement);
   bool readFunction(ptx::Function &F);
   bool readDirective(ptx::Function &F);
   bool readBody(ptx::Function &F);
@@ -165,6 +184,33 @@ Instruction StatementReader::readInstruction(StringRef Statement) {
   return I;
 }
 
+bool StatementReader::readVariables(StringRef Space, StringRef Statement) {
+  auto [List, Initializer] = Statement.split('=');
+  mention(Initializer);
+  bool IsShared = Space == ".shared", HasState = false;
+  if (!IsShared && !is_contained({".global", ".const", ".tex"}, Space))
+    return false;
+  uint64_t Alignment = 16;
+  List.split(".align").second.ltrim().consumeInteger(10, Alignment);
+  // Later items of a list have the first one's type, which is at most this.
+  uint64_t Element = 1;
+  for (StringRef Item : itemsOf(List)) {
+    auto [Bytes, Name] = sizeAndName(Item);
+    ptx::Variable &V = M.Variables[Name];
+    if (IsShared)
+      V.SharedBytes = std::max(V.SharedBytes, Bytes * Element + Alignment - 1);
+    else
+      V.HasState =
+          none_of(std::array{"$str", "__unnamed_", "__cudart_", "__const_$"},
+                  [&, Name = Name](StringRef Start) {
+                    return Name.starts_with(Start);
+                  });
+    HasState |= V.HasState;
+    Element = 16;
+  }
+  return HasState;
+}
+
 bool StatementReader::readBody(ptx::Function &F) {
   StringMap<size_t> Labels;
   // For each instruction, the last branch that comes back to it.
@@ -185,7 +231,7 @@ bool StatementReader::readBody(ptx::Function &F) {
                !Statement || Statement->contains('#')) {
       return false;
     } else if (Word.starts_with(".")) {
-      mention(Statement->split('=').second);
+      F.DefinesState |= readVariables(Word, *Statement);
     } else {
       const Instruction &I = F.Body.emplace_back(readInstruction(*Statement));
       if (I.is({"brx"}))
@@ -225,12 +271,11 @@ bool StatementReader::readDirective(ptx::Function &F) {
 static ptx::Parameter parameterOf(StringRef Text) {
   ptx::Parameter P;
   P.IsAggregate = Text.contains('[');
+  std::tie(P.Bytes, P.Name) = sizeAndName(Text);
   for (StringRef Word : ptx::namesIn(Text))
-    if (!Word.starts_with("."))
-      P.Name = Word;
-    else if (!P.IsAggregate && !P.Bits &&
-             is_contained({".u", ".s", ".b"}, Word.take_front(2)) &&
-             is_contained({"8", "16", "32", "64"}, Word.drop_front(2)))
+    if (!P.IsAggregate && !P.Bits &&
+        is_contained({".u", ".s", ".b"}, Word.take_front(2)) &&
+        is_contained({"8", "16", "32", "64"}, Word.drop_front(2)))
       to_integer(Word.drop_front(2), P.Bits);
   return P;
 }
@@ -241,6 +286,7 @@ bool StatementReader::readFunction(ptx::Function &F) {
   if (!F.IsKernel && skip("(") && !upTo(')'))
     return false;
   F.Name = take(peek().size());
+  F.Text = Rest;
   if (skip("(")) {
     std::optional<StringRef> List = upTo(')');
     if (!List)
@@ -253,7 +299,9 @@ bool StatementReader::readFunction(ptx::Function &F) {
   if (F.Name.empty() || !Rest.starts_with("{"))
     return !F.Name.empty() && skip(";");
   F.Brace = take(1);
-  return readBody(F);
+  bool IsRead = readBody(F);
+  F.Text = F.Text.drop_back(Rest.size());
+  return IsRead;
 }
 
 bool StatementReader::readModule() {
@@ -264,7 +312,8 @@ bool StatementReader::readModule() {
       continue;
     }
     if (is_contained({".version", ".target", ".address_size", ".file"}, Word)) {
-      take(Rest.find('\n'));
+      StringRef Line = take(Rest.find('\n'));
+      M.IsForDebugger |= Word == ".target" && Line.contains("debug");
     } else if (Word == ".section") {
       if (!upTo('}'))
         return false;
@@ -278,7 +327,9 @@ bool StatementReader::readModule() {
                                 Word)
                        ? upTo(';')
                        : std::nullopt) {
-      mention(Word == ".alias" ? *Statement : Statement->split('=').second);
+      if (Word == ".alias")
+        mention(*Statement);
+      readVariables(Word, *Statement);
     } else {
       return false;
     }

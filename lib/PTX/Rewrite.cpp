@@ -110,33 +110,46 @@ static std::string spellCheck(const ptx::KernelEdit &Edit) {
   return Text + "\t}";
 }
 
-std::string ptx::rewrite(const Module &M, ArrayRef<KernelEdit> Edits) {
+/// The kernel after its name, with the edit.
+static std::string spellKernel(const ptx::Module &M,
+                               const ptx::KernelEdit &Edit) {
   // By offset: how much goes, and what takes its place.
   std::map<size_t, std::pair<size_t, std::string>> Changes;
   auto Replace = [&](StringRef Old, std::string New) {
     Changes[M.offsetOf(Old)] = {Old.size(), std::move(New)};
   };
-  for (const KernelEdit &Edit : Edits) {
-    const Function &Kernel = *Edit.Kernel;
-    bool Restates = Edit.Directives.Values != Kernel.Directives.Values;
-    if (Restates)
-      for (StringRef Old : Kernel.DirectiveTexts)
-        Replace(Old, "");
-    Replace(Kernel.Brace, (Restates ? spellDirectives(Edit) : "") + "{" +
-                              (Edit.Checks ? spellCheck(Edit) : ""));
-    for (auto [Read, Value] : findConstants(M, Kernel, Edit.Facts))
-      Replace(Read->Text,
-              formatv("mov.u{0} \t{1}, {2}",
-                      Read->is({"ld"}) ? widthByName(Read->result()) : 32,
-                      Read->result(), Value));
-  }
+  const ptx::Function &Kernel = *Edit.Kernel;
+  bool Restates = Edit.Directives.Values != Kernel.Directives.Values;
+  if (Restates)
+    for (StringRef Old : Kernel.DirectiveTexts)
+      Replace(Old, "");
+  Replace(Kernel.Brace, (Restates ? spellDirectives(Edit) : "") + "{" +
+                            (Edit.Checks ? spellCheck(Edit) : ""));
+  for (const auto &[Old, New] : foldConstants(M, Kernel, Edit.Facts))
+    Replace(Old->Text, New);
 
   std::string Text;
-  size_t Done = 0;
+  size_t Done = M.offsetOf(Kernel.Text), End = Done + Kernel.Text.size();
   for (const auto &[Offset, Change] : Changes) {
     Text += M.text().slice(Done, Offset);
     Text += Change.second;
     Done = Offset + Change.first;
+  }
+  return Text += M.text().slice(Done, End);
+}
+
+std::string ptx::rewrite(const Module &M, ArrayRef<KernelEdit> Edits) {
+  std::string Text;
+  size_t Done = 0;
+  for (const KernelEdit &Edit : Edits) {
+    size_t Start = M.offsetOf(Edit.Kernel->Text),
+           End = Start + Edit.Kernel->Text.size();
+    // The names of parameters and labels are local, and so may repeat.
+    Text += M.text().slice(Done, Edit.Copy.empty() ? Start : End);
+    if (!Edit.Copy.empty())
+      Text += "\n.visible .entry " + Edit.Copy.str();
+    Text += spellKernel(M, Edit);
+    Done = End;
   }
   return Text += M.text().substr(Done);
 }

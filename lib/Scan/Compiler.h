@@ -32,6 +32,13 @@ public:
   /// Its dependencies go beside that, with the ending ".d".
   virtual llvm::Expected<Words> forObject(llvm::StringRef Output) const = 0;
 
+  /// A driver of Subarch's that runs the project's compiler leaves its record
+  /// in the folder \p Output. It is empty if forSubarch() serves for that.
+  virtual llvm::Expected<Words> forRecord(const Target &,
+                                          llvm::StringRef /*Output*/) const {
+    return Words();
+  }
+
   /// Such as "nvcc".
   std::string Name;
   TargetList Targets;

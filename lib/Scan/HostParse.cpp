@@ -6,7 +6,7 @@
 
 #include "HostParse.h"
 #include "Backend/Clang/ClangSession.h"
-#include "Backend/Clang/FirstError.h"
+#include "Backend/Clang/HostAction.h"
 #include "Backend/Clang/JobEdits.h"
 #include "Backend/NVCC/Disguise.h"
 #include "Configurations.h"
@@ -15,12 +15,9 @@
 #include "subarch/Report/Report.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
-#include "clang/CodeGen/CodeGenAction.h"
 #include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Frontend/CompilerInstance.h"
-#include "clang/Tooling/Tooling.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/TargetSelect.h"
 #include <set>
 
 using namespace llvm;
@@ -94,32 +91,19 @@ static void addFiles(const SourceManager &Sources, SourceRecord &Record) {
 
 namespace {
 
-/// One parse gives both the IR that shows launches, and the declarations.
-class HostAction : public clang::EmitLLVMOnlyAction {
+class SurveyAction : public HostAction {
 public:
-  HostAction(SourceRecord &Record, const ProjectTree *ToEdit)
-      : Record(Record), ToEdit(ToEdit) {}
-
-protected:
-  void ExecuteAction() override {
-    clang::Preprocessor &Macros = getCompilerInstance().getPreprocessor();
-    nvcc::disguise(Macros);
-    if (ToEdit)
-      Build.emplace(Macros, ToEdit->Build);
-    EmitLLVMOnlyAction::ExecuteAction();
-  }
-  void EndSourceFileAction() override {
-    clang::CompilerInstance &Instance = getCompilerInstance();
-    if (Instance.hasASTConsumer() &&
-        !Instance.getDiagnostics().hasErrorOccurred()) {
-      EmitLLVMOnlyAction::EndSourceFileAction();
-      read(*takeModule());
-      addFiles(Instance.getSourceManager(), Record);
-    }
-  }
+  SurveyAction(SourceRecord &Record, const ProjectTree *ToEdit,
+               bool SkipsDeviceCode)
+      : HostAction(SkipsDeviceCode), Record(Record), ToEdit(ToEdit) {}
 
 private:
-  void read(Module &M);
+  void ExecuteAction() override {
+    if (ToEdit)
+      Build.emplace(getCompilerInstance().getPreprocessor(), ToEdit->Build);
+    HostAction::ExecuteAction();
+  }
+  void read(Module &M) override;
 
   SourceRecord &Record;
   const ProjectTree *ToEdit;
@@ -128,7 +112,8 @@ private:
 
 } // namespace
 
-void HostAction::read(Module &M) {
+void SurveyAction::read(Module &M) {
+  addFiles(getCompilerInstance().getSourceManager(), Record);
   ProofOptions Options;
   Options.SizesOnly = true;
   Expected<FactsFile> Found = findLaunches(M, Options);
@@ -143,8 +128,7 @@ void HostAction::read(Module &M) {
   SmallPtrSet<const Function *, 8> Stubs;
   for (const HostKernel &K : findHostKernels(M)) {
     Stubs.insert(K.Stub);
-    if (const auto *Kernel = dyn_cast_or_null<FunctionDecl>(
-            getCodeGenerator()->GetDeclForMangledName(K.Stub->getName()));
+    if (const FunctionDecl *Kernel = declarationOf(*K.Stub);
         Kernel && !K.Stub->isDeclarationForLinker())
       addDeclarations(*Kernel, K.DeviceName, Record);
   }
@@ -189,36 +173,29 @@ static Expected<Words> hostJob(const Compiler &C, const Installation &Tree,
   Words Job = hostArguments(Context, Steps->front(), Source);
   if (Job.empty())
     return createStringError("clang does not accept its command's flags");
-  // These would cost the declarations, or change the paths of launches.
+  // These would change the paths of launches.
   erase_if(Job, [](StringRef Word) {
-    return any_of(std::array{"-clear-ast-before-backend", "-fpass-plugin=",
-                             "-fdebug-prefix-map=", "-fdebug-compilation-dir="},
+    return any_of(std::array{"-fpass-plugin=", "-fdebug-prefix-map=",
+                             "-fdebug-compilation-dir="},
                   [&](StringRef Start) { return Word.starts_with(Start); });
   });
   Job.insert(Job.begin(), Context.Clang);
-  Job.emplace_back("-disable-llvm-passes");
   return Job;
-}
-
-static Error parse(Words Job, SourceRecord &Record, const ProjectTree *ToEdit) {
-  IntrusiveRefCntPtr<clang::FileManager> Files(new clang::FileManager({}));
-  clang::tooling::ToolInvocation Parse(
-      std::move(Job), std::make_unique<HostAction>(Record, ToEdit),
-      Files.get());
-  FirstError Problem;
-  Parse.setDiagnosticConsumer(&Problem);
-  if (!Parse.run())
-    return createStringError("clang cannot parse it: " + Problem.Text);
-  return Record.Problem.empty() ? Error::success()
-                                : createStringError(Record.Problem);
 }
 
 Error scan::parseHost(const Compiler &C, const Installation &Tree,
                       SourceRecord &Record, const ProjectTree *ToEdit) {
-  // Clang 19 makes a target machine even to emit nothing.
-  InitializeAllTargetInfos();
-  InitializeAllTargets();
-  InitializeAllTargetMCs();
+  // Clang lacks some of nvcc's built-ins. Only relocatable device code can
+  // launch, and only an edit needs more of that than machine code shows.
+  bool SkipsDeviceCode = C.Name == "nvcc" && !(ToEdit && C.IsRelocatable);
+  auto Parse = [&](const Words &Job) -> Error {
+    if (Error E = HostAction::run(Job, std::make_unique<SurveyAction>(
+                                           Record, ToEdit, SkipsDeviceCode)))
+      return createStringError("clang cannot parse it: " +
+                               toString(std::move(E)));
+    return Record.Problem.empty() ? Error::success()
+                                  : createStringError(Record.Problem);
+  };
   Expected<Words> Job = hostJob(C, Tree, Record.Source);
   if (!Job)
     return Job.takeError();
@@ -228,9 +205,10 @@ Error scan::parseHost(const Compiler &C, const Installation &Tree,
       return Macros.takeError();
     Words Disguised = *Job;
     append_range(Disguised, nvcc::disguiseFlags(*Macros));
-    if (!errorToBool(parse(Disguised, Record, ToEdit)))
+    if (!errorToBool(Parse(Disguised)))
       return Error::success();
     Record.Open = Obstacle::OtherBranches;
+    SkipsDeviceCode = C.Name == "nvcc";
   }
-  return parse(*Job, Record, ToEdit);
+  return Parse(*Job);
 }

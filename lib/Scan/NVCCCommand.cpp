@@ -6,7 +6,7 @@
 
 #include "Backend/Clang/ClangSession.h"
 #include "Compiler.h"
-#include "Driver/NVCC/Translation.h"
+#include "NVCCReading.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -21,20 +21,22 @@ namespace {
 class NVCCCommand : public Compiler {
 public:
   NVCCCommand(const CompileCommand &Command, const Installation &Tree)
-      : Command(Command),
-        B{{}, {"subarch", Installation::llvmBinDir() + "/clang++", Tree}} {}
+      : Command(Command), Tree(Tree) {}
 
   Words forSubarch(const TargetList &Targets, PathMap Map) const override;
   Expected<Words> forImage(const Target &T, StringRef Output,
                            PathMap Map) const override;
   Expected<Words> forObject(StringRef Output) const override;
+  Expected<Words> forRecord(const Target &T, StringRef Output) const override;
 
 private:
   Error read() override;
   Expected<Words> start(StringRef Output, PathMap Map) const;
 
   const CompileCommand &Command;
-  nvcc::Build B;
+  const Installation &Tree;
+  nvcc::Arguments Args;
+  nvcc::Reading Read;
 };
 
 } // namespace
@@ -72,7 +74,6 @@ static std::string toolkitOf(StringRef Program) {
 
 Error NVCCCommand::read() {
   Name = "nvcc";
-  nvcc::Arguments &Args = B.Args;
   if (Error E = parseForNVCC(Command).moveInto(Args))
     return E;
   // They are among the arguments now, and nvcc would read them again.
@@ -80,22 +81,15 @@ Error NVCCCommand::read() {
   unsetenv("NVCC_APPEND_FLAGS");
   IsDeviceOnly = Args.has(Opt::PTX, Opt::Cubin, Opt::Fatbin);
   NamesTargets = Args.value(Opt::Arch) != "native";
-  if (Args.has(Opt::DLTO, Opt::LTO) ||
-      any_of(Args.values(Opt::Gencode),
-             [](StringRef Pair) { return Pair.contains("lto_"); }))
+  if (Args.Ours.Toolkit.empty())
+    Args.Ours.Toolkit = toolkitOf(findProgram(Command));
+  if (Error E = nvcc::Reading::of(Args, Tree).moveInto(Read))
+    return E;
+  if (Read.UsesLTO)
     WhyNoFigures = LeavesCodeToLink;
-  Preprocessor = nvcc::hostCompiler(Args, /*Default=*/"gcc");
-  Args.Inputs = {Command.Source};
-  if (Args.Toolkit.empty())
-    Args.Toolkit = toolkitOf(findProgram(Command));
-  erase_if(Args.Own,
-           [](StringRef Word) { return Word.starts_with("--subarch-report"); });
-  if (Error E = nvcc::findToolkit(B))
-    return E;
-  if (Error E = nvcc::describeBuild(B))
-    return E;
-  Targets = B.Targets;
-  IsRelocatable = B.IsRelocatable;
+  Preprocessor = Read.HostCompiler;
+  Targets = Read.Targets;
+  IsRelocatable = Read.IsRelocatable;
   return Error::success();
 }
 
@@ -110,9 +104,7 @@ static Words quietWords(ArrayRef<std::string> Given, PathMap Map) {
 }
 
 Words NVCCCommand::forSubarch(const TargetList &For, PathMap Map) const {
-  Words Result = quietWords(
-      ArrayRef(nvcc::compileCommand(B, nvcc::FileKind::CUDA)).drop_front(),
-      Map);
+  Words Result = quietWords(Read.Flags, Map);
   append_range(Result, nvcc::targetFlags(For));
   append_range(Result, Words{"-x", "cuda", Map(Command.Source)});
   return Result;
@@ -129,8 +121,8 @@ static Error checkForShell(StringRef Value, bool IsQuoted) {
 
 /// All but the phase, the targets and the source.
 Expected<Words> NVCCCommand::start(StringRef Output, PathMap Map) const {
-  Words Result = {Command.Program}, ForHost = B.Args.values(Opt::Xcompiler);
-  for (const auto &[ID, Given] : B.Args.Options) {
+  Words Result = {Command.Program}, ForHost = Args.values(Opt::Xcompiler);
+  for (const auto &[ID, Given] : Args.Options) {
     const nvcc::OptionInfo &Info = nvcc::infoOf(ID);
     if (is_contained(
             {Opt::Define, Opt::Undefine, Opt::IncludePath, Opt::SystemInclude},
@@ -148,7 +140,8 @@ Expected<Words> NVCCCommand::start(StringRef Output, PathMap Map) const {
                        Opt::Xptxas},
                       ID))
       continue;
-    if (is_contained({Opt::ObjdirAsTempdir, Opt::SyntaxOnly, Opt::GenOptLTO},
+    if (Info.How == nvcc::Treatment::Dropped ||
+        is_contained({Opt::ObjdirAsTempdir, Opt::SyntaxOnly, Opt::GenOptLTO},
                      ID))
       continue;
     std::string Value =
@@ -188,7 +181,21 @@ Expected<Words> NVCCCommand::forImage(const Target &T, StringRef Output,
   One.add(T);
   append_range(*Result, nvcc::targetFlags(One));
   append_range(*Result, Words{"-cubin", "-Xptxas", "-v",
-                              B.IsRelocatable ? "-rdc=true" : "-rdc=false"});
+                              IsRelocatable ? "-rdc=true" : "-rdc=false"});
+  return Result;
+}
+
+Expected<Words> NVCCCommand::forRecord(const Target &T,
+                                       StringRef Output) const {
+  Expected<Words> Result = forImage(T, (Output + "/object").str(), samePath);
+  if (!Result)
+    return Result;
+  Result->front() = Tree.binDir() + "/subarch-nvcc";
+  std::replace(Result->begin(), Result->end(), std::string("-cubin"),
+               std::string("-c"));
+  append_range(*Result, Args.Ours.Own);
+  append_range(*Result, Words{"--cuda-path=" + Read.Toolkit,
+                              ("--subarch-report=" + Output + "/").str()});
   return Result;
 }
 

@@ -17,6 +17,7 @@
 #include "subarch/Binary/Resources.h"
 #include "subarch/Decide/Project.h"
 #include "subarch/Facts/SourceNames.h"
+#include "subarch/Report/Report.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
@@ -102,8 +103,46 @@ KernelBuild &Measurer::buildOf(StringRef Symbol, const Target &Device) {
              : Builds.emplace_back(KernelBuild{Name, {Symbol.str()}});
 }
 
+/// The compilers mangle some signatures differently, and few names.
+static std::array<std::string, 2> keysOf(StringRef Symbol) {
+  // CUB's and Thrust's namespaces list the command's targets.
+  static const Regex Targets("_SM(_[0-9]+)+");
+  std::array Keys = {"(" + portableName(Symbol), sourceName(Symbol)};
+  for (std::string &Key : Keys)
+    while (Targets.match(Key))
+      Key = Targets.sub("", Key);
+  return Keys;
+}
+
+/// The builds in the record that \p Command leaves, under clang's symbols.
+static Expected<std::vector<KernelBuild>>
+buildsBy(const Words &Command, StringRef Folder, ArrayRef<KernelEntry> Host) {
+  if (Error E = compile(Command).takeError())
+    return E;
+  Expected<std::vector<SourceRecord>> Records = readReportFolder(Folder);
+  if (!Records)
+    return Records.takeError();
+  StringMap<StringRef> Symbols;
+  for (const KernelEntry &Entry : Host)
+    Symbols[keysOf(Entry.Name).front()] = Entry.Name;
+  for (KernelBuild &Build : Records->front().Builds)
+    for (std::string *Name : {&Build.Summary.Name, &Build.Summary.Original})
+      if (StringRef Ours = Symbols.lookup(keysOf(*Name).front()); !Ours.empty())
+        *Name = Ours;
+  return std::move(Records->front().Builds);
+}
+
 Expected<std::vector<KernelBuild>> Measurer::runSubarch(const Target &Device,
                                                         PathMap Map) {
+  std::string Folder = (S.Scratch + "/record").str();
+  if (std::error_code EC = sys::fs::create_directory(Folder))
+    return createFileError(Folder, EC);
+  Expected<Words> Wrapped = C.forRecord(imageFor(Device), Folder);
+  if (!Wrapped)
+    return Wrapped.takeError();
+  if (!Wrapped->empty())
+    return buildsBy(*Wrapped, Folder, S.Record.Host);
+
   TargetList One;
   One.add(imageFor(Device));
   Words Given = C.forSubarch(One, Map);
@@ -146,17 +185,6 @@ Error Measurer::withSubarch(const Target &Device) {
 static bool isOfRuntime(StringRef Symbol) {
   return Symbol.starts_with("__") ||
          is_contained({"", "free", "malloc", "vprintf"}, Symbol);
-}
-
-/// The compilers mangle some signatures differently, and few names.
-static std::array<std::string, 2> keysOf(StringRef Symbol) {
-  // CUB's and Thrust's namespaces list the command's targets.
-  static const Regex Targets("_SM(_[0-9]+)+");
-  std::array Keys = {"(" + portableName(Symbol), sourceName(Symbol)};
-  for (std::string &Key : Keys)
-    while (Targets.match(Key))
-      Key = Targets.sub("", Key);
-  return Keys;
 }
 
 Error Measurer::withOwn(const Target &Device, PathMap Map,

@@ -1,10 +1,10 @@
 // The real runtime passes a copy its reciprocals, and runs the original for a
 // launch that misses a condition or is captured.
 // REQUIRES: gpu, cuda13, llvm-21+
-// DEFINE: %{nvcc} = subarch-nvcc --cuda-path=%cuda13 -arch=native -O2 --subarch-bounds=specialized \
+// DEFINE: %{clang} = subarch-clang++ --cuda-path=%cuda13 --offload-arch=native -O2 --subarch-bounds=specialized \
 // DEFINE:   -Xlinker --wrap=cudaLaunchKernel %s -o %t
-// RUN: %{nvcc} && %t | FileCheck %s
-// RUN: %{nvcc} -rdc=true && %t | FileCheck %s
+// RUN: %{clang} && %t | FileCheck %s
+// RUN: %{clang} -fgpu-rdc && %t | FileCheck %s
 
 #include <cstdio>
 #include <cstring>

@@ -1,10 +1,12 @@
 // Which of a kernel and its copy the real runtime gets, and that both compute
 // the same.
-// REQUIRES: gpu, cuda13
+// REQUIRES: gpu, nvcc
 // DEFINE: %{nvcc} = subarch-nvcc --cuda-path=%cuda13 -arch=native -O2 --subarch-bounds=specialized \
 // DEFINE:   -Xlinker --wrap=cudaLaunchKernel,--wrap=cudaLaunchKernelExC %s -o %t
 // RUN: %{nvcc} && %t | FileCheck %s
 // RUN: %{nvcc} -rdc=true && %t | FileCheck %s
+// RUN: subarch-clang++ --cuda-path=%cuda13 --offload-arch=native -O2 --subarch-bounds=specialized \
+// RUN:   -Xlinker --wrap=cudaLaunchKernel -Xlinker --wrap=cudaLaunchKernelExC %s -o %t && %t | FileCheck %s
 
 #include <cstdio>
 #include <cstring>

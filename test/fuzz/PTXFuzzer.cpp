@@ -19,7 +19,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
   for (const ptx::Function &F : M->Functions) {
     if (F.Brace.empty())
       continue;
-    ptx::effectsOf(*M, F, /*IsRelocatable=*/true);
+    DeviceKernel Record;
+    ptx::readKernel(*M, F, /*IsRelocatable=*/true, Record);
     ptx::KernelEdit &Edit = Edits.emplace_back(
         ptx::KernelEdit{&F, {}, {exactShape({64, 1, 1})}, /*Checks=*/true});
     Edit.Directives.Values[PTXDirectives::Block] = {64, 1, 1};
@@ -28,6 +29,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
     Edit.Facts.ArgumentFacts::intersect(
         expectedToOptional(ptx::fitArguments(F, First, {}, [](const Twine &) {
         })).value_or(ArgumentFacts()));
+    Edits.push_back({&F, {}, Edit.Facts, /*Checks=*/false, "copy"});
   }
   // What could be read can be read again.
   cantFail(ptx::Module::read(ptx::rewrite(*M, Edits)));

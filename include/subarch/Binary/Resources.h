@@ -19,6 +19,11 @@ llvm::Expected<ResourceMap> readResources(llvm::MemoryBufferRef Object,
                                           const Arch &A,
                                           llvm::StringRef AssemblerLog);
 
+/// The instructions and the branches back of each function in a cubin. It is
+/// empty before sm_70.
+llvm::StringMap<std::pair<uint32_t, uint32_t>>
+readLengthsAndLoops(llvm::MemoryBufferRef Object, const Arch &A);
+
 /// Whether \p Word is a flag for which ptxas prints such a log.
 bool asksForStatistics(llvm::StringRef Word);
 /// Leaves out of \p Log what ptxas says only for such a flag.

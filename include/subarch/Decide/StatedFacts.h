@@ -38,6 +38,11 @@ public:
   /// \p Facts must agree with those so far.
   void addProved(const LaunchFacts &Facts);
 
+  /// For an object that is to outlive its listener.
+  void stopListening() {
+    Say = [](bool, const llvm::Twine &) {};
+  }
+
   /// Whether this run has learnt anything that an earlier one did not report.
   bool isNews() const { return IsNews; }
   bool failed() const { return Failed; }

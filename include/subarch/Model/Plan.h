@@ -37,6 +37,7 @@ inline constexpr unsigned LaunchScratchWords = 96;
 struct Cost {
   uint32_t Size = 0;
   uint32_t Loops = 0;
+  bool IsMachineCode = false;
 };
 
 /// What a back end has made of a copy.

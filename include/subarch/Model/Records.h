@@ -42,6 +42,17 @@ struct Effects {
     CallsUndefined = 1 << 8,
   };
 
+  /// Whether \p Name is one of the vendors' own services or math functions.
+  /// They keep nothing in an image, and wait only for the host.
+  static bool isService(llvm::StringRef Name) {
+    return llvm::is_contained(
+               {"vprintf", "malloc", "free", "__assertfail", "__nvvm_reflect"},
+               Name) ||
+           Name.starts_with("__nv_") || Name.starts_with("__ocml_") ||
+           Name.starts_with("__ockl_printf_") ||
+           Name.starts_with("__ockl_fprintf_");
+  }
+
   bool has(unsigned Any) const { return Kinds & Any; }
   unsigned Kinds = 0;
 };

@@ -64,6 +64,8 @@ struct KernelDeclaration {
   std::string Refusal;
   /// The integers and pointers in the structures that it takes by value.
   ValueRanges Fields;
+  /// The parameters and fields that a guard and a profile read.
+  ValueRanges Values;
 };
 
 /// Where code names a kernel, other than to declare it.

@@ -12,8 +12,9 @@
 
 namespace subarch::ptx {
 
-/// What \p Kernel and its callees may do, as far as proofs depend on it.
-Effects effectsOf(const Module &M, const Function &Kernel, bool IsRelocatable);
+/// Fills in what \p Kernel reads, and what it and its callees may do.
+void readKernel(const Module &M, const Function &Kernel, bool IsRelocatable,
+                DeviceKernel &Record);
 
 /// Gives the arguments of a facts file their widths. PTX has no types for the
 /// fields of structures, so it leaves out any that is not among \p Fields.
@@ -28,9 +29,12 @@ struct KernelEdit {
   LaunchFacts Facts;
   /// Whether it is to trap on a launch that breaks the facts.
   bool Checks = false;
+  /// If set, the edit makes a copy of this name.
+  llvm::StringRef Copy;
 };
 
-/// The module's text with the edits, and otherwise unchanged.
+/// The module's text with the edits, and otherwise unchanged. They must be in
+/// the order of their kernels, each before those that make its copies.
 std::string rewrite(const Module &M, llvm::ArrayRef<KernelEdit> Edits);
 
 } // namespace subarch::ptx

@@ -41,6 +41,14 @@ struct Parameter {
   /// The width of an integer or a pointer, or else 0.
   unsigned Bits = 0;
   bool IsAggregate = false;
+  uint64_t Bytes = 0;
+};
+
+struct Variable {
+  /// An upper bound on the shared memory that it takes.
+  uint64_t SharedBytes = 0;
+  /// Whether it outlives a launch, and is not a constant of the compiler's.
+  bool HasState = false;
 };
 
 struct Function {
@@ -55,6 +63,10 @@ struct Function {
   llvm::StringRef UnknownDirective;
   /// The brace that opens the body; empty for a declaration.
   llvm::StringRef Brace;
+  /// From its parameters to the end of its body.
+  llvm::StringRef Text;
+  /// Whether the body defines a variable that outlives a launch.
+  bool DefinesState = false;
   std::vector<Instruction> Body;
 };
 
@@ -74,6 +86,9 @@ public:
   std::vector<Function> Functions;
   /// The names in instructions, other than as a callee, and in initializers.
   llvm::StringSet<> Mentioned;
+  llvm::StringMap<Variable> Variables;
+  /// Whether it is from `nvcc -G`.
+  bool IsForDebugger = false;
 
 private:
   std::string Original;

@@ -128,15 +128,6 @@ unsigned DeviceEffects::ofAssembly(const CallBase &Call) const {
   return Kinds;
 }
 
-bool DeviceEffects::isService(StringRef Name) {
-  return is_contained(
-             {"vprintf", "malloc", "free", "__assertfail", "__nvvm_reflect"},
-             Name) ||
-         Name.starts_with("__nv_") || Name.starts_with("__ocml_") ||
-         Name.starts_with("__ockl_printf_") ||
-         Name.starts_with("__ockl_fprintf_");
-}
-
 unsigned DeviceEffects::ofCall(const CallBase &Call) const {
   if (Call.isInlineAsm())
     return ofAssembly(Call);
@@ -147,7 +138,7 @@ unsigned DeviceEffects::ofCall(const CallBase &Call) const {
            (mentions(Name, {"atomic", "buffer.load", "global.load"})
                 ? Effects::ReturnsPoll
                 : 0U);
-  if (isService(Name))
+  if (Effects::isService(Name))
     return 0;
   if (!Callee || Callee->isDeclaration())
     return Effects::CallsUnknown | Effects::CallsLinkable |

@@ -126,13 +126,18 @@ void CopyProposer::propose(const HostKernel &K, ArrayRef<LaunchHint> Hints,
         Suffix.str();
 }
 
+std::string subarch::staleProfileMessage(StringRef Path,
+                                         ArrayRef<std::string> Lacking) {
+  return "the profile " + quote(Path) +
+         " is stale or another program's: it lacks " + utostr(Lacking.size()) +
+         " of this file's kernels, such as " +
+         quote(sourceName(Lacking.front())) + "; record it again";
+}
+
 void CopyProposer::warnIfStale() const {
   if (!Recorded.IsEmpty && !Unknown.empty())
     diagnose(Context, DS_Warning,
-             "the profile " + quote(Options.ProfilePath) +
-                 " is stale or another program's: it lacks " +
-                 Twine(Unknown.size()) + " of this file's kernels, such as " +
-                 quote(sourceName(Unknown.front())) + "; record it again");
+             staleProfileMessage(Options.ProfilePath, Unknown));
 }
 
 Expected<FactsFile> subarch::findLaunches(const Module &M,

@@ -104,11 +104,9 @@ std::optional<StubBody> StubBody::read(const HostKernel &K) {
     auto *Slot = dyn_cast<AllocaInst>(Store->getValueOperand());
     unsigned Index = Offset.getZExtValue() / Layout.getPointerSize();
     if (const Argument *Parameter = Slot ? integerIn(*Slot) : nullptr) {
-      Body.Integers.push_back({Index, Parameter->getArgNo(), Slot});
+      unsigned Bits = Slot->getAllocatedType()->getIntegerBitWidth();
       Body.Values.push_back(
-          {{LaunchValue::Integer, Index, 0, Body.Integers.back().bits()},
-           false,
-           Parameter});
+          {{LaunchValue::Integer, Index, 0, Bits}, false, Parameter});
     } else {
       addValuesIn(*Store->getValueOperand(), Index, Layout, Others);
     }
@@ -117,15 +115,19 @@ std::optional<StubBody> StubBody::read(const HostKernel &K) {
   return Body;
 }
 
-Profile::Key StubBody::profileKey(const HostKernel &K) const {
+std::string StubBody::profileParameters() const {
   SmallVector<std::string> Types(ParameterCount, "_");
-  for (const IntegerParameter &P : Integers)
-    if (P.Index < Types.size())
-      Types[P.Index] = "i" + utostr(P.bits());
+  for (const StubValue &V : Values)
+    if (!V.IsField && V.Value.Bits && V.Value.Index < Types.size())
+      Types[V.Value.Index] = "i" + utostr(V.Value.Bits);
+  return "(" + join(Types, ",") + ")";
+}
+
+Profile::Key StubBody::profileKey(const HostKernel &K) const {
   // Not the whole path, so that a profile survives a move of the tree.
   StringRef File =
       sys::path::filename(K.Stub->getParent()->getSourceFileName());
   return {withoutFileHash(K.DeviceName).str(),
           K.Stub->hasLocalLinkage() ? json::fixUTF8(File) : "",
-          "(" + join(Types, ",") + ")"};
+          profileParameters()};
 }

@@ -25,7 +25,7 @@ static void defineWavefrontSize(JobEditor &Job) {
 
 /// CUB and Thrust choose their code by this list. As under nvcc, it has what
 /// the source is compiled for; clang lists what ptxas builds.
-std::string subarch::architectureListFlag(const TargetList &Targets) {
+static std::string architectureListFlag(const TargetList &Targets) {
   std::set<unsigned> Numbers;
   for (const Target &T : Targets)
     Numbers.insert(T.source().NV.Number * 10);

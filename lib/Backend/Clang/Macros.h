@@ -12,9 +12,6 @@
 
 namespace subarch {
 
-/// Defines __CUDA_ARCH_LIST__ as nvcc does.
-std::string architectureListFlag(const TargetList &Targets);
-
 /// Defines what this clang leaves out, or defines otherwise than nvcc.
 void defineVendorMacros(JobEditor &Job, const CommandLine &Line, const Step &S);
 

@@ -49,11 +49,20 @@ StringRef nvcc::valueIn(const Words &Command, StringRef Flag) {
   return "";
 }
 
+static constexpr StringLiteral ProcessMark = "tmpxft_";
+
+std::string nvcc::withProcessOf(StringRef Path, StringRef Other) {
+  auto [Head, Tail] = Path.rsplit(ProcessMark);
+  StringRef Number = Other.rsplit(ProcessMark).second.take_while(isHexDigit);
+  if (Tail.empty() || Number.empty())
+    return Path.str();
+  return (Head + ProcessMark + Number + Tail.drop_while(isHexDigit)).str();
+}
+
 std::string nvcc::withoutProcess(StringRef Text) {
-  constexpr StringLiteral Mark = "tmpxft_";
-  auto [Head, Tail] = Text.split(Mark);
+  auto [Head, Tail] = Text.split(ProcessMark);
   std::string Result = Head.str();
-  for (StringRef Part : split(Tail, Mark))
+  for (StringRef Part : split(Tail, ProcessMark))
     Result += Part.drop_while(isHexDigit);
   return Result;
 }
@@ -98,7 +107,8 @@ DryRun::DryRun(StringRef Text) {
     if (Tool == "cudafe++" || Tool == "cicc") {
       StringRef Path = valueIn(Step, "--orig_src_path_name");
       auto Open = find_if(Sources, [&](const SourceSteps &S) {
-        return S.Path == Path && !S.HasFatbinary;
+        return S.Path == Path &&
+               (!S.HasFatbinary || (Tool == "cudafe++" && S.HostCode.empty()));
       });
       SourceSteps &S = Open != Sources.end()
                            ? *Open
@@ -107,8 +117,14 @@ DryRun::DryRun(StringRef Text) {
         S.HostPreprocessor = splitWords(Writers[Step.back()]);
         S.IsExpanded =
             Writers[Step.back()].find_first_of("$`") != StringRef::npos;
-        ByHostCode[valueIn(Step, "--gen_c_file_name").str()] =
-            &S - Sources.data();
+        S.HostCode = valueIn(Step, "--gen_c_file_name");
+        S.HasLateHostCode = S.HasFatbinary;
+        ByHostCode[S.HostCode] = &S - Sources.data();
+        // Each target has stubs, and the host takes those of one.
+        SmallString<128> Stubs(sys::path::parent_path(S.HostCode));
+        sys::path::append(
+            Stubs, sys::path::filename(valueIn(Step, "--stub_file_name")));
+        S.StubFile = Stubs.str();
       } else {
         S.Front = Step;
         S.PTXFiles.push_back(Output.str());
@@ -117,7 +133,8 @@ DryRun::DryRun(StringRef Text) {
     }
     for (const std::string &Word : Step) {
       if (auto Found = ByHostCode.find(Word); Found != ByHostCode.end())
-        Sources[Found->second].Object = Output;
+        std::tie(Sources[Found->second].Object,
+                 Sources[Found->second].HostCompiler) = std::tie(Output, Step);
       for (SourceSteps &S : Sources)
         if (Tool == "ptxas" && is_contained(S.PTXFiles, Word))
           S.Assemblies.push_back({valueIn(Step, "-arch").str(), Word, Step});

@@ -34,12 +34,20 @@ llvm::StringRef valueIn(const Words &Command, llvm::StringRef Flag);
 /// the same in every run of a command.
 std::string withoutProcess(llvm::StringRef Text);
 
+/// \p Path with the process number that \p Other has, if both have one.
+std::string withProcessOf(llvm::StringRef Path, llvm::StringRef Other);
+
 /// One run of ptxas.
 struct Assembly {
   /// Such as "sm_90", or "compute_90" if it only checks the PTX.
   std::string Target;
   std::string PTX;
   Words Command;
+
+  /// Such as "sm_90", in either case.
+  std::string processor() const {
+    return "sm_" + llvm::StringRef(Target).split('_').second.str();
+  }
 };
 
 /// What nvcc does for one CUDA source.
@@ -57,6 +65,14 @@ struct SourceSteps {
   bool HasFatbinary = false;
   /// The host's object, or "".
   std::string Object;
+  /// The command that compiles that object from HostCode, which includes
+  /// StubFile.
+  Words HostCompiler;
+  std::string HostCode, StubFile;
+  /// Whether cudafe++ runs after fatbinary, as it does before CUDA 12.8.
+  bool HasLateHostCode = false;
+
+  bool isRelocatable() const { return llvm::is_contained(Front, "--device-c"); }
 
   /// Whether \p Word names one of its PTX files, or what is made of one.
   bool isNamedBy(llvm::StringRef Word) const;

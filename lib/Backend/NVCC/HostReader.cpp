@@ -6,24 +6,18 @@
 
 #include "HostReader.h"
 #include "Backend/Clang/ClangSession.h"
-#include "Backend/Clang/FirstError.h"
+#include "Backend/Clang/HostAction.h"
 #include "Command/SoleSource.h"
-#include "Disguise.h"
 #include "EvaluationOrder.h"
 #include "HostView.h"
 #include "Support/ScratchFile.h"
 #include "subarch/Analysis/Host/Launches.h"
-#include "clang/AST/Attr.h"
+#include "subarch/Analysis/Host/Stub.h"
+#include "clang/AST/ASTContext.h"
 #include "clang/AST/RecordLayout.h"
-#include "clang/CodeGen/CodeGenAction.h"
-#include "clang/CodeGen/ModuleBuilder.h"
 #include "clang/Driver/ToolChain.h"
-#include "clang/Frontend/CompilerInstance.h"
-#include "clang/Frontend/MultiplexConsumer.h"
-#include "clang/Tooling/Tooling.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/TargetSelect.h"
 
 using namespace llvm;
 using namespace subarch;
@@ -31,68 +25,15 @@ using namespace subarch::nvcc;
 
 namespace {
 
-/// Device code costs time, and has most of what only nvcc accepts.
-class DeviceCodeSkipper : public clang::ASTConsumer {
-public:
-  bool shouldSkipFunctionBody(clang::Decl *D) override {
-    clang::FunctionDecl *F = D->getAsFunction();
-    if (F && F->hasAttr<clang::CUDAGlobalAttr>()) {
-      Kernels.push_back(F);
-      return true;
-    }
-    return F && F->hasAttr<clang::CUDADeviceAttr>() &&
-           !F->hasAttr<clang::CUDAHostAttr>();
-  }
-  /// A kernel needs some body, or it would get no stub.
-  bool HandleTopLevelDecl(clang::DeclGroupRef) override {
-    erase_if(Kernels, [](clang::FunctionDecl *F) {
-      if (!F->hasSkippedBody())
-        return false;
-      F->setHasSkippedBody(false);
-      F->setBody(clang::CompoundStmt::Create(
-          F->getASTContext(), {}, {}, F->getLocation(), F->getLocation()));
-      return true;
-    });
-    return true;
-  }
-
-private:
-  std::vector<clang::FunctionDecl *> Kernels;
-};
-
-class LaunchAction : public clang::EmitLLVMOnlyAction {
+class LaunchAction : public HostAction {
 public:
   LaunchAction(const SourceSteps &Source, const ProofOptions &Options,
                bool WantsLaunches, SourceRecord &Record)
-      : Source(Source), Options(Options), WantsLaunches(WantsLaunches),
-        Record(Record) {}
-
-protected:
-  std::unique_ptr<clang::ASTConsumer>
-  CreateASTConsumer(clang::CompilerInstance &Instance,
-                    StringRef File) override {
-    Instance.getFrontendOpts().SkipFunctionBodies = true;
-    disguise(Instance.getPreprocessor());
-    std::vector<std::unique_ptr<clang::ASTConsumer>> Both;
-    Both.push_back(std::make_unique<DeviceCodeSkipper>());
-    Both.push_back(EmitLLVMOnlyAction::CreateASTConsumer(Instance, File));
-    return std::make_unique<clang::MultiplexConsumer>(std::move(Both));
-  }
-  void EndSourceFileAction() override {
-    clang::CompilerInstance &Instance = getCompilerInstance();
-    if (Instance.hasASTConsumer() &&
-        !Instance.getDiagnostics().hasErrorOccurred()) {
-      EmitLLVMOnlyAction::EndSourceFileAction();
-      read(*takeModule());
-    }
-  }
+      : HostAction(/*SkipsDeviceCode=*/true), Source(Source), Options(Options),
+        WantsLaunches(WantsLaunches), Record(Record) {}
 
 private:
-  const clang::FunctionDecl *declarationOf(const Function &F) {
-    return dyn_cast_or_null<clang::FunctionDecl>(
-        getCodeGenerator()->GetDeclForMangledName(F.getName()));
-  }
-  void read(Module &M);
+  void read(Module &M) override;
 
   const SourceSteps &Source;
   const ProofOptions &Options;
@@ -158,6 +99,9 @@ void LaunchAction::read(Module &M) {
         Record.Declarations.emplace_back(KernelDeclaration{K.DeviceName});
     if (const DISubprogram *At = K.Stub->getSubprogram())
       Added.Place = {At->getFilename().str(), At->getLine()};
+    if (std::optional<StubBody> Stub = StubBody::read(K))
+      for (const StubValue &V : Stub->Values)
+        Added.Values[V.Value] = V.Value.fullRange();
     for (auto [Index, Parameter] : enumerate(D->parameters()))
       if (Options.ChecksFacts && Parameter->getType()->isRecordType())
         addFields(D->getASTContext(), Parameter->getType(),
@@ -231,7 +175,7 @@ static Error parseLaunches(const DriverContext &Context, const DryRun &Run,
                  "-fno-strict-aliasing",
                  "-Wno-everything"};
   append_range(Given, View->Flags);
-  bool IsRelocatable = is_contained(Source.Front, "--device-c");
+  bool IsRelocatable = Source.isRelocatable();
   if (IsRelocatable)
     Given.emplace_back("-fgpu-rdc");
   ClangSession Session(Context, Given, ClangSession::Quiet);
@@ -239,32 +183,26 @@ static Error parseLaunches(const DriverContext &Context, const DryRun &Run,
   if (!C || Session.hasErrors() || C->getJobs().empty())
     return createStringError("clang does not accept its command's flags");
   Words Job = {Context.Clang};
-  for (StringRef Word : C->getJobs().begin()->getArguments())
-    if (Word != "-clear-ast-before-backend")
-      Job.push_back(Word.str());
-  Job.emplace_back("-disable-llvm-passes");
+  append_range(Job, C->getJobs().begin()->getArguments());
   append_range(Job, View->FrontFlags);
 
   ProofOptions Options;
   Options.WholeProgram = Context.Line.Own.WholeProgram;
   Options.ChecksFacts = !Context.Line.Own.FactsFiles.empty();
   Options.SizesOnly = true;
+  if (Context.Line.Own.bounds() == BoundsLevel::Specialized)
+    Options.MaxCopies = Context.Line.Own.MaxCopies;
   // The promise covers what other files' device code could launch.
   Options.IsRelocatable = IsRelocatable && !Options.WholeProgram;
   if (IsRelocatable == Options.IsRelocatable)
     Options.Program =
         restOfProgram(Run, Source, C->getDefaultToolChain().getFilePaths());
-  IntrusiveRefCntPtr<clang::FileManager> Files(new clang::FileManager({}));
-  clang::tooling::ToolInvocation Parse(
-      std::move(Job),
-      std::make_unique<LaunchAction>(
-          Source, Options, Context.Line.Own.bounds() >= BoundsLevel::Inferred,
-          Record),
-      Files.get());
-  FirstError Problem;
-  Parse.setDiagnosticConsumer(&Problem);
-  if (!Parse.run())
-    return createStringError(Problem.Text);
+  if (Error E = HostAction::run(
+          std::move(Job),
+          std::make_unique<LaunchAction>(
+              Source, Options,
+              Context.Line.Own.bounds() >= BoundsLevel::Inferred, Record)))
+    return E;
 
   StringSet<> Decided;
   for (StringRef Path : View->Files.keys())
@@ -281,10 +219,6 @@ static Error parseLaunches(const DriverContext &Context, const DryRun &Run,
 
 SourceRecord nvcc::readLaunches(const DriverContext &Context, const DryRun &Run,
                                 const SourceSteps &Source) {
-  // Clang 19 makes a target machine even to emit nothing.
-  InitializeAllTargetInfos();
-  InitializeAllTargets();
-  InitializeAllTargetMCs();
   SourceRecord Record{canonicalPath(Source.Path)};
   if (Error E = parseLaunches(Context, Run, Source, Record))
     Record.Problem = toString(std::move(E));

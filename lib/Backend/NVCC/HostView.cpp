@@ -97,8 +97,7 @@ static void joinChevrons(std::string &Text) {
         Text.replace(At, strlen(Joined), Joined);
 }
 
-/// Whether a flag of the host's compiler changes what a source means.
-static bool changesMeaning(const ClangArg &A) {
+bool nvcc::changesMeaning(const ClangArg &A) {
   StringRef Word = A.Words.front();
   if (A.is(options::OPT_UNKNOWN))
     return false;
@@ -122,8 +121,9 @@ static bool isBeyondClang(StringRef Word) {
                 [&](StringRef Start) { return Word.starts_with(Start); });
 }
 
-/// Tells clang of \p Compiler's machine and of its C++ library.
-static Error addHostSystem(const std::string &Compiler, HostView &View) {
+Error nvcc::addHostSystem(const std::string &Compiler, Words &Flags) {
+  // GCC's omp.h gives this attribute an argument.
+  Flags.emplace_back("-D__malloc__(...)=__malloc__");
   for (auto [Question, Flag] :
        {std::pair{"-dumpmachine", "--target="},
         {"-print-libgcc-file-name", "--gcc-install-dir="}}) {
@@ -132,8 +132,12 @@ static Error addHostSystem(const std::string &Compiler, HostView &View) {
       return Answer.takeError();
     if (StringRef Value = StringRef(*Answer).trim();
         Value.consume_back("/libgcc.a") || !Value.contains('/'))
-      View.Flags.push_back(Flag + Value.str());
+      Flags.push_back(Flag + Value.str());
   }
+  // Clang may have no omp.h of its own.
+  if (StringRef Folder = Flags.back();
+      Folder.consume_front("--gcc-install-dir="))
+    Flags.push_back("-idirafter" + Folder.str() + "/include");
   return Error::success();
 }
 
@@ -192,8 +196,6 @@ Expected<HostView> nvcc::viewAsHost(const SourceSteps &Source,
                                 "-D_OPENMP=" + Macros->lookup("_OPENMP")});
     View.Flags.emplace_back("-fopenmp");
   }
-  // GCC's omp.h gives this attribute an argument.
-  View.Flags.emplace_back("-D__malloc__(...)=__malloc__");
   append_range(Command, Words{"-E", "-fdirectives-only", "-dI", "-w", "-o",
                               Output.path().str()});
   Expected<int> Status = runProgram(Command, {"", "", Messages.path()});
@@ -226,7 +228,7 @@ Expected<HostView> nvcc::viewAsHost(const SourceSteps &Source,
     if (auto File = MemoryBuffer::getFile(Path);
         File && (*File)->getBuffer().contains("pragma pop_macro"))
       return createStringError(quote(Path) + " uses #pragma pop_macro");
-  if (Error E = addHostSystem(Given.front(), View))
+  if (Error E = addHostSystem(Given.front(), View.Flags))
     return E;
   return View;
 }

@@ -11,6 +11,7 @@
 #ifndef SUBARCH_LIB_BACKEND_NVCC_HOSTVIEW_H
 #define SUBARCH_LIB_BACKEND_NVCC_HOSTVIEW_H
 
+#include "Command/CommandLine.h"
 #include "DryRun.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -28,6 +29,11 @@ struct HostView {
   /// For its front end.
   Words FrontFlags;
 };
+
+/// Whether a flag of the host's compiler changes what a source means.
+bool changesMeaning(const ClangArg &A);
+/// Tells clang of \p Compiler's machine and of its libraries.
+llvm::Error addHostSystem(const std::string &Compiler, Words &Flags);
 
 /// \p Toolkit is the folder of the toolkit's headers.
 llvm::Expected<HostView> viewAsHost(const SourceSteps &Source,

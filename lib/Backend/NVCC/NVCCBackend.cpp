@@ -10,6 +10,7 @@
 #include "Backend/Clang/Printer.h"
 #include "Command/ClangFlags.h"
 #include "Pairing.h"
+#include "Specializer.h"
 #include "Support/ScratchFile.h"
 #include "subarch/Analysis/Host/Graphs.h"
 #include "subarch/Binary/Resources.h"
@@ -36,6 +37,8 @@ struct Image {
   std::string WhyLeft;
   /// By symbol, for the kernels that may be edited.
   StringMap<StatedFacts> Stated;
+  StringSet<> CallsLinkable;
+  StringMap<std::pair<uint32_t, uint32_t>> Lengths;
   TargetState *State = nullptr;
   /// Our own messages, and those of the last build.
   std::string Errors, Output, Log;
@@ -54,19 +57,23 @@ public:
   bool warn(ArrayRef<Warning> Warnings) override {
     return Warnings.empty() || printer().print(Warnings);
   }
-  bool writeObject(const Plan &) override { return true; }
+  bool writeObject(const Plan &Agreed) override;
 
   std::vector<Image> Images;
   int Status = 1;
+  std::optional<Specializer> Hooks;
 
 private:
   Printer printer() const;
   Image &imageOf(const TargetState &T) {
     return *find_if(Images, [&](const Image &I) { return I.State == &T; });
   }
-  bool isRelocatable() const {
-    return is_contained(Source.Front, "--device-c");
+  Obstacle whyNoLaunches() const;
+  bool fail(Error E) const {
+    WithColor::error(errs(), Context.Program) << toString(std::move(E)) << '\n';
+    return false;
   }
+  Error prepareHooks();
   Error loadEntries();
   Plan plan(Image &I);
   std::string edited(const Image &I, const Plan &P) const;
@@ -87,8 +94,9 @@ private:
 
 bool nvcc::needsReading(const DriverOptions &Own, const SourceSteps &Source) {
   return !Source.HostPreprocessor.empty() &&
-         Own.bounds() >= (Own.FactsFiles.empty() ? BoundsLevel::Inferred
-                                                 : BoundsLevel::Declared);
+         (Own.ProfileGenerate ||
+          Own.bounds() >= (Own.FactsFiles.empty() ? BoundsLevel::Inferred
+                                                  : BoundsLevel::Declared));
 }
 
 NVCCBackend::NVCCBackend(const DriverContext &Context,
@@ -112,14 +120,56 @@ Printer NVCCBackend::printer() const {
   return Printer(argumentVector(First, Flags));
 }
 
+static void sayUnhooked(const DriverContext &Context, const SourceSteps &Source,
+                        const Twine &Why) {
+  if (Context.Line.Own.ProfileGenerate)
+    warn(Context, "the launches of " + quote(Source.Path) +
+                      " will not be recorded, since " + Why);
+  else
+    WithColor::remark(errs(), Context.Program)
+        << quote(Source.Path) << " gets no copies, since " << Why << '\n';
+}
+
+Obstacle NVCCBackend::whyNoLaunches() const {
+  if (Own.bounds() < BoundsLevel::Inferred)
+    return Obstacle::DeclaredLevel;
+  if (Source.HostPreprocessor.empty())
+    return Obstacle::NoHostCode;
+  return Read.Problem.empty() ? Obstacle(Obstacle::Unpaired)
+                              : Obstacle(Obstacle::HostUnread, Read.Problem);
+}
+
+Error NVCCBackend::prepareHooks() {
+  if (wantsHooks(Own) && !Source.HostCompiler.empty())
+    if (Error E = Specializer::create(Context, Source).moveInto(Hooks))
+      sayUnhooked(Context, Source, toString(std::move(E)));
+  bool HasCopies = Hooks.has_value();
+  for (const Image &I : Images)
+    if (Hooks && I.Code) {
+      // A debugger's tables name the labels of each kernel.
+      HasCopies &= !I.Code->IsForDebugger;
+      for (const ptx::Function &F : I.Code->Functions)
+        if (auto Found = Declarations.find(F.Name);
+            F.IsKernel && !F.Brace.empty())
+          Hooks->describe(F, Found == Declarations.end() ? nullptr
+                                                         : &Found->second);
+    }
+  if (HasCopies)
+    return Hooks->propose(Read.Host, whyNoLaunches());
+  if (Hooks && !Own.ProfileGenerate)
+    sayUnhooked(Context, Source, "it is built with -G");
+  for (KernelEntry &Entry : Read.Host)
+    Entry.Copies.clear();
+  return Error::success();
+}
+
 Error NVCCBackend::loadEntries() {
   for (Image &I : Images) {
     auto File = MemoryBuffer::getFile(I.Step.PTX);
     if (!File)
       return createFileError(I.Step.PTX, File.getError());
     I.Text = (*File)->getBuffer();
-    I.Processor =
-        findArch(("sm_" + StringRef(I.Step.Target).split('_').second).str());
+    I.Processor = findArch(I.Step.processor());
     if (!I.Processor)
       I.WhyLeft = "the table has no " + I.Step.Target;
     else if (Error E = ptx::Module::read(I.Text).moveInto(I.Code))
@@ -137,14 +187,17 @@ Error NVCCBackend::loadEntries() {
       Name = Theirs;
     return !Theirs.empty();
   };
-  for (KernelDeclaration &D : Read.Declarations)
-    if (Rename(D.Kernel))
-      Declarations[D.Kernel] = D;
+  for (const KernelDeclaration &D : Read.Declarations)
+    if (StringRef Theirs = Pairs.find(D.Kernel); !Theirs.empty())
+      Declarations[Theirs] = D;
   for (KernelEntry &Entry : Read.Host)
     if (!Rename(Entry.Name) && Entry.Proved) {
       Entry.Proved = false;
       Entry.Cause = Obstacle::Unpaired;
     }
+
+  if (Error E = prepareHooks())
+    return E;
 
   Words Sorted(Symbols.keys().begin(), Symbols.keys().end());
   sort(Sorted);
@@ -165,10 +218,8 @@ Error NVCCBackend::loadEntries() {
 }
 
 bool NVCCBackend::readHost(HostRecord &Host) {
-  if (Error E = loadEntries()) {
-    WithColor::error(errs(), Context.Program) << toString(std::move(E)) << '\n';
-    return false;
-  }
+  if (Error E = loadEntries())
+    return fail(std::move(E));
   // Another source may have the kernel after all, so this is never an error.
   if (!is_contained(Source.Front, "-w"))
     for (const std::string &Message : Entries->misspelled())
@@ -184,6 +235,7 @@ Plan NVCCBackend::plan(Image &I) {
   std::vector<Warning> Warnings;
   StringMap<StringRef> Unknown;
   for (const ptx::Function &F : I.Code->Functions) {
+    Device.Taken.insert(F.Name);
     if (F.Brace.empty() && mayEditGraph(F.Name))
       Device.GraphEdit = F.Name;
     if (!F.IsKernel || F.Brace.empty())
@@ -225,26 +277,21 @@ Plan NVCCBackend::plan(Image &I) {
           F.UnknownDirective.empty() ? "bound" : F.UnknownDirective;
       K.FromHost.clear();
     } else {
-      I.Stated.try_emplace(F.Name, Facts);
+      I.Stated.try_emplace(F.Name, Facts).first->second.stopListening();
     }
     for (const KernelEntry *&Entry : K.FromHost) {
       keepBlocks(Usable.emplace_back(*Entry));
       Entry = &Usable.back();
     }
-    K.Code = effectsOf(*I.Code, F, isRelocatable());
-    K.IsAddressTaken = I.Code->Mentioned.contains(F.Name);
+    readKernel(*I.Code, F, Source.isRelocatable(), K);
+    if (K.Code.has(Effects::CallsLinkable))
+      I.CallsLinkable.insert(F.Name);
   }
   for (const KernelEntry &Entry : Entries->Elsewhere)
     for (auto &[Written, Path] : Entries->DeclaredElsewhere.lookup(Entry.Name))
       checkLaunches(Entry, *I.Processor, Written.Declared, Path, Warnings);
 
-  Plan P = planTarget(
-      Device,
-      {/*IsMeasured=*/true,
-       Own.bounds() < BoundsLevel::Inferred ? Obstacle::DeclaredLevel
-       : Source.HostPreprocessor.empty()    ? Obstacle(Obstacle::NoHostCode)
-       : Read.Problem.empty() ? Obstacle(Obstacle::Unpaired)
-                              : Obstacle(Obstacle::HostUnread, Read.Problem)});
+  Plan P = planTarget(Device, {/*IsMeasured=*/true, whyNoLaunches()});
   for (KernelPlan &K : P.Kernels)
     if (Unknown.contains(K.Name))
       K.Cause = {Obstacle::PTXLeft,
@@ -261,26 +308,35 @@ std::string NVCCBackend::edited(const Image &I, const Plan &P) const {
   std::vector<ptx::KernelEdit> Edits;
   for (const KernelPlan &K : P.Kernels) {
     auto Found = I.Stated.find(K.Name);
-    if (Found == I.Stated.end() ||
-        !(K.Facts.isBeyondSource() || Own.HardwareBound || Own.Check))
+    if (Found == I.Stated.end())
       continue;
-    StatedFacts Facts = Found->second;
-    Facts.addProved(K.Proved);
     const ptx::Function &F = *I.Code->find(K.Name);
-    DirectiveChoice Choice =
-        chooseDirectives(Facts, F.Directives, Cap, Own.HardwareBound);
-    // A function that is linked in later may need all that the kernel had.
-    bool IsRefused = Choice.LeavesFewerRegisters && isRelocatable() &&
-                     effectsOf(*I.Code, F, true).has(Effects::CallsLinkable);
-    ptx::KernelEdit Edit{
-        &F, IsRefused ? Choice.WithOldBound : Choice.Directives, Facts.all(),
-        Own.Check && K.Facts.Origins != FromTable};
-    // Only the runtime's refusal makes a proof from clang's reading safe.
-    if (IsRefused || Cap.IsUnknown || !K.Facts.isBeyondSource())
-      Edit.Facts = Found->second.declared();
-    else if (!asExact(Edit.Facts.Block))
-      Edit.Facts.Block = Found->second.all().Block;
-    Edits.push_back(Edit);
+    // Returns whether the runtime will refuse a launch that breaks the bound.
+    auto Add = [&](const LaunchFacts &More, StringRef Copy) {
+      StatedFacts Facts = Found->second;
+      Facts.addProved(More);
+      DirectiveChoice Choice =
+          chooseDirectives(Facts, F.Directives, Cap, Own.HardwareBound);
+      // A function that is linked in later may need all that the kernel had.
+      bool IsRefused = Choice.LeavesFewerRegisters && Source.isRelocatable() &&
+                       I.CallsLinkable.contains(K.Name);
+      Edits.push_back(
+          {&F, IsRefused ? Choice.WithOldBound : Choice.Directives, Facts.all(),
+           Own.Check && (K.Facts.Origins != FromTable || !Copy.empty()), Copy});
+      return !IsRefused && !Cap.IsUnknown;
+    };
+    if (K.Facts.isBeyondSource() || Own.HardwareBound || Own.Check) {
+      bool IsEnforced = Add(K.Proved, "");
+      // Only the runtime's refusal makes a proof from clang's reading safe.
+      LaunchFacts &Facts = Edits.back().Facts;
+      if (!IsEnforced || !K.Facts.isBeyondSource())
+        Facts = Found->second.declared();
+      else if (!asExact(Facts.Block))
+        Facts.Block = Found->second.all().Block;
+    }
+    for (const CopyPlan &C : K.Copies)
+      if (!C.Cause)
+        Add(C.Guard, C.Name);
   }
   return rewrite(*I.Code, Edits);
 }
@@ -297,8 +353,8 @@ Measurement NVCCBackend::run(Image &I, const Plan &P, bool IsKept) {
     std::tie(PTX, Cubin) = std::pair(Input.path().str(), Code.path().str());
     if (!HasCode)
       return {};
-    if (P.IsTrial && !isRelocatable() && valueIn(Command, "-e").empty() &&
-        valueIn(Command, "--entry").empty())
+    if (P.IsTrial && !Source.isRelocatable() &&
+        valueIn(Command, "-e").empty() && valueIn(Command, "--entry").empty())
       for (const KernelPlan &K : P.Kernels)
         append_range(Command, Words{"-e", K.Name});
   }
@@ -325,10 +381,28 @@ Measurement NVCCBackend::run(Image &I, const Plan &P, bool IsKept) {
 
   Measurement M{!Ended, HasCode};
   if (HasCode && !Ended && I.Processor)
-    if (auto File = MemoryBuffer::getFile(Cubin))
+    if (auto File = MemoryBuffer::getFile(Cubin)) {
       M.Kernels = expectedToOptional(readResources(**File, *I.Processor, Said))
                       .value_or(ResourceMap());
+      if (IsKept)
+        I.Lengths = readLengthsAndLoops(**File, *I.Processor);
+    }
   return M;
+}
+
+/// ptxas does the unrolling, so only its code shows what a copy gains.
+static void noteCopies(const Image &I, Plan &P) {
+  auto CostOf = [&](StringRef Symbol) {
+    auto [Size, Loops] = I.Lengths.lookup(Symbol);
+    return Cost{Size, Loops, /*IsMachineCode=*/true};
+  };
+  for (KernelPlan &K : P.Kernels) {
+    K.Code = CostOf(K.Name);
+    for (CopyPlan &C : K.Copies)
+      C.Built =
+          C.Cause ? std::nullopt : std::optional(BuiltCopy{CostOf(C.Name)});
+  }
+  dropWorthlessCopies(P);
 }
 
 void NVCCBackend::build(ArrayRef<TargetState *> Targets) {
@@ -348,6 +422,14 @@ void NVCCBackend::build(ArrayRef<TargetState *> Targets) {
                                       : Measurement();
     });
   Pool.wait();
+  for (TargetState *T : Targets)
+    noteCopies(imageOf(*T), T->Current);
+}
+
+bool NVCCBackend::writeObject(const Plan &Agreed) {
+  if (Error E = Hooks ? Hooks->write(Agreed) : Error::success())
+    return fail(std::move(E));
+  return true;
 }
 
 Measurement NVCCBackend::tryOut(const TargetState &T, const Plan *Trial) {
@@ -374,24 +456,24 @@ void nvcc::sayLeftAlone(const DriverContext &Context, const SourceSteps &Source,
   const DriverOptions &Own = Context.Line.Own;
   std::string Text =
       (quote(Source.Path) + " is built as nvcc builds it, since " + Why).str();
-  if (!Own.FactsFiles.empty() || Own.Check || Own.Report)
+  if (!Own.FactsFiles.empty() || Own.Check || Own.Report || wantsHooks(Own))
     warn(Context, Text);
   else if (Context.Line.has(options::OPT_Rpass_missed_EQ))
     WithColor::remark(errs(), Context.Program) << Text << '\n';
 }
 
 int nvcc::assemble(const DriverContext &Context, const SourceSteps &Source,
-                   SourceRecord &Record) {
+                   SourceRecord &Record, bool &HasHooks) {
   const DriverOptions &Own = Context.Line.Own;
   NVCCBackend Compiler(Context, Source, Record);
   Record = {canonicalPath(Source.Path)};
   for (const Image &I : Compiler.Images)
-    Record.Images.push_back("sm_" +
-                            StringRef(I.Step.Target).split('_').second.str());
-  return compileSource(
-             Compiler,
-             {CompileGoal::Object, Own.Report.has_value(), Own.WholeProgram},
-             Record)
-             ? 0
-             : Compiler.Status;
+    Record.Images.push_back(I.Step.processor());
+  if (!compileSource(
+          Compiler,
+          {CompileGoal::Object, Own.Report.has_value(), Own.WholeProgram},
+          Record))
+    return Compiler.Status;
+  HasHooks = Compiler.Hooks.has_value();
+  return 0;
 }

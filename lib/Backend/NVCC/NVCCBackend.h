@@ -19,9 +19,9 @@ bool needsReading(const DriverOptions &Own, const SourceSteps &Source);
 
 /// Edits the PTX that cicc has written for \p Source, and runs its assemblies.
 /// \p Record comes from readLaunches(), and receives the rest. Returns a
-/// status.
+/// status. If it sets \p HasHooks, the host's code needs redirectCalls().
 int assemble(const DriverContext &Context, const SourceSteps &Source,
-             SourceRecord &Record);
+             SourceRecord &Record, bool &HasHooks);
 
 /// Says why no fact can reach \p Source. It is a warning if the command has
 /// asked for more than the default.

@@ -7,6 +7,7 @@
 #include "Interception.h"
 #include "Backend/Clang/ClangSession.h"
 #include "Backend/NVCC/NVCCBackend.h"
+#include "Backend/NVCC/StubFile.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -21,7 +22,8 @@ using namespace subarch;
 using namespace subarch::nvcc;
 
 static constexpr const char *FolderVariable = "SUBARCH_NVCC_FOLDER";
-static constexpr StringLiteral Intercepted[] = {"ptxas", "fatbinary"};
+static constexpr StringLiteral Intercepted[] = {"ptxas", "fatbinary",
+                                                "cudafe++"};
 
 static Error saveWords(const Twine &Path, const Words &List) {
   return writeFile(Path.str(), [&](raw_ostream &OS) {
@@ -81,7 +83,8 @@ Expected<std::string> Interception::prepare(const DryRun &Run, StringRef Steps,
     EC = EC ? EC
             : sys::fs::create_link(canonicalPath(Variables["_HERE_"] + Name),
                                    mirror() + Name);
-  for (StringRef Tool : Intercepted)
+  bool IsLate = any_of(Run.Sources, std::mem_fn(&SourceSteps::HasLateHostCode));
+  for (StringRef Tool : ArrayRef(Intercepted).drop_back(!IsLate))
     EC = EC ? EC : sys::fs::create_link(Self, Folder + "/bin/" + Tool);
   if (EC)
     return createFileError(Folder, EC);
@@ -104,8 +107,13 @@ Expected<int> Interception::finish(const DriverContext &Context,
     if (errorToBool(SourceRecord::read(launchesOf(Index)).moveInto(Record)))
       Record.Problem = "it crashed or was stopped";
   }
-  if (int Status = assemble(Context, Source, Record))
+  bool HasHooks = false;
+  if (int Status = assemble(Context, Source, Record, HasHooks))
     return Status;
+  if (HasHooks)
+    if (Error E = Source.HasLateHostCode ? saveWords(file(Index, "hooks"), {})
+                                         : redirectCalls(Source.HostCode))
+      return E;
   if (Error E = Record.write(recordOf(Index)))
     return E;
   return 0;
@@ -130,6 +138,17 @@ Expected<int> Interception::runStep(DriverContext &Context,
           parseForClang(ArrayRef(*State).drop_front()).moveInto(Context.Line))
     return E;
   DryRun Run(State->front());
+  if (Tool == "cudafe++") {
+    Expected<int> Status = runProgram(Command, {});
+    StringRef Path = valueIn(Command, "--gen_c_file_name");
+    for (auto [Index, S] : enumerate(Run.Sources))
+      if (Status && !*Status &&
+          withoutProcess(S.HostCode) == withoutProcess(Path) &&
+          sys::fs::exists(file(Index, "hooks")))
+        if (Error E = redirectCalls(Path))
+          return E;
+    return Status;
+  }
   auto Source = find_if(Run.Sources, [&](const SourceSteps &S) {
     return whyOutOfReach(S).empty() &&
            any_of(Command, [&](StringRef Word) { return S.isNamedBy(Word); });
@@ -155,6 +174,10 @@ Expected<int> Interception::runStep(DriverContext &Context,
     if (Source->HasFatbinary)
       return 0;
   }
+  // The dry run's temporary files have the number of another process.
+  for (StringRef Word : Command)
+    for (std::string *Path : {&Source->HostCode, &Source->StubFile})
+      *Path = withProcessOf(*Path, Word);
   Source->PTXFiles.clear();
   for (Assembly &A : Source->Assemblies) {
     if (Error E = loadWords(NoteOf(A)).moveInto(A.Command))

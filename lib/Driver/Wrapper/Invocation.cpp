@@ -7,7 +7,6 @@
 #include "Invocation.h"
 #include "Backend/Clang/ClangSession.h"
 #include "Command/OwnFlags.h"
-#include "Driver/NVCC/Translation.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -25,37 +24,46 @@ static bool passesOn(StringRef Word) {
          !Word.contains('=');
 }
 
+Expected<bool> Invocation::takeOwn(ArrayRef<const char *> Given,
+                                   unsigned &Index) {
+  StringRef Word = Given[Index], Name = Word.split('=').first;
+  unsigned First = Index;
+  if (Word.consume_front("--cuda-path=")) {
+    Toolkit = Word;
+    ++Index;
+    return true;
+  }
+  bool NamesTargets = is_contained(
+      {"--offload-arch", "--no-offload-arch", "--cuda-gpu-arch",
+       "--no-cuda-gpu-arch", "--cuda-include-ptx", "--no-cuda-include-ptx"},
+      Name);
+  if (NamesTargets || Word.starts_with("-Rpass")) {
+    ++Index;
+  } else {
+    CommandLine Line;
+    Expected<bool> IsOwn =
+        NVCCFlags::isFlag(Name) ? false : takeOwnFlag(Line, Given, Index);
+    if (!IsOwn || !*IsOwn)
+      return IsOwn;
+    NamesTargets = Line.namesTargets();
+  }
+  append_range(NamesTargets ? OwnTargets : Own,
+               Given.slice(First, Index - First));
+  return true;
+}
+
 /// Returns whether \p Given has any flag of Subarch's.
 static Expected<bool> takeOwnWords(ArrayRef<const char *> Given, Invocation &R,
                                    Words &Rest) {
   for (unsigned Index = 0; Index < Given.size();) {
-    StringRef Word = Given[Index];
-    unsigned First = Index++;
-    Words *Into = &Rest;
-    if (passesOn(Word)) {
-      Index = std::min<unsigned>(Index + 1, Given.size());
-    } else if (Word.consume_front("--cuda-path=")) {
-      R.Toolkit = Word;
+    Expected<bool> IsOwn = R.takeOwn(Given, Index);
+    if (!IsOwn)
+      return IsOwn;
+    if (*IsOwn)
       continue;
-    } else if (Word.starts_with("-Rpass")) {
-      Into = &R.Own;
-    } else if (is_contained({"--offload-arch", "--no-offload-arch",
-                             "--cuda-gpu-arch", "--no-cuda-gpu-arch",
-                             "--cuda-include-ptx", "--no-cuda-include-ptx"},
-                            Word.split('=').first)) {
-      Into = &R.OwnTargets;
-    } else if (!NVCCFlags::isFlag(Word.split('=').first)) {
-      CommandLine Line;
-      unsigned Next = First;
-      Expected<bool> IsOwn = takeOwnFlag(Line, Given, Next);
-      if (!IsOwn)
-        return IsOwn;
-      if (*IsOwn) {
-        Index = Next;
-        Into = Line.namesTargets() ? &R.OwnTargets : &R.Own;
-      }
-    }
-    append_range(*Into, Given.slice(First, Index - First));
+    Rest.emplace_back(Given[Index++]);
+    if (passesOn(Rest.back()) && Index < Given.size())
+      Rest.emplace_back(Given[Index++]);
   }
   return Rest.size() < Given.size();
 }
@@ -122,6 +130,33 @@ static Expected<std::string> findNVCC(std::string Toolkit) {
   return createStringError("no nvcc was found" + Twine(Cure));
 }
 
+Expected<TargetList>
+nvcc::resolveTargets(const Words &Flags, const Toolchain &Tools,
+                     function_ref<void(const Twine &)> Warn) {
+  Expected<CommandLine> Line = parseForClang(Flags);
+  if (!Line)
+    return Line.takeError();
+  Line->HasOwnTargets = true;
+  if (Error E = Line->resolveTargets({Tools, Warn}))
+    return E;
+  if (Line->Targets.only(Vendor::NVIDIA).size() != Line->Targets.size())
+    return createStringError(
+        "subarch-nvcc builds only for NVIDIA's GPUs; use subarch-clang++");
+  return Tools.fit(Line->Targets, Warn);
+}
+
+Words nvcc::targetFlags(const TargetList &Targets) {
+  Words Flags;
+  for (const Target &T : Targets) {
+    std::string Source = "compute_" + T.source().Name.substr(3).str();
+    if (T.Code)
+      Flags.push_back("-gencode=arch=" + Source + ",code=" + T.cpu().str());
+    if (T.PTX)
+      Flags.push_back("-gencode=arch=" + T.ptxName() + ",code=" + T.ptxName());
+  }
+  return Flags;
+}
+
 Expected<Words> Invocation::command() const {
   Words Command(1);
   if (Error E = findNVCC(Toolkit).moveInto(Command.front()))
@@ -156,16 +191,7 @@ Expected<Words> Invocation::command() const {
     WithColor::warning(errs(), "subarch-nvcc") << Message << '\n';
   };
   append_range(Targets, OwnTargets);
-  Expected<CommandLine> Line = parseForClang(Targets);
-  if (!Line)
-    return Line.takeError();
-  Line->HasOwnTargets = true;
-  if (Error E = Line->resolveTargets({Tools, Warn}))
-    return E;
-  if (Line->Targets.only(Vendor::NVIDIA).size() != Line->Targets.size())
-    return createStringError(
-        "subarch-nvcc builds only for NVIDIA's GPUs; use subarch-clang++");
-  Expected<TargetList> Fitted = Tools.fit(Line->Targets, Warn);
+  Expected<TargetList> Fitted = resolveTargets(Targets, Tools, Warn);
   if (!Fitted)
     return Fitted.takeError();
   append_range(Command, targetFlags(*Fitted));

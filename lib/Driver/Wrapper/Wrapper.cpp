@@ -12,7 +12,6 @@
 #include "Backend/NVCC/NVCCBackend.h"
 #include "BuildTools.h"
 #include "Command/OwnFlags.h"
-#include "Driver/NVCC/Build.h"
 #include "Driver/Results.h"
 #include "Interception.h"
 #include "Invocation.h"
@@ -21,6 +20,7 @@
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Signals.h"
 #include <csignal>
@@ -161,7 +161,7 @@ static Expected<int> runNVCC(const DriverContext &Context, Words Flags,
     return becomeNVCC(Command);
   if (isForCCache(Command))
     return preprocessForCCache(Own, Command);
-  if (Own.bounds() == BoundsLevel::Off && !Own.Report)
+  if (Own.bounds() == BoundsLevel::Off && !Own.Report && !Own.ProfileGenerate)
     return becomeNVCC(Command);
 
   ScratchFolder Scratch;
@@ -205,18 +205,11 @@ static Expected<int> runWrapper(DriverContext &Context,
   if (sys::Process::GetEnv(ProbeVariable))
     return 1;
   Expected<Invocation> Asked = Invocation::read(Argv.drop_front());
-  if (!Asked && Argv.size() == 2 &&
-      StringRef(Argv[1]) == "--subarch-options-page") {
-    consumeError(Asked.takeError());
-    return buildWithClang(Argv);
-  }
   if (!Asked)
     return Asked.takeError();
   if (Error E = parseForClang(Asked->Own).moveInto(Context.Line))
     return E;
   const DriverOptions &Own = Context.Line.Own;
-  if (Own.bounds() == BoundsLevel::Specialized || Own.ProfileGenerate)
-    return buildWithClang(Argv);
   if (Error E = refuseClangFlags(Own))
     return E;
 
@@ -225,6 +218,11 @@ static Expected<int> runWrapper(DriverContext &Context,
   Expected<Words> Command = Asked->command();
   if (!Command)
     return Command.takeError();
+  if (Own.ProfileGenerate)
+    append_range(*Command,
+                 Words{"-L",
+                       sys::path::parent_path(Context.Tree.recorder()).str(),
+                       "-lSubarchRuntime"});
   for_each(Asked->Emptied, unsetenv);
   // If it were ignored, as a parent may arrange, no status could be read.
   std::signal(SIGCHLD, SIG_DFL);

@@ -190,8 +190,7 @@ void subarch::stateDeferredDirectives(Module &M) {
       return Call && DeviceEffects::assemblyCalls(*Call);
     const Function *Callee = Call->getCalledFunction();
     return !Callee || !Callee->isDeclaration() ||
-           !(Callee->isIntrinsic() ||
-             DeviceEffects::isService(Callee->getName()));
+           !(Callee->isIntrinsic() || Effects::isService(Callee->getName()));
   };
   for (Function &F : M) {
     for (StringRef Prefix : {LatePrefix, IfInlinedPrefix})

@@ -10,6 +10,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Hooks.h"
 #include "KernelHooks.h"
 #include "LaunchTest.h"
 #include "Preload.h"
@@ -42,7 +43,8 @@ public:
 
   /// Registers the copies in \p P, and adds the hook that finds the first one
   /// that fits.
-  void addCopies(const HostKernel &K, const KernelPlan &P);
+  void addCopies(const HostKernel &K, const StubBody &Stub,
+                 const KernelPlan &P);
   /// Has each launch of \p K load the copies that it may wait for.
   void addWaiter(const HostKernel &K);
   void guardCalls();
@@ -140,11 +142,8 @@ void GuardWriter::yieldToLibraries(const HostKernel &K, Value *Limit) {
   IRBuilder<>(Choosers.placeToInsert(K)).CreateCall(Test);
 }
 
-void GuardWriter::addCopies(const HostKernel &K, const KernelPlan &P) {
-  std::optional<StubBody> Stub =
-      P.Copies.empty() ? std::nullopt : StubBody::read(K);
-  if (!Stub || !isRegistered(K))
-    return;
+void GuardWriter::addCopies(const HostKernel &K, const StubBody &Stub,
+                            const KernelPlan &P) {
   GlobalVariable *Limit = addLimit(K, P.DefaultShared);
   if (P.UsesImage && !K.Handle->hasLocalLinkage() &&
       K.Handle->hasDefaultVisibility())
@@ -163,7 +162,7 @@ void GuardWriter::addCopies(const HostKernel &K, const KernelPlan &P) {
   Bytes->setAtomic(AtomicOrdering::Monotonic);
   Value *MayRun = B.CreateAnd(B.CreateIsNotNeg(Bytes),
                               B.CreateICmpULE(Sizes[SharedSize], Bytes));
-  if (!Stub->Values.empty())
+  if (!Stub.Values.empty())
     MayRun = B.CreateAnd(MayRun, B.CreateIsNotNull(Arguments));
   // Every definition of a template means the same.
   if (K.Handle->hasExternalLinkage() && K.isShared())
@@ -174,10 +173,10 @@ void GuardWriter::addCopies(const HostKernel &K, const KernelPlan &P) {
   for (auto [Copy, Handle] : zip(P.Copies, Handles)) {
     BasicBlock *Fits = BasicBlock::Create(M.getContext(), "", Hook),
                *Next = BasicBlock::Create(M.getContext(), "", Hook);
-    B.CreateCondBr(createLaunchTest(B, *Stub, Copy.Guard), Fits, Next);
+    B.CreateCondBr(createLaunchTest(B, Stub, Copy.Guard), Fits, Next);
     B.SetInsertPoint(Fits);
     if (Copy.Built && !Copy.Built->Divisors.empty())
-      createLongerArguments(B, *Stub, Copy.Built->Divisors, Scratch);
+      createLongerArguments(B, Stub, Copy.Built->Divisors, Scratch);
     B.CreateRet(Handle);
     B.SetInsertPoint(Next);
   }
@@ -233,23 +232,32 @@ void GuardWriter::guardCalls() {
     watchSetting(*Call);
 }
 
-PreservedAnalyses GuardsPass::run(Module &M, ModuleAnalysisManager &) {
-  Plan P;
-  if (Error E = readValue(PlanPath, P))
-    diagnose(M.getContext(), std::move(E));
+bool subarch::addGuards(Module &M, ArrayRef<HostKernel> Kernels,
+                        StubReader Read, const Plan &P, bool GuardsAll) {
   StringMap<const KernelPlan *> ByName;
   for (const KernelPlan &K : P.Kernels)
     if (!K.Copies.empty() || (K.MayWait && GuardsAll))
       ByName[withoutFileHash(K.Name)] = &K;
   if (ByName.empty() && !GuardsAll)
-    return PreservedAnalyses::all();
+    return false;
 
-  std::vector<HostKernel> Kernels = findHostKernels(M);
   GuardWriter Writer(M, Kernels);
-  for (const HostKernel &K : Kernels)
-    if (const KernelPlan *Planned =
-            ByName.lookup(withoutFileHash(K.DeviceName)))
-      Planned->MayWait ? Writer.addWaiter(K) : Writer.addCopies(K, *Planned);
+  for (const HostKernel &K : Kernels) {
+    const KernelPlan *Planned = ByName.lookup(withoutFileHash(K.DeviceName));
+    if (Planned && Planned->MayWait)
+      Writer.addWaiter(K);
+    else if (auto Stub = Planned && isRegistered(K) ? Read(K) : std::nullopt)
+      Writer.addCopies(K, *Stub, *Planned);
+  }
   Writer.guardCalls();
-  return PreservedAnalyses::none();
+  return true;
+}
+
+PreservedAnalyses GuardsPass::run(Module &M, ModuleAnalysisManager &) {
+  Plan P;
+  if (Error E = readValue(PlanPath, P))
+    diagnose(M.getContext(), std::move(E));
+  return addGuards(M, findHostKernels(M), StubBody::read, P, GuardsAll)
+             ? PreservedAnalyses::none()
+             : PreservedAnalyses::all();
 }

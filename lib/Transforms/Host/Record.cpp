@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Hooks.h"
 #include "KernelHooks.h"
 #include "subarch/Transforms/Host/Passes.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -36,28 +37,25 @@ static GlobalVariable *describe(IRBuilder<> &B, Module &M,
                             "subarch.recorded");
 }
 
-/// Returns the kernel's description, or null for a stub of an unknown form.
+/// Returns the kernel's description.
 static GlobalVariable *addHook(Module &M, const HostKernel &K,
-                               KernelHooks &Hooks) {
-  std::optional<StubBody> Stub = StubBody::read(K);
-  if (!Stub)
-    return nullptr;
+                               const StubBody &Stub, KernelHooks &Hooks) {
   IRBuilder<> B(Hooks.add(K));
   Function &Hook = *B.GetInsertBlock()->getParent();
   Value *Array = B.CreateAlloca(
-      ArrayType::get(B.getInt64Ty(), SharedSize + Stub->Values.size()));
-  if (!Stub->Values.empty())
+      ArrayType::get(B.getInt64Ty(), SharedSize + Stub.Values.size()));
+  if (!Stub.Values.empty())
     createReturnUnless(B, B.CreateIsNotNull(Hook.getArg(SharedSize + 1)));
   SmallVector<Value *> Fields;
   for (LaunchValue::Kind What : {LaunchValue::Block, LaunchValue::Grid})
     for (unsigned Axis = 0; Axis < 3; ++Axis)
       Fields.push_back(createLaunchValue(B, {What, Axis}));
-  for (const StubValue &V : Stub->Values)
+  for (const StubValue &V : Stub.Values)
     Fields.push_back(createLaunchValue(B, V.Value));
 
   for (auto [Index, Field] : enumerate(Fields))
     B.CreateStore(Field, B.CreateConstGEP1_32(B.getInt64Ty(), Array, Index));
-  GlobalVariable *Kernel = describe(B, M, Stub->profileKey(K), Fields.size());
+  GlobalVariable *Kernel = describe(B, M, Stub.profileKey(K), Fields.size());
   B.CreateCall(M.getOrInsertFunction("__subarch_record", B.getVoidTy(),
                                      B.getPtrTy(), B.getPtrTy()),
                {Kernel, Array});
@@ -78,19 +76,19 @@ static void recordLaunch(CallBase &Call, KernelHooks &Hooks) {
   Hooks.run(B, *L->Kernel, L->Sizes);
 }
 
-PreservedAnalyses RecordLaunchesPass::run(Module &M, ModuleAnalysisManager &) {
-  std::vector<HostKernel> Found = findHostKernels(M);
+void subarch::addRecording(Module &M, ArrayRef<HostKernel> Found,
+                           StubReader Read) {
   KernelHooks Hooks(M, Found, "__subarch_record_v1",
                     launchHookParameters(M.getContext()));
   SmallVector<GlobalVariable *> Kernels;
   for (const HostKernel &K : Found)
-    if (GlobalVariable *Kernel = addHook(M, K, Hooks))
-      Kernels.push_back(Kernel);
+    if (std::optional<StubBody> Stub = Read(K))
+      Kernels.push_back(addHook(M, K, *Stub, Hooks));
   for (CallBase *Call :
        Hooks.findCalls({RuntimeCall::Launch, RuntimeCall::LaunchEx}))
     recordLaunch(*Call, Hooks);
   if (Kernels.empty())
-    return PreservedAnalyses::none();
+    return;
 
   IRBuilder<> B(M.getContext());
   Function *Start =
@@ -104,5 +102,9 @@ PreservedAnalyses RecordLaunchesPass::run(Module &M, ModuleAnalysisManager &) {
   B.CreateRetVoid();
   constexpr int DefaultPriority = 65535;
   appendToGlobalCtors(M, Start, DefaultPriority);
+}
+
+PreservedAnalyses RecordLaunchesPass::run(Module &M, ModuleAnalysisManager &) {
+  addRecording(M, findHostKernels(M), StubBody::read);
   return PreservedAnalyses::none();
 }

@@ -29,9 +29,6 @@ public:
   /// if it calls nothing unknown.
   uint64_t staticSharedOf(const llvm::Function &Kernel) const;
 
-  /// Whether \p Name is one of the vendors' own services or math functions.
-  /// They keep nothing in an image, and wait only for the host.
-  static bool isService(llvm::StringRef Name);
   /// Whether \p Call is inline assembly that calls a function.
   static bool assemblyCalls(const llvm::CallBase &Call);
   /// Whether \p Call is inline assembly that defines a symbol.

@@ -20,6 +20,10 @@ namespace subarch {
 llvm::Expected<FactsFile> findLaunches(const llvm::Module &M,
                                        const ProofOptions &Options);
 
+/// The warning for a profile that has none of the launches of \p Lacking.
+std::string staleProfileMessage(llvm::StringRef Path,
+                                llvm::ArrayRef<std::string> Lacking);
+
 } // namespace subarch
 
 #endif // SUBARCH_ANALYSIS_HOST_LAUNCHES_H

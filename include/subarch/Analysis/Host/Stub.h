@@ -34,19 +34,6 @@ llvm::Value *createContains(llvm::IRBuilder<> &B, Interval Allowed,
 llvm::Value *createContains(llvm::IRBuilder<> &B, ValueRange Allowed,
                             llvm::Value *N);
 
-struct IntegerParameter {
-  /// Among the kernel's parameters.
-  unsigned Index;
-  /// Among the stub's, which the host's calling convention may have split.
-  unsigned StubIndex;
-  /// Where the runtime reads the value from.
-  llvm::AllocaInst *Slot;
-
-  unsigned bits() const {
-    return Slot->getAllocatedType()->getIntegerBitWidth();
-  }
-};
-
 /// An integer or a pointer that the kernel gets, as a parameter or a field.
 struct StubValue {
   LaunchValue Value;
@@ -62,14 +49,15 @@ struct StubBody {
   /// The call of cudaLaunchKernel or hipLaunchKernel.
   llvm::CallBase *Launch = nullptr;
   unsigned ParameterCount = 0;
-  llvm::SmallVector<IntegerParameter> Integers;
-  /// Those of Integers come first, as in a profile.
+  /// The integer parameters come first, as in a profile.
   llvm::SmallVector<StubValue> Values;
 
   /// Nothing for a stub of any other form.
   static std::optional<StubBody> read(const HostKernel &K);
 
   Profile::Key profileKey(const HostKernel &K) const;
+  /// The last part of that key, such as "(_,i32)".
+  std::string profileParameters() const;
 };
 
 } // namespace subarch
