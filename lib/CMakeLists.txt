@@ -112,6 +112,7 @@ subarch_add_layer(Analysis
   Analysis/Host/LaunchSites.cpp
   Analysis/Host/LaunchSlice.cpp
   Analysis/Host/Launches.cpp
+  Analysis/Host/OpenMPLaunches.cpp
   Analysis/Host/ProgramInputs.cpp
   Analysis/Host/SampleLaunches.cpp
   Analysis/Host/SizeValues.cpp
@@ -223,6 +224,7 @@ subarch_add_layer(Driver
   Driver/CMakeQuirks.cpp
   Driver/CacheKey.cpp
   Driver/Driver.cpp
+  Driver/HIPCCDriver.cpp
   Driver/MisreadFlags.cpp
   Driver/Results.cpp
   Driver/Wrapper/BuildTools.cpp

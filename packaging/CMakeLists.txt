@@ -9,9 +9,9 @@ get_target_property(_libllvm LLVM LOCATION)
 target_link_libraries(SubarchArchLibrary INTERFACE SubarchArch "${_libllvm}")
 
 set(_targets SubarchArchLibrary SubarchArch SubarchSupport Subarch subarch
-  subarch-clang subarch-nvcc)
+  subarch-clang subarch-hipcc subarch-nvcc)
 set(_names Arch ArchLayer SupportLayer Plugin subarch subarch-clang
-  subarch-nvcc)
+  subarch-hipcc subarch-nvcc)
 foreach(target name IN ZIP_LISTS _targets _names)
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
   if(name MATCHES "^subarch")

@@ -35,7 +35,8 @@ install(DIRECTORY ../docs ../examples DESTINATION "${_docs}"
   PATTERN CMakeLists.txt EXCLUDE)
 
 # Bash and man look a program up by its name.
-foreach(program subarch subarch-clang subarch-clang++ subarch-nvcc)
+foreach(program subarch subarch-clang subarch-clang++ subarch-hipcc
+    subarch-nvcc)
   install(FILES completion.bash RENAME ${program}
     DESTINATION "${SUBARCH_DATADIR}/bash-completion/completions")
   string(REPLACE "++" "" page ${program})

@@ -31,9 +31,9 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # only some of the time.
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS clang-${_llvm}
   clang-tools-${_llvm} lld-${_llvm} libllvm${_llvm} libclang-cpp${_llvm})
-# opt, and the headers that Subarch's own include.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS llvm-${_llvm})
-# The second serves host code that uses OpenMP.
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "llvm-${_llvm}-dev")
+# opt, and the library without which CMake's HIP language fails its probe.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "llvm-${_llvm}, libclang-rt-${_llvm}-dev")
+# The headers that Subarch's own include.
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS llvm-${_llvm}-dev)
 
 include(CPack)

@@ -69,6 +69,8 @@ _subarch_clang() {
   esac
 }
 
+_subarch_hipcc() { _subarch_clang "${1%hipcc}clang"; }
+
 _subarch_nvcc() {
   local word
   _subarch_word
@@ -86,3 +88,4 @@ _subarch_nvcc() {
 complete -o default -F _subarch subarch
 complete -o default -F _subarch_clang subarch-clang subarch-clang++
 complete -o default -F _subarch_nvcc subarch-nvcc
+complete -o default -F _subarch_hipcc subarch-hipcc

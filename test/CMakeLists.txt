@@ -40,7 +40,7 @@ add_custom_target(check-subarch
   COMMAND subarch-unittests --gtest_brief=1
   COMMAND Python3::Interpreter "${SUBARCH_LIT}" -sv --no-progress-bar
     --show-unsupported "--param=tier=${SUBARCH_TEST_TIER}" "${CMAKE_CURRENT_BINARY_DIR}"
-  DEPENDS Subarch subarch subarch-nvcc subarch-project WarpCount
+  DEPENDS Subarch subarch subarch-hipcc subarch-nvcc subarch-project WarpCount
     SubarchMockRuntime emit-reciprocals
   USES_TERMINAL VERBATIM)
 

@@ -10,6 +10,8 @@ sys.dont_write_bytecode = True
 sys.path.append(os.path.join(config.subarch_root, "test", "Inputs"))
 import tiers
 
+ONLY_FOR_ALL = ["chromium", "mlir-translate", "other-opt", "rust-core", "rustc"]
+
 config.name = "Subarch"
 tier = lit_config.params.get("tier", "all")
 if tier not in tiers.TIERS:
@@ -84,6 +86,10 @@ others = [
 optional = {**config.toolkits, "other-opt": others[0] if others else ""}
 for tool in ["bash", "ccache", "chromium", "dpkg-shlibdeps", "git", "groff", "make", "ninja"]:
     optional[tool] = shutil.which(tool)
+optional["mlir-translate"] = os.path.join(config.llvm_bindir, "mlir-translate")
+# The distribution's, which goes with its source.
+optional["rustc"] = "/usr/bin/rustc"
+optional["rust-core"] = next(iter(glob.glob("/usr/src/rustc-*/library/core/src/lib.rs")), "")
 optional["stand-in"] = os.path.join(config.subarch_build, "test-bin", "libStandIn.so")
 optional["compiler-rt"] = subprocess.check_output(
     [os.path.join(config.llvm_bindir, "clang"), "--rtlib=compiler-rt", "-print-libgcc-file-name"],
@@ -92,8 +98,8 @@ for feature, path in optional.items():
     if path and os.path.exists(path):
         config.available_features.add(feature)
         substitutions["%" + feature] = path
-    # A second release may live in a system of its own, which needs neither.
-    elif config.require_all and (tier == "all" or feature not in ("chromium", "other-opt")):
+    # A second release may live in a system of its own, which needs none of those.
+    elif config.require_all and (tier == "all" or feature not in ONLY_FOR_ALL):
         lit_config.fatal(f"the tests need {feature}, which is missing")
 
 # nvcc refuses a system that is much newer than it is.

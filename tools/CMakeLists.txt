@@ -38,14 +38,15 @@ target_link_libraries(subarch PRIVATE SubarchBinary LLVMObject LLVMSupport)
 target_link_options(subarch PRIVATE LINKER:--as-needed LINKER:--gc-sections)
 
 find_package(Threads REQUIRED)
-# subarch-nvcc is no link: ccache knows a compiler by the name of its real file.
-foreach(driver subarch-clang subarch-nvcc)
+# None is a link: ccache knows a compiler by the name of its real file.
+foreach(driver subarch-clang subarch-hipcc subarch-nvcc)
   add_executable(${driver} ${driver}/Main.cpp)
   subarch_configure(${driver})
   target_link_libraries(${driver} PRIVATE
     SubarchDriver "${SUBARCH_CLANG_LIBRARY}" LLVM Threads::Threads)
 endforeach()
 add_dependencies(subarch-clang Subarch SubarchFrontend SubarchRuntime)
+add_dependencies(subarch-hipcc subarch-clang)
 add_dependencies(subarch-nvcc subarch-clang)
 
 # What `subarch scan` and `subarch report` become.

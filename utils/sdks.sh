@@ -6,8 +6,6 @@
 . "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 sdks=${SUBARCH_SDK_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/subarch}
-# Another system that shares the folder has other headers.
-hip=$sdks/${SUBARCH_HIP_NAME:-hip}
 
 # conda_install NAME PACKAGE...: fails if there is no client for conda-forge.
 conda_install() {
@@ -39,34 +37,60 @@ install_cuda() {
   ln -sfn lib64 "$toolkit/lib"
 }
 
-# conda-forge has the runtime and device libraries, and Debian the headers.
+# Prints the address of Debian's mirror.
+debian_mirror() {
+  update_package_lists >&2
+  # shellcheck disable=SC2016 # apt expands it.
+  apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p
+}
+
+# unpack_unstable FOLDER PACKAGE...: from Debian unstable, without installing.
+unpack_unstable() (
+  mkdir -p "$1/apt/partial" && cd "$1" && shift
+  echo "deb $(debian_mirror) sid main" >sources.list
+  local options=(-qq -o "Dir::State::Lists=$PWD/apt" -o Dir::Etc::SourceParts=/dev/null
+    -o "Dir::Etc::SourceList=$PWD/sources.list" -o Dir::State::status=/dev/null
+    -o Dir::Cache::pkgcache= -o Dir::Cache::srcpkgcache= -o "APT::Sandbox::User=$(id -un)")
+  apt-get "${options[@]}" update && apt-get "${options[@]}" download "$@"
+  for package in ./*.deb; do dpkg -x "$package" .; done
+)
+
+# conda-forge has the runtime and device libraries, and Debian unstable has the
+# headers and hipcc.
 install_hip() {
-  local toolkit=$hip packages=$sdks/hip-packages scratch
-  [ ! -e "$toolkit/amdgcn" ] || return 0
-  if ! is_available libamdhip64-dev; then
-    say "Not installing HIP: this distribution has no libamdhip64-dev"
+  local toolkit=$sdks/hip packages=$sdks/hip-packages scratch loader program
+  [ ! -e "$toolkit/bin/hipcc" ] || return 0
+  if ! command -v apt-get >/dev/null || [ -z "$(debian_mirror)" ]; then
+    say "Not installing HIP: that needs a mirror of Debian"
     return
   fi
-  [ -e "$sdks/hip/amdgcn" ] ||
+  [ -e "$packages/lib/amdgcn" ] ||
     conda_install hip hip-runtime-amd=6.3.3 rocm-device-libs=6.4.3 || return 0
-  say "Unpacking the headers of libamdhip64-dev into $toolkit"
+  say "Unpacking HIP's headers and hipcc into $toolkit"
   scratch=$(mktemp -d)
-  # As root, apt downloads as its own user.
-  [ "$(id -u)" -ne 0 ] || chown _apt "$scratch"
-  (cd "$scratch" && apt-get download -qq libamdhip64-dev && dpkg -x ./*.deb .)
-  mkdir -p "$toolkit/include" "$toolkit/share"
+  unpack_unstable "$scratch" hipcc libamdhip64-dev libc6 libgcc-s1 libstdc++6
+  rm -rf "$toolkit"
+  mkdir -p "$toolkit"/{bin,include,libexec,share}
   cp -r "$scratch/usr/include/hip" "$toolkit/include"
   cp -r "$scratch/usr/share/hip" "$toolkit/share"
-  rm -rf "$scratch"
-  # HIP 5's __syncthreads calls a function that ROCm 6's libraries have dropped.
-  if grep -rqs __atomic_work_item_fence "$toolkit/include"; then
-    cat "$root/test/Inputs/hip5-fence.inc" \
-      >>"$toolkit/include/hip/amd_detail/device_library_decls.h"
-  fi
   # These headers count on three declarations that Clang 23 has dropped.
   printf 'extern "C" __device__ double __ocml_%s_f64(double);\n' ceil floor rint \
     >>"$toolkit/include/hip/amd_detail/device_library_decls.h"
   ln -sfn "$packages/lib" "$packages/lib/amdgcn" "$toolkit"
+  # It needs a newer C library than this system may have.
+  cp -L "$scratch"/usr/bin/hip{cc,config} \
+    "$scratch"/usr/lib/*-linux-gnu/{ld-linux*,lib{c,m,gcc_s,stdc++}.so.?} "$toolkit/libexec"
+  rm -rf "$scratch"
+  loader=$(basename "$toolkit"/libexec/ld-linux*)
+  for program in hipconfig hipcc; do
+    # shellcheck disable=SC2016 # The script expands them.
+    printf '#!/bin/sh\nat=${0%%/*}/../libexec\nexec "$at/%s" --library-path "$at" "$at/%s" "$@"\n' \
+      "$loader" $program >"$toolkit/bin/$program"
+    chmod +x "$toolkit/bin/$program"
+  done
+  # Its clang is the one that this build is for.
+  program=$(HIP_PLATFORM=amd ROCM_PATH=$toolkit HIP_CLANG_PATH='' "$toolkit/bin/hipconfig" --hipclangpath)
+  [[ $program != "$toolkit"/* ]] || ln -sfn "$llvm" "${program%/bin}"
 }
 
 install_sdks() {
@@ -79,5 +103,5 @@ install_sdks() {
 # The CMake arguments that name the toolkits.
 # shellcheck disable=SC2034 # The caller reads it.
 sdk_flags=("-DSUBARCH_TEST_CUDA12=$sdks/cuda-12"
-  "-DSUBARCH_TEST_CUDA13=$sdks/cuda-13" "-DSUBARCH_TEST_HIP=$hip"
+  "-DSUBARCH_TEST_CUDA13=$sdks/cuda-13" "-DSUBARCH_TEST_HIP=$sdks/hip"
   "-DSUBARCH_TEST_NEWEST_CUDA=$sdks/newest-cuda")

@@ -5,6 +5,7 @@
 // Prints how many warps a block of each kernel can have.
 //
 //   opt -load-pass-plugin=libWarpCount.so -passes=warp-count k.bc -o /dev/null
+//   opt ... -passes='function(require<subarch-bounds>,loop(loop-threads))'
 //   subarch-clang++ -fpass-plugin=libWarpCount.so -c k.cu
 //
 //===----------------------------------------------------------------------===//
@@ -20,18 +21,31 @@ using namespace llvm;
 namespace {
 
 struct WarpCountPass : PassInfoMixin<WarpCountPass> {
-  PreservedAnalyses run(Module &M, ModuleAnalysisManager &AM) {
-    const auto &Bounds = AM.getResult<subarch::LaunchBoundsAnalysis>(M);
-    for (const Function &F : M) {
-      const subarch::FunctionBounds *B = Bounds.lookup(F);
-      if (B && B->IsKernel && B->WarpSize)
-        errs() << F.getName() << ": at most "
-               << divideCeil(B->Facts.Threads.Max, B->WarpSize) << " warps on "
-               << B->Processor->Name << '\n';
-    }
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &AM) {
+    const subarch::FunctionBounds *B =
+        AM.getResult<subarch::LaunchBoundsAnalysis>(F).lookup(F);
+    if (B && B->IsKernel && B->WarpSize)
+      errs() << F.getName() << ": at most "
+             << divideCeil(B->Facts.Threads.Max, B->WarpSize) << " warps on "
+             << B->Processor->Name << '\n';
     return PreservedAnalyses::all();
   }
   static bool isRequired() { return true; }
+};
+
+/// A loop pass can only read what `require<subarch-bounds>` has computed.
+struct LoopThreadsPass : PassInfoMixin<LoopThreadsPass> {
+  PreservedAnalyses run(Loop &L, LoopAnalysisManager &AM,
+                        LoopStandardAnalysisResults &Standard, LPMUpdater &) {
+    Function &F = *L.getHeader()->getParent();
+    const auto *Bounds =
+        AM.getResult<FunctionAnalysisManagerLoopProxy>(L, Standard)
+            .getCachedResult<subarch::LaunchBoundsAnalysis>(F);
+    if (const subarch::FunctionBounds *B = Bounds ? Bounds->lookup(F) : nullptr)
+      errs() << F.getName() << ": at most " << B->Facts.Threads.Max
+             << " threads in the loop " << L.getName() << '\n';
+    return PreservedAnalyses::all();
+  }
 };
 
 } // namespace
@@ -42,12 +56,19 @@ static void registerCallbacks(PassBuilder &PB) {
       [](StringRef Name, ModulePassManager &Passes,
          ArrayRef<PassBuilder::PipelineElement>) {
         if (Name == "warp-count")
-          Passes.addPass(WarpCountPass());
+          Passes.addPass(createModuleToFunctionPassAdaptor(WarpCountPass()));
         return Name == "warp-count";
+      });
+  PB.registerPipelineParsingCallback(
+      [](StringRef Name, LoopPassManager &Passes,
+         ArrayRef<PassBuilder::PipelineElement>) {
+        if (Name == "loop-threads")
+          Passes.addPass(LoopThreadsPass());
+        return Name == "loop-threads";
       });
   // Any point after the pipeline's start sees the facts that Subarch records.
   PB.registerOptimizerLastEPCallback([](ModulePassManager &Passes, auto...) {
-    Passes.addPass(WarpCountPass());
+    Passes.addPass(createModuleToFunctionPassAdaptor(WarpCountPass()));
   });
 }
 

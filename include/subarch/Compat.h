@@ -52,6 +52,8 @@ inline constexpr bool NVVMHasClusterDim = Release >= 20;
 inline constexpr bool DefinesWavefrontSize = Release < 22;
 /// Whether clang's own link step takes --offload-jobs.
 inline constexpr bool HasOffloadJobs = Release >= 21;
+/// Whether a device link for NVIDIA optimizes in a program that takes plugins.
+inline constexpr bool NVLinkTakesPlugins = Release >= 20;
 /// Whether clang gives each object for nvlink an ID of its own.
 inline constexpr bool NamesCUDAModules = Release < 23;
 

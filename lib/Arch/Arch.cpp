@@ -68,7 +68,7 @@ static void addNVIDIA(std::vector<Arch> &Rows) {
     StringLiteral Name, Family;
     unsigned Number, Tegra, GridX, Blocks, Threads, Regs, BlockRegs, ThreadRegs,
         SharedKiB, OptInKiB, ReservedKiB, Cluster, FirstCUDA, LastCUDA, PTX,
-        LLVM, RegUnit, Parts, SharedUnit;
+        LLVM, RegUnit, Parts, SharedUnit, Barriers;
   } Table[] = {
 #define NVIDIA_ARCH(Number, Family, ...)                                       \
   {"sm_" #Number, #Family, Number, __VA_ARGS__},
@@ -91,6 +91,7 @@ static void addNVIDIA(std::vector<Arch> &Rows) {
     A.NV.RegisterUnit = R.RegUnit;
     A.NV.Partitions = R.Parts;
     A.NV.SharedUnit = R.SharedUnit;
+    A.NV.Barriers = R.Barriers;
     A.NV.RegistersPerSM = R.Regs;
     A.NV.RegistersPerBlock = R.BlockRegs;
     A.NV.RegistersPerThread = R.ThreadRegs;

@@ -70,13 +70,19 @@ Occupancy subarch::computeOccupancy(const Arch &A,
   uint64_t ByRegisters = byVendor(A.Maker, blocksByRegisters,
                                   blocksByVGPRs)(A, Warps, Kernel.Registers);
 
+  uint64_t ByBarriers = A.NV.Barriers && Kernel.Barriers
+                            ? A.NV.Barriers / Kernel.Barriers
+                            : NoLimit;
+
   Occupancy Result;
-  Result.BlocksPerSM = std::min({ByThreads, ByBlocks, ByRegisters, ByShared});
+  Result.BlocksPerSM =
+      std::min({ByThreads, ByBlocks, ByRegisters, ByShared, ByBarriers});
   Result.WarpsPerSM = Result.BlocksPerSM * Warps;
   for (auto [Blocks, Name] : {std::pair{ByThreads, "threads"},
                               {ByBlocks, "blocks"},
                               {ByRegisters, "registers"},
-                              {ByShared, "shared memory"}})
+                              {ByShared, "shared memory"},
+                              {ByBarriers, "barriers"}})
     if (Blocks == Result.BlocksPerSM)
       Result.LimitedBy.push_back(Name);
   if (A.traits().HasWavesPerEU)
@@ -106,8 +112,9 @@ static Arch asBuilt(const Arch &A, const Resources &R) {
 
 unsigned subarch::residentBlocks(const Arch &A, const Resources &R,
                                  unsigned Threads, unsigned DynamicShared) {
-  return computeOccupancy(asBuilt(A, R),
-                          {Threads, R.Registers, R.SharedBytes + DynamicShared})
+  return computeOccupancy(
+             asBuilt(A, R),
+             {Threads, R.Registers, R.SharedBytes + DynamicShared, R.Barriers})
       .BlocksPerSM;
 }
 

@@ -85,10 +85,13 @@ static Expected<ResourceMap> readCubin(const ELFObject &File, const Arch &A,
   }
   for (StringRef Part : drop_begin(split(Log, "Function properties for "))) {
     auto Kernel = Kernels.find(Part.split('\n').first.str());
-    if (Kernel != Kernels.end())
-      Kernel->second.KnowsSpills =
-          to_integer(Part.split(" bytes spill stores").first.rsplit(' ').second,
-                     Kernel->second.SpillBytes);
+    if (Kernel == Kernels.end())
+      continue;
+    to_integer(Part.split(" barriers").first.rsplit(' ').second,
+               Kernel->second.Barriers);
+    Kernel->second.KnowsSpills =
+        to_integer(Part.split(" bytes spill stores").first.rsplit(' ').second,
+                   Kernel->second.SpillBytes);
   }
   return Kernels;
 }

@@ -81,7 +81,8 @@ std::vector<Remark> subarch::remarksOn(const KernelPlan &K) {
     All.push_back(onBound(K));
   if (K.Cause && !asExact(K.Facts.Block)) {
     add(All.emplace_back(start(K, "NotProved", true)),
-        ": no bound proved: ", "Obstacle", K.Cause.str());
+        ": no bound proved: ", "Obstacle",
+        K.Cause.str(K.Known.hasDeclaredBound()));
     All.back().Kind = K.Cause.name();
   }
   for (const CopyPlan &C : K.Copies)

@@ -22,6 +22,7 @@
 #include "subarch/Support/Spelling.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/TargetSelect.h"
 
 using namespace llvm;
@@ -96,6 +97,27 @@ static bool linksWithFacts(const CommandLine &Line) {
          !Line.has(options::OPT__HASH_HASH_HASH, options::OPT_r);
 }
 
+/// A device link is where kernels meet OpenMP's runtime and other files.
+static std::vector<std::string>
+flagsForDeviceLink(const DriverContext &Context) {
+  const CommandLine &Line = Context.Line;
+  bool Offloads =
+      Line.has(options::OPT_fgpu_rdc, options::OPT_offload_link) ||
+      (usesOpenMP(Line) && (Line.namesTargets() || !Line.Targets.empty() ||
+                            Line.has(compat::OffloadTargets)));
+  if (!Offloads || !isLinking(Line) || Line.Own.bounds() == BoundsLevel::Off)
+    return {};
+  std::string Load = "--load-pass-plugin=" + Context.Tree.plugin();
+  std::vector<std::string> Flags = {"--start-no-unused-arguments"};
+  for (Vendor V : AllVendors)
+    if ((!traitsOf(V).HasPTX || compat::NVLinkTakesPlugins) &&
+        (Line.Targets.empty() || !Line.Targets.only(V).empty()))
+      append_range(
+          Flags, std::array{"-Xoffload-linker-" + vendorTriple(V).str(), Load});
+  Flags.emplace_back("--end-no-unused-arguments");
+  return Flags;
+}
+
 static Expected<int> run(DriverContext &Context, ArrayRef<const char *> Words) {
   if (Error E = checkClang(Context.Clang))
     return E;
@@ -105,6 +127,10 @@ static Expected<int> run(DriverContext &Context, ArrayRef<const char *> Words) {
 
   BumpPtrAllocator Allocator;
   SmallVector<const char *> Expanded(Words);
+  std::string FromHIPCC =
+      "@" + sys::Process::GetEnv(OwnFlagsVariable).value_or("");
+  if (FromHIPCC != "@")
+    Expanded.insert(Expanded.begin(), FromHIPCC.c_str());
   if (Error E = cl::ExpansionContext(Allocator, cl::TokenizeGNUCommandLine)
                     .expandResponseFiles(Expanded))
     return E;
@@ -136,6 +162,8 @@ static Expected<int> run(DriverContext &Context, ArrayRef<const char *> Words) {
                    {"--start-no-unused-arguments",
                     "--offload-jobs=" + std::to_string(Line.Own.Jobs),
                     "--end-no-unused-arguments"});
+    if (!Inputs->empty())
+      append_range(Plain, flagsForDeviceLink(Context));
     if (!linksWithFacts(Line) || Inputs->empty())
       return becomeProgram(Context.Clang, Plain);
     Plain.insert(Plain.begin(), Context.Clang);
@@ -156,6 +184,8 @@ static Expected<int> run(DriverContext &Context, ArrayRef<const char *> Words) {
   Expected<std::vector<Step>> Steps = makeSteps(Context, *Inputs);
   if (!Steps)
     return Steps.takeError();
+  for (Step &S : *Steps)
+    append_range(S.Words, flagsForDeviceLink(Context));
   Expected<int> Status = runSteps(Context, *Steps);
   if (Status && !*Status && linksWithFacts(Line) &&
       none_of(*Inputs, std::mem_fn(&Input::isDeviceOnly)))

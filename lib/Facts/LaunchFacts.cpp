@@ -135,3 +135,10 @@ std::string subarch::findBrokenLimit(const LaunchFacts &Facts, const Arch &A) {
                    volume(*Facts.Cluster), A.Name);
   return "";
 }
+
+bool LaunchFacts::hasDeclaredBound() const {
+  // A declared bound may equal the table's, and then only the origin shows it.
+  return Origins & (FromSource | FromOption | FromFile) &&
+         (Threads.Max < anyArch(Vendor::NVIDIA).MaxThreadsPerBlock ||
+          Origins & FromSource);
+}

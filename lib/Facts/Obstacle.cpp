@@ -36,9 +36,12 @@ std::string Obstacle::cause() const {
   return join(Parts, Subject);
 }
 
-std::string Obstacle::str() const {
+std::string Obstacle::str(bool HasBound) const {
   const auto &Row = Rows[Kind];
+  StringRef Cure = Row.Cure;
+  if (HasBound && Cure.consume_back("declare __launch_bounds__"))
+    Cure.consume_back(", or ");
   return (Twine(Row.IsOfIdentity ? "its stub must stay shared, since " : "") +
-          cause() + (Row.Cure.empty() ? "" : "; ") + Row.Cure)
+          cause() + (Cure.empty() ? "" : "; ") + Cure)
       .str();
 }

@@ -31,7 +31,7 @@ struct Row {
 
   std::string detail() const {
     const KernelSummary &K = Build.Summary;
-    return K.Cause ? K.Cause.str() : K.Detail;
+    return K.Cause ? K.Cause.str(K.Known.hasDeclaredBound()) : K.Detail;
   }
   std::optional<Resources> own() const {
     return Source.Compiler.empty() ? std::nullopt : Build.Own;

@@ -66,19 +66,24 @@ Expected<Request> subarch::readRequest() {
   return Job;
 }
 
-void subarch::addHostJobPasses(ModulePassManager &Passes, const Request &Job) {
+void subarch::addHostJobPasses(const Pipeline &To, const Request &Job) {
   const HostRequest &Host = Job.Host;
   if (Host.Reading)
-    Passes.addPass(AnswerPass(Job));
+    To.add(AnswerPass(Job), "subarch-answer<out=" + Job.AnswerPath + ">");
   if (Host.NamesModule)
-    Passes.addPass(NameModulePass());
+    To.add(NameModulePass(), "subarch-name-module");
   if (!Host.Image.empty())
-    Passes.addPass(EmbedImagePass(Host.Image));
+    To.add(EmbedImagePass(Host.Image),
+           "subarch-embed-image<image=" + Host.Image + ">");
   // Before stubs change their linkage, by which a profile knows them.
   if (Host.RecordsLaunches)
-    Passes.addPass(RecordLaunchesPass());
+    To.add(RecordLaunchesPass(), "subarch-record");
   if (Job.PlanPath.empty() || Job.Device.Restores)
     return;
-  Passes.addPass(PrivateStubsPass(Job.PlanPath, Host.WholeProgram));
-  Passes.addPass(GuardsPass(Job.PlanPath, Host.GuardsLaunches));
+  To.add(PrivateStubsPass(Job.PlanPath, Host.WholeProgram),
+         "subarch-private-stubs<plan=" + Job.PlanPath +
+             (Host.WholeProgram ? ";whole-program>" : ">"));
+  To.add(GuardsPass(Job.PlanPath, Host.GuardsLaunches),
+         "subarch-guards<plan=" + Job.PlanPath +
+             (Host.GuardsLaunches ? ";all>" : ">"));
 }

@@ -11,6 +11,7 @@
 #ifndef SUBARCH_TOOLS_PLUGIN_DRIVERLINK_H
 #define SUBARCH_TOOLS_PLUGIN_DRIVERLINK_H
 
+#include "PassOptions.h"
 #include "subarch/Model/Exchange.h"
 #include "llvm/IR/PassManager.h"
 
@@ -29,7 +30,7 @@ struct AnswerPass : llvm::PassInfoMixin<AnswerPass> {
 llvm::Expected<Request> readRequest();
 
 /// Adds the passes that \p Job asks of a host job, if any.
-void addHostJobPasses(llvm::ModulePassManager &Passes, const Request &Job);
+void addHostJobPasses(const Pipeline &To, const Request &Job);
 
 } // namespace subarch
 

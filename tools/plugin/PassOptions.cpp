@@ -66,14 +66,14 @@ static bool parseSize(StringRef Text, uint32_t &Size) {
   return !Text.trim().getAsInteger(10, Size) && Size;
 }
 
-static bool parseBlock(StringRef Text, Shape &Block) {
+static bool parseSizes(StringRef Text, Shape &To) {
   Dim3 Sizes = {1, 1, 1};
   std::string Lower = Text.lower();
   size_t Axis = 0;
   for (StringRef Word : split(Lower, 'x'))
     if (Axis == Sizes.size() || !parseSize(Word, Sizes[Axis++]))
       return false;
-  Block = exactShape(Sizes);
+  To = exactShape(Sizes);
   return true;
 }
 
@@ -97,11 +97,11 @@ Error subarch::addRetarget(const Pipeline &To, StringRef Name) {
   Expected<subarch::Target> T = parseTarget(Name);
   if (!T)
     return T.takeError();
-  To.Passes.addPass(RetargetPass(*T));
+  To.add(RetargetPass(*T), "subarch-target<" + T->name() + ">");
   return Error::success();
 }
 
-/// subarch-bounds is this, and then an ApplyPass.
+/// subarch-annotate with \p TakesPlan, and else subarch-bounds.
 template <bool TakesPlan>
 static Error addAnnotate(const Pipeline &To, StringRef Text) {
   BoundsOptions Options;
@@ -112,7 +112,11 @@ static Error addAnnotate(const Pipeline &To, StringRef Text) {
   };
   auto Block = [&](StringRef Value) {
     LaunchFacts Facts;
-    return parseBlock(Value, Facts.Block) && Declare(Facts);
+    return parseSizes(Value, Facts.Block) && Declare(Facts);
+  };
+  auto Grid = [&](StringRef Value) {
+    LaunchFacts Facts;
+    return parseSizes(Value, Facts.Grid) && Declare(Facts);
   };
   auto Threads = [&](StringRef Value) {
     LaunchFacts Facts;
@@ -120,26 +124,40 @@ static Error addAnnotate(const Pipeline &To, StringRef Text) {
   };
   std::vector<Option> Known = {
       paths("facts", "launch.json", Options.FactsFiles),
-      valued("block", "16x16", Block), valued("max-threads", "256", Threads),
+      valued("block", "16x16", Block),
+      valued("grid", "64x64", Grid),
+      valued("max-threads", "256", Threads),
       flag("hardware-bound", Options.HardwareBound),
-      flag("check", Options.Check)};
+      flag("check", Options.Check),
+      path("openmp-host", "host.bc", Options.OpenMPHost)};
   if (TakesPlan)
-    Known.push_back(path("plan", "plan.json", Options.Job.PlanPath));
+    append_range(Known,
+                 std::array{path("plan", "plan.json", Options.Job.PlanPath),
+                            flag("automatic", Options.IsAutomatic),
+                            flag("linking", Options.IsLinking),
+                            flag("shared-facts", Options.FactsAreShared)});
   if (Error E = parseOptions(Text, Known))
     return E;
   if (Options.EveryKernel.isImpossible())
     return createStringError("no block fits all of " + quote(Text) +
                              "; remove one option");
-  To.Passes.addPass(AnnotatePass(std::move(Options), To.Current));
+  AnnotatePass Annotate(std::move(Options), To.Shared.Current);
+  if (TakesPlan)
+    To.add</*IsRequired=*/false>(std::move(Annotate), To.Text);
+  else
+    To.add</*IsRequired=*/false>(
+        BoundsPass(std::move(Annotate), To.Shared.Current,
+                   To.Shared.Waiting.emplace_back(std::make_shared<bool>())),
+        To.Text);
   return Error::success();
 }
 
 static Error addApply(const Pipeline &To, StringRef Text) {
-  ApplyOptions Options{false, nullptr, To.Current};
+  ApplyOptions Options{false, To.Shared.Current};
   Error E = parseOptions(Text, {flag("optimized", Options.EndsPipeline),
                                 path("out", "plan.json", Options.AnswerPath)});
   if (!E)
-    To.Passes.addPass(ApplyPass(Options));
+    To.add</*IsRequired=*/false>(ApplyPass(Options), To.Text);
   return E;
 }
 
@@ -152,7 +170,7 @@ static Error addWith(const Pipeline &To, StringRef Text, StringRef Key,
   Error E =
       parseWithPath(Text, Path, {path(Key, Example, Path), flag(Flag, IsSet)});
   if (!E)
-    To.Passes.addPass(Pass(Path, IsSet));
+    To.add(Pass(Path, IsSet));
   return E;
 }
 
@@ -166,9 +184,9 @@ static Error addLaunches(const Pipeline &To, StringRef Text) {
                      flag("whole-program", Options.WholeProgram),
                      flag("private-templates", Options.PrivateTemplates)});
   if (!E && IsAnswer)
-    To.Passes.addPass(AnswerPass({Path, "", {Options}}));
+    To.add(AnswerPass({Path, "", {Options}}));
   else if (!E)
-    To.Passes.addPass(LaunchesPass(Path, Options));
+    To.add(LaunchesPass(Path, Options));
   return E;
 }
 
@@ -176,13 +194,13 @@ static Error addEmbedImage(const Pipeline &To, StringRef Text) {
   std::string Path;
   Error E = parseWithPath(Text, Path, path("image", "k.fatbin", Path));
   if (!E)
-    To.Passes.addPass(EmbedImagePass(Path));
+    To.add(EmbedImagePass(Path));
   return E;
 }
 
 template <typename Pass>
 static Error addPlain(const Pipeline &To, StringRef Text) {
-  To.Passes.addPass(Pass());
+  To.add(Pass());
   return Text.empty() ? Error::success()
                       : createStringError("it takes no options");
 }
@@ -193,7 +211,7 @@ ArrayRef<NamedPass> subarch::namedPasses() {
       {"subarch-bounds", addAnnotate<false>},
       {"print<subarch-bounds>",
        [](const Pipeline &To, StringRef) -> Error {
-         To.Passes.addPass(LaunchBoundsPrinterPass(errs()));
+         To.add(LaunchBoundsPrinterPass(errs()));
          return Error::success();
        }},
       {"subarch-launches", addLaunches<false>},

@@ -40,6 +40,9 @@ static cl::opt<bool>
 static cl::opt<std::string>
     Retarget("subarch-retarget", cl::value_desc("name"),
              cl::desc("Run subarch-target first in the default pipelines"));
+static cl::opt<std::string>
+    OpenMPHost("subarch-openmp-host", cl::value_desc("file"),
+               cl::desc("The host's IR for this OpenMP source"));
 static cl::opt<bool>
     Automatic("subarch-automatic", cl::init(true),
               cl::desc("Annotate and fold in the default pipelines"));
@@ -67,97 +70,131 @@ static void addVerifier(ModulePassManager &Passes) {
 #endif
 }
 
-static void addOrDefer(ModulePassManager &Passes, StringRef Name, Error E) {
+static void addOrDefer(const Pipeline &To, StringRef Name, Error E) {
   if (E)
-    Passes.addPass(ErrorPass((Name + ": " + toString(std::move(E))).str()));
+    To.add(ErrorPass((Name + ": " + toString(std::move(E))).str()),
+           To.Text.empty() ? Name : To.Text);
 }
 
-static bool parsePass(StringRef Text, const Pipeline &To) {
-  ModulePassManager &Passes = To.Passes;
+static bool parsePass(const Pipeline &To) {
   SmallVector<StringRef> Names;
   for (const NamedPass &Pass : namedPasses()) {
     Names.push_back(Pass.Name);
-    StringRef Options = Text;
+    StringRef Options = To.Text;
     if (Options.consume_front(Pass.Name) &&
         (Options.empty() ||
          (Options.consume_front("<") && Options.consume_back(">")))) {
-      addOrDefer(Passes, Pass.Name, Pass.Add(To, Options));
+      addOrDefer(To, Pass.Name, Pass.Add(To, Options));
       return true;
     }
   }
-  if (!Text.starts_with("subarch-"))
+  if (!To.Text.starts_with("subarch-"))
     return false;
-  Passes.addPass(ErrorPass("unknown pass " + quote(Text) + " (the passes are " +
-                           join(Names, ", ") + ")" +
-                           didYouMean(Text.split('<').first, Names)));
+  To.add(ErrorPass("unknown pass " + quote(To.Text) + " (the passes are " +
+                   join(Names, ", ") + ")" +
+                   didYouMean(To.Text.split('<').first, Names)));
   return true;
 }
 
-static void addFirstPhase(const Pipeline &To) {
-  ModulePassManager &Passes = To.Passes;
+/// A driver that waits for an answer cannot do without the pass.
+template <typename Pass>
+static void addPhase(const Pipeline &To, Pass P, StringRef Spelling,
+                     const Request &Job) {
+  if (Job.AnswerPath.empty())
+    To.add</*IsRequired=*/false>(std::move(P), Spelling);
+  else
+    To.add(std::move(P), Spelling);
+}
+
+static void addFirstPhase(const Pipeline &To, bool IsLinking) {
+  To.Shared.IsStarted = true;
   BoundsOptions Options;
-  addOrDefer(Passes, RequestOption, readRequest().moveInto(Options.Job));
+  addOrDefer(To, RequestOption, readRequest().moveInto(Options.Job));
   const DeviceRequest &Job = Options.Job.Device;
   if (Job.Restores)
-    Passes.addPass(SubstitutePass(Job.SavedIR, /*IsEdited=*/false));
+    To.add(SubstitutePass(Job.SavedIR, /*IsEdited=*/false),
+           "subarch-substitute<ir=" + Job.SavedIR + ">");
   else if (!Job.EditedIR.empty())
-    Passes.addPass(SubstitutePass(Job.EditedIR, /*IsEdited=*/true));
+    To.add(SubstitutePass(Job.EditedIR, /*IsEdited=*/true),
+           "subarch-substitute<ir=" + Job.EditedIR + ";edited>");
   if (!Retarget.empty())
-    addOrDefer(Passes, Retarget.ArgStr, addRetarget(To, Retarget));
+    addOrDefer(To, Retarget.ArgStr, addRetarget(To, Retarget));
   if (Job.IsRelocatable)
-    Passes.addPass(DeclareKernelsPass());
+    To.add(DeclareKernelsPass(), "subarch-declare-kernels");
   if (!Automatic)
     return;
-  addHostJobPasses(Passes, Options.Job);
-  Options.Check = Check;
-  Options.IsWholeUnit = true;
+
+  addHostJobPasses(To, Options.Job);
+  std::string Text = "subarch-annotate<automatic";
+  Options.IsAutomatic = true;
+  for (auto [Field, IsSet, Name] :
+       {std::tuple{&Options.IsLinking, IsLinking, ";linking"},
+        {&Options.Check, Check, ";check"},
+        {&Options.FactsAreShared, FactsAreShared, ";shared-facts"},
+        {&Options.HardwareBound, HardwareBound, ";hardware-bound"}}) {
+    *Field = IsSet;
+    Text += IsSet ? Name : "";
+  }
   Options.FactsFiles = *&FactsFiles;
-  Options.FactsAreShared = FactsAreShared;
-  Options.HardwareBound = HardwareBound;
-  Passes.addPass(AnnotatePass(std::move(Options), To.Current));
+  for (const std::string &Path : Options.FactsFiles)
+    Text += ";facts=" + Path;
+  Options.OpenMPHost = OpenMPHost;
+  if (!OpenMPHost.empty())
+    Text += ";openmp-host=" + OpenMPHost;
+  addPhase(To, AnnotatePass(Options, To.Shared.Current), Text + ">",
+           Options.Job);
+}
+
+static void addSecondPhase(const Pipeline &To) {
+  SharedState &Shared = To.Shared;
+  Shared.IsStarted = false;
+  // The first phase reports a request that cannot be read.
+  Request Job = expectedToOptional(readRequest()).value_or(Request());
+  if (Automatic || !Shared.Waiting.empty())
+    addPhase(To,
+             ApplyPass({true, Shared.Current, Job.AnswerPath,
+                        Job.Device.IsRelocatable}),
+             "subarch-apply<optimized>", Job);
+  addVerifier(To.Passes);
+  for (const std::shared_ptr<bool> &Follows : std::exchange(Shared.Waiting, {}))
+    *Follows = true;
 }
 
 /// Goes before the target's own passes: up to LLVM 20, NVPTX reads a kernel's
 /// annotations once, and would print the directives that it saw first.
-static void addToPipelineStart(ModulePassManager &Passes,
-                               const std::shared_ptr<Plan> &Current) {
+static void addToPipelineStart(ModulePassManager &Passes, SharedState &Shared) {
   ModulePassManager First;
-  addFirstPhase({First, Current});
+  addFirstPhase({First, Shared}, /*IsLinking=*/false);
   addVerifier(First);
   First.addPass(std::move(Passes));
   if (Automatic)
-    First.addPass(ForgetRangesPass());
+    Pipeline{First, Shared}.add(ForgetRangesPass(), "subarch-forget-ranges");
   Passes = std::move(First);
 }
 
 static void registerCallbacks(PassBuilder &PB) {
   registerAnalyses(PB);
-  // Tells each subarch-bounds so far whether a default pipeline follows it.
-  auto Waiting = std::make_shared<std::vector<std::shared_ptr<bool>>>();
-  auto Current = std::make_shared<Plan>();
+  auto Shared = std::make_shared<SharedState>();
+  Shared->Names = PB.getPassInstrumentationCallbacks();
   PB.registerPipelineParsingCallback(
       [=](StringRef Text, ModulePassManager &Passes, auto) {
-        if (!parsePass(Text, {Passes, Current}))
-          return false;
-        if (Text.starts_with("subarch-bounds"))
-          Passes.addPass(ApplyPass(
-              {false, Waiting->emplace_back(std::make_shared<bool>(false)),
-               Current}));
-        return true;
+        return parsePass({Passes, *Shared, Text});
       });
   PB.registerPipelineStartEPCallback([=](ModulePassManager &Passes, auto) {
-    addToPipelineStart(Passes, Current);
+    addToPipelineStart(Passes, *Shared);
   });
-  PB.registerOptimizerLastEPCallback([=](ModulePassManager &Passes, auto...) {
-    // The first phase reports a request that cannot be read.
-    Request Job = expectedToOptional(readRequest()).value_or(Request());
-    if (Automatic || !Waiting->empty())
-      Passes.addPass(ApplyPass(
-          {true, nullptr, Current, Job.AnswerPath, Job.Device.IsRelocatable}));
-    addVerifier(Passes);
-    for (const std::shared_ptr<bool> &Follows : std::exchange(*Waiting, {}))
-      *Follows = true;
-  });
+  // A link's pipelines have no such start.
+  auto AtLink = [=](ModulePassManager &Passes, auto...) {
+    if (!Shared->IsStarted)
+      addFirstPhase({Passes, *Shared}, /*IsLinking=*/true);
+  };
+  PB.registerPipelineEarlySimplificationEPCallback(AtLink);
+  PB.registerFullLinkTimeOptimizationEarlyEPCallback(AtLink);
+  auto AtEnd = [=](ModulePassManager &Passes, auto...) {
+    addSecondPhase({Passes, *Shared});
+  };
+  PB.registerOptimizerLastEPCallback(AtEnd);
+  PB.registerFullLinkTimeOptimizationLastEPCallback(AtEnd);
 }
 
 extern "C" PassPluginLibraryInfo llvmGetPassPluginInfo() {

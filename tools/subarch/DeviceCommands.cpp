@@ -83,7 +83,8 @@ Expected<Answer> subarch::runOccupancy(const Arguments &Args, raw_ostream &OS) {
   KernelResources Kernel;
   for (auto [Flag, Field] : {std::pair{"--threads", &Kernel.Threads},
                              {"--registers", &Kernel.Registers},
-                             {"--shared", &Kernel.Shared}})
+                             {"--shared", &Kernel.Shared},
+                             {"--barriers", &Kernel.Barriers}})
     if (StringRef Value = Args.get(Flag, "0"); !to_integer(Value, *Field, 10))
       return createStringError(Flag + Twine(" is ") + quote(Value) +
                                "; give a whole number");

@@ -12,7 +12,6 @@
 #define SUBARCH_ANALYSIS_LAUNCHBOUNDS_H
 
 #include "subarch/Facts/LaunchFacts.h"
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/IR/PassManager.h"
 
 namespace llvm {
@@ -31,27 +30,32 @@ struct FunctionBounds {
   LaunchFacts Facts;
 };
 
+/// It reads the IR at each lookup, so no pass can make it stale. That is what
+/// LLVM asks of a result that inner passes get from a proxy.
 class LaunchBounds {
 public:
   /// Null for a declaration, in a host module, and for a processor that the
-  /// table lacks.
-  const FunctionBounds *lookup(const llvm::Function &F) const {
-    auto Found = Functions.find(&F);
-    return Found == Functions.end() ? nullptr : &Found->second;
+  /// table lacks. The next lookup of \p F overwrites the answer.
+  const FunctionBounds *lookup(const llvm::Function &F) const;
+
+  template <typename Unit, typename Invalidator>
+  bool invalidate(Unit &, const llvm::PreservedAnalyses &, Invalidator &) {
+    return false;
   }
 
 private:
-  friend class LaunchBoundsAnalysis;
-  llvm::DenseMap<const llvm::Function *, FunctionBounds> Functions;
+  mutable std::map<const llvm::Function *, FunctionBounds> Answers;
 };
 
 /// Combines the table, the kernels' attributes and the facts that
-/// subarch-bounds has recorded. It works whether or not that pass has run.
+/// subarch-bounds has recorded. It works whether or not that pass has run, and
+/// is an analysis of both modules and functions.
 class LaunchBoundsAnalysis
     : public llvm::AnalysisInfoMixin<LaunchBoundsAnalysis> {
 public:
   using Result = LaunchBounds;
-  Result run(llvm::Module &M, llvm::ModuleAnalysisManager &);
+  Result run(llvm::Module &, llvm::ModuleAnalysisManager &) { return {}; }
+  Result run(llvm::Function &, llvm::FunctionAnalysisManager &) { return {}; }
 
 private:
   friend llvm::AnalysisInfoMixin<LaunchBoundsAnalysis>;
@@ -69,8 +73,9 @@ private:
   llvm::raw_ostream &OS;
 };
 
-/// Makes the analysis available. A plugin that queries it calls this, so that
-/// it works whether or not Subarch's own plugin is loaded.
+/// Makes the analysis and `require<subarch-bounds>` available. A plugin that
+/// queries it calls this, so that it works whether or not Subarch's own plugin
+/// is loaded.
 void registerAnalyses(llvm::PassBuilder &PB);
 
 } // namespace subarch

@@ -60,6 +60,7 @@ struct Arch {
     unsigned FirstCUDA = 0;
     unsigned LastCUDA = 0;
     unsigned MinPTX = 0;
+    unsigned Barriers = 0;
   } NV;
 
   struct RegisterFile {

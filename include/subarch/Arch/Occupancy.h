@@ -19,6 +19,8 @@ struct KernelResources {
   unsigned Registers = 0;
   /// Bytes for each block, static and dynamic.
   unsigned Shared = 0;
+  /// NVIDIA only: one more than the highest barrier that it names.
+  unsigned Barriers = 0;
 };
 
 struct Occupancy {
@@ -27,7 +29,7 @@ struct Occupancy {
   /// AMD only: the figure that llc reports, which ignores that a work-group's
   /// waves must all fit together.
   unsigned WavesPerEU = 0;
-  /// Of "threads", "blocks", "registers" and "shared memory".
+  /// Of "threads", "blocks", "registers", "shared memory" and "barriers".
   llvm::SmallVector<llvm::StringRef> LimitedBy;
 };
 
@@ -51,6 +53,8 @@ struct Resources {
   bool KnowsSpills = false;
   /// The largest block that the runtime accepts, or 0 if the code names none.
   uint32_t MaxThreads = 0;
+  /// NVIDIA only.
+  uint32_t Barriers = 0;
 };
 
 using ResourceMap = std::map<std::string, Resources>;

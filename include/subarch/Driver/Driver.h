@@ -18,6 +18,13 @@ int runDriver(llvm::ArrayRef<const char *> Argv);
 /// The same for a command line in nvcc's style.
 int runNVCCDriver(llvm::ArrayRef<const char *> Argv);
 
+/// The same for hipcc's.
+int runHIPCCDriver(llvm::ArrayRef<const char *> Argv);
+
+/// Names a response file, by which subarch-hipcc passes its flags to the
+/// driver.
+inline constexpr const char *OwnFlagsVariable = "SUBARCH_HIPCC_FLAGS";
+
 } // namespace subarch
 
 #endif // SUBARCH_DRIVER_DRIVER_H

@@ -54,6 +54,9 @@ struct LaunchFacts : FactSet<SizeFacts, ClusterFacts, ResidencyFacts,
   /// Whether the compiler could not have known all of them.
   bool isBeyondSource() const { return Origins & ~(FromTable | FromSource); }
 
+  /// Whether more than the table limits the threads.
+  bool hasDeclaredBound() const;
+
   /// The limits that hold of any launch on \p A.
   static LaunchFacts forArch(const Arch &A);
 

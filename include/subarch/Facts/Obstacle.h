@@ -45,8 +45,9 @@ struct Obstacle {
   static Type kindNamed(llvm::StringRef Name);
   /// What stands in the way of a copy.
   std::string cause() const;
-  /// What stands in the way of a proof, and how to remove it.
-  std::string str() const;
+  /// What stands in the way of a proof, and how to remove it. A kernel that
+  /// \p HasBound is not told to declare one.
+  std::string str(bool HasBound = false) const;
 
   Type Kind;
   /// The name of a function, a variable or a target.

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "subarch/Analysis/Device/CallerFacts.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstrTypes.h"
 #include <deque>
 
@@ -80,4 +81,31 @@ CallerFacts::CallerFacts(Module &M, const KernelFactsMap &Kernels) {
 std::optional<LaunchFacts> CallerFacts::factsInside(const Function &F) const {
   const Node &N = node(F);
   return N.Open ? std::nullopt : N.FromKernels;
+}
+
+std::optional<LaunchFacts> CallerFacts::factsInside(
+    const Function &F,
+    function_ref<std::optional<LaunchFacts>(const Function &)> OfKernel) {
+  std::optional<LaunchFacts> Joined;
+  SetVector<const Function *> Reached;
+  Reached.insert(&F);
+  for (size_t Next = 0; Next < Reached.size(); ++Next) {
+    const Function &Each = *Reached[Next];
+    std::optional<LaunchFacts> Facts = OfKernel(Each);
+    if (!Facts && (!Each.hasLocalLinkage() || !hasKnownBody(Each)))
+      return std::nullopt;
+    for (const Use &U : Each.uses())
+      if (auto *Call = dyn_cast<CallBase>(U.getUser());
+          Call && Call->isCallee(&U))
+        Reached.insert(Call->getFunction());
+      else if (!Facts)
+        return std::nullopt;
+    if (Facts && Next)
+      Facts->forgetArguments();
+    if (Facts && Joined)
+      Joined->join(*Facts);
+    else if (Facts)
+      Joined = Facts;
+  }
+  return Joined;
 }

@@ -5,9 +5,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "subarch/Analysis/Device/DeviceModule.h"
+#include "subarch/Analysis/Device/LaunchReads.h"
+#include "subarch/Analysis/Device/RecordedFacts.h"
 #include "subarch/Arch/Target.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
 
 using namespace llvm;
@@ -33,10 +36,23 @@ const Arch *subarch::archOf(const Function &F, Vendor V) {
   return A && A->Maker == V ? A : nullptr;
 }
 
+static Error checkTriple(const Module &M) {
+  if (Triple(M.getTargetTriple()).getArch() != Triple::UnknownArch)
+    return Error::success();
+  for (Vendor V : AllVendors)
+    if (DeviceModule Device(const_cast<Module &>(M), V);
+        !Device.kernels().empty())
+      return createStringError(
+          quote(Device.kernels().front()->getName()) +
+          " is a kernel, but its module has no triple; pass -mtriple=" +
+          vendorTriple(V) + ", or run subarch-target<NAME> first");
+  return Error::success();
+}
+
 Error subarch::checkProcessors(const Module &M) {
   std::optional<Vendor> V = deviceVendor(M);
   if (!V)
-    return Error::success();
+    return checkTriple(M);
   for (const Function &F : M) {
     if (F.isDeclaration() || archOf(F, *V))
       continue;
@@ -65,16 +81,23 @@ static uint32_t sizeOf(const MDOperand &Operand) {
   return N ? N->getLimitedValue(Interval::Unbounded) : 0;
 }
 
-DeviceModule::DeviceModule(Module &M, Vendor V) : Maker(V) {
+DeviceModule::DeviceModule(Module &M, Vendor V) : Maker(V), M(&M) {
   if (const NamedMDNode *All = M.getNamedMetadata("nvvm.annotations"))
     for (const MDNode *Node : All->operands())
       if (Node->getNumOperands())
         if (auto *F =
                 mdconst::dyn_extract_or_null<Function>(Node->getOperand(0)))
           Annotations[F].push_back(Node);
-  for (Function &F : M)
-    if (!F.isDeclaration() && isKernel(F))
-      Kernels.push_back(&F);
+}
+
+ArrayRef<Function *> DeviceModule::kernels() const {
+  if (!Kernels) {
+    Kernels.emplace();
+    for (Function &F : *M)
+      if (!F.isDeclaration() && isKernel(F))
+        Kernels->push_back(&F);
+  }
+  return *Kernels;
 }
 
 uint32_t DeviceModule::annotation(const Function &F, StringRef Key) const {
@@ -164,6 +187,39 @@ Error DeviceModule::readAMDGPU(const Function &Kernel,
   return Error::success();
 }
 
+/// A range on a read that every thread reaches speaks of every launch.
+LaunchFacts DeviceModule::readRanges(const Function &Kernel) const {
+  LaunchFacts Facts;
+  const Arch *A = archOf(Kernel, Maker);
+  if (!A)
+    return Facts;
+  const LaunchFacts Table = LaunchFacts::forArch(*A);
+  LaunchReadMatcher Matcher(*M, Maker);
+  for (const Instruction &I : Kernel.getEntryBlock()) {
+    if (std::optional<LaunchRead> Read = Matcher.match(I)) {
+      bool IsBlock = is_contained({Quantity::ThreadID, Quantity::BlockSize},
+                                  Read->What),
+           IsIndex = is_contained({Quantity::ThreadID, Quantity::BlockID},
+                                  Read->What);
+      ConstantRange Range = statedRange(I);
+      auto Clamp = [](const APInt &N) {
+        return uint32_t(N.getLimitedValue(Interval::Unbounded - 1));
+      };
+      Interval Sizes{IsIndex ? 1 : std::max(Clamp(Range.getUnsignedMin()), 1U),
+                     Clamp(Range.getUnsignedMax()) + IsIndex};
+      // LLVM and clang state the hardware's own limits, some more loosely.
+      Interval Limit = (IsBlock ? Table.Block : Table.Grid)[Read->Axis];
+      bool IsNarrow = Sizes.Max < std::min<uint32_t>(Limit.Max, INT32_MAX);
+      if ((IsBlock || IsIndex || Read->What == Quantity::GridSize) &&
+          (IsNarrow || Sizes.isExact() || (IsBlock && Sizes.Min > 1)))
+        (IsBlock ? Facts.Block : Facts.Grid)[Read->Axis].intersect(Sizes);
+    }
+    if (!isGuaranteedToTransferExecutionToSuccessor(&I))
+      break;
+  }
+  return Facts;
+}
+
 Expected<LaunchFacts>
 DeviceModule::declaredFacts(const Function &Kernel) const {
   LaunchFacts Facts;
@@ -186,6 +242,9 @@ DeviceModule::declaredFacts(const Function &Kernel) const {
                          Limit > 0)
     Language.Threads.Max = Limit;
   Facts.intersect(Language);
+  // What an earlier run has recorded covers the ranges that it has left.
+  if (!recordedFacts(Kernel).Origins)
+    Facts.intersect(readRanges(Kernel));
   if (Facts.isImpossible())
     return createStringError("its attributes contradict each other, so that no "
                              "launch fits them all; remove one");

@@ -15,37 +15,39 @@ using namespace subarch;
 
 AnalysisKey LaunchBoundsAnalysis::Key;
 
-LaunchBounds LaunchBoundsAnalysis::run(Module &M, ModuleAnalysisManager &) {
-  LaunchBounds Result;
-  std::optional<Vendor> V = deviceVendor(M);
-  if (!V)
-    return Result;
+static LaunchFacts factsOfKernel(const DeviceModule &Device,
+                                 const Function &Kernel) {
+  // Faulty attributes say nothing here; subarch-bounds reports them.
+  LaunchFacts Facts =
+      expectedToOptional(Device.declaredFacts(Kernel)).value_or(LaunchFacts());
+  LaunchFacts Recorded = recordedFacts(Kernel);
+  if (Recorded.Origins)
+    Facts.Origins = 0;
+  Facts.intersect(Recorded);
+  return Facts;
+}
 
-  DeviceModule Device(M, *V);
-  KernelFactsMap Kernels;
-  for (Function *Kernel : Device.kernels()) {
-    // Faulty attributes say nothing here; subarch-bounds reports them.
-    LaunchFacts Facts = expectedToOptional(Device.declaredFacts(*Kernel))
-                            .value_or(LaunchFacts());
-    LaunchFacts Recorded = recordedFacts(*Kernel);
-    if (Recorded.Origins)
-      Facts.Origins = 0;
-    Facts.intersect(Recorded);
-    Kernels[Kernel] = Facts;
-  }
+static FunctionBounds boundsOf(const Function &F, const DeviceModule &Device,
+                               const std::optional<LaunchFacts> &Inside) {
+  const Arch &A = *archOf(F, Device.vendor());
+  LaunchFacts Facts = Inside.value_or(LaunchFacts());
+  Facts.limitTo(A);
+  if (Facts.isImpossible())
+    Facts = LaunchFacts::forArch(A);
+  return {&A, Device.isKernel(F), warpSizeOf(F, A), Facts};
+}
 
-  CallerFacts Callers(M, Kernels);
-  for (Function &F : M) {
-    const Arch *A = archOf(F, *V);
-    if (F.isDeclaration() || !A)
-      continue;
-    LaunchFacts Facts = Callers.factsInside(F).value_or(LaunchFacts());
-    Facts.limitTo(*A);
-    if (Facts.isImpossible())
-      Facts = LaunchFacts::forArch(*A);
-    Result.Functions[&F] = {A, Device.isKernel(F), warpSizeOf(F, *A), Facts};
-  }
-  return Result;
+const FunctionBounds *LaunchBounds::lookup(const Function &F) const {
+  std::optional<Vendor> V = deviceVendor(*F.getParent());
+  if (!V || F.isDeclaration() || !archOf(F, *V))
+    return nullptr;
+  DeviceModule Device(const_cast<Module &>(*F.getParent()), *V);
+  auto OfKernel = [&](const Function &Each) {
+    return Device.isKernel(Each) ? std::optional(factsOfKernel(Device, Each))
+                                 : std::nullopt;
+  };
+  return &(Answers[&F] =
+               boundsOf(F, Device, CallerFacts::factsInside(F, OfKernel)));
 }
 
 static void print(raw_ostream &OS, const Function &F, const FunctionBounds &B) {
@@ -74,14 +76,22 @@ static void print(raw_ostream &OS, const Function &F, const FunctionBounds &B) {
 }
 
 PreservedAnalyses LaunchBoundsPrinterPass::run(Module &M,
-                                               ModuleAnalysisManager &AM) {
+                                               ModuleAnalysisManager &) {
   if (Error E = checkProcessors(M)) {
     diagnose(M.getContext(), std::move(E));
     return PreservedAnalyses::all();
   }
-  const LaunchBounds &Bounds = AM.getResult<LaunchBoundsAnalysis>(M);
+  std::optional<Vendor> V = deviceVendor(M);
+  if (!V)
+    return PreservedAnalyses::all();
+  // One walk serves all functions.
+  DeviceModule Device(M, *V);
+  KernelFactsMap Kernels;
+  for (Function *Kernel : Device.kernels())
+    Kernels[Kernel] = factsOfKernel(Device, *Kernel);
+  CallerFacts Callers(M, Kernels);
   for (const Function &F : M)
-    if (const FunctionBounds *B = Bounds.lookup(F))
-      print(OS, F, *B);
+    if (!F.isDeclaration())
+      print(OS, F, boundsOf(F, Device, Callers.factsInside(F)));
   return PreservedAnalyses::all();
 }

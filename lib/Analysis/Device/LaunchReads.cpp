@@ -260,3 +260,17 @@ std::optional<Interval> subarch::valuesOf(LaunchRead Read,
                                           const Arch &A, unsigned WarpSize) {
   return Facts.fold(WarpSize)[Read];
 }
+
+ConstantRange subarch::statedRange(const Value &V) {
+  ConstantRange Range =
+      ConstantRange::getFull(V.getType()->getIntegerBitWidth());
+  if (auto *Parameter = dyn_cast<Argument>(&V))
+    return Parameter->getRange().value_or(Range);
+  if (const MDNode *Node =
+          cast<Instruction>(V).getMetadata(LLVMContext::MD_range))
+    Range = getConstantRangeFromMetadata(*Node);
+  if (auto *Call = dyn_cast<CallInst>(&V))
+    if (std::optional<ConstantRange> Attribute = Call->getRange())
+      Range = Range.intersectWith(*Attribute);
+  return Range;
+}

@@ -185,6 +185,17 @@ SmallVector<const Product *> subarch::findProducts(StringRef Name) {
       "(-[1-7])?-[0-9]{1,3}(A|B|B4|C|CME|Q)?$",
       Regex::IgnoreCase);
   SmallVector<const Product *> Found = findWholeCards(Name);
+  // An APU is its processor, "w/" and its graphics. Either may tell the chip.
+  static const Regex WithGraphics("^(.*) +(w/|with) *(Radeon.*)$",
+                                  Regex::IgnoreCase);
+  if (SmallVector<StringRef> Parts; Found.empty() &&
+                                    WithGraphics.match(Name, &Parts) &&
+                                    Parts[1].contains_insensitive("ryzen")) {
+    SmallVector<const Product *> Graphics = findWholeCards(Parts[3]);
+    Found = findWholeCards(Parts[1]);
+    if (Found.empty())
+      return Graphics;
+  }
   if (Found.empty() && Share.match(Name)) {
     Found = findWholeCards(Share.sub("", Name));
     erase_if(Found,

@@ -87,7 +87,7 @@ static Error addPlugin(clang::driver::Compilation &C,
                             Label.empty() ? targetOf(Job) : Label)
                     .moveInto(Edited))
     return E;
-  // What nvcc links, subarch-nvcc must link at every level.
+  // What nvlink is to take must link at every level.
   bool IsForNVLink = definesMacro(Context.Line, "__CUDACC_RDC__");
   if (!Bounds && Label.empty() && Edited.empty() && !IsForNVLink)
     return Error::success();
@@ -106,6 +106,9 @@ static Error addPlugin(clang::driver::Compilation &C,
     Job.addLLVMOption("-subarch-facts=" + Path);
   if (!Own.FactsFiles.empty())
     Job.addLLVMOption("-subarch-facts-are-shared");
+  if (StringRef Host = Job.valueOf("-fopenmp-host-ir-file-path");
+      !Host.empty() && Own.bounds() >= BoundsLevel::Inferred)
+    Job.addLLVMOption("-subarch-openmp-host=" + Host);
   Requests.of(Command).askForAnswer();
   R.SavedIR = Requests.of(Command).Stem + ".saved.bc";
   R.AlwaysSaves = Own.Report.has_value();

@@ -18,12 +18,15 @@
 #include "subarch/Analysis/Device/RecordedFacts.h"
 #include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Analysis/Host/Graphs.h"
+#include "subarch/Analysis/Host/OpenMPLaunches.h"
 #include "subarch/Decide/Decide.h"
 #include "subarch/Facts/EntryIndex.h"
 #include "subarch/Facts/LaunchFailure.h"
 #include "subarch/Support/Files.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -61,6 +64,7 @@ private:
   const DeviceRequest &Job;
   DeviceModule Device;
   EntryIndex Entries;
+  StringMap<OpenMPLaunch> Clauses;
   /// These two run in parallel.
   std::vector<KernelFacts> Gathered;
   DeviceRecord Record;
@@ -87,7 +91,16 @@ Error Annotator::load() {
         Record.Taken.insert(Copy.Name);
     Entries.add(std::move(Entry), "");
   }
-  return checkProcessors(M);
+  if (Options.OpenMPHost.empty())
+    return Error::success();
+  LLVMContext Context;
+  SMDiagnostic Problem;
+  std::unique_ptr<Module> Other =
+      parseIRFile(Options.OpenMPHost, Problem, Context);
+  if (!Other)
+    return createStringError(Options.OpenMPHost + ": " + Problem.getMessage());
+  Clauses = findOpenMPLaunches(*Other);
+  return Error::success();
 }
 
 /// Where there is a host job, its launches are judged with the machine code.
@@ -102,12 +115,28 @@ void Annotator::warnOfFailures(const KernelEntry &Entry,
 }
 
 bool Annotator::gather(Function &Kernel) {
+  const Arch &A = *archOf(Kernel, Device.vendor());
   Expected<LaunchFacts> InSource = Device.declaredFacts(Kernel);
-  if (!InSource) {
-    diagnose(Kernel, DS_Error, toString(InSource.takeError()));
+  // Stock clang accepts such a kernel, which may never be launched on this GPU.
+  if (std::string Fault = InSource ? findBrokenLimit(*InSource, A)
+                                   : toString(InSource.takeError());
+      !Fault.empty()) {
+    if (!Options.IsLinking)
+      diagnose(Kernel, DS_Warning, Fault + "; it is left as it is");
+    return true;
+  }
+  if (auto Found = Clauses.find(Kernel.getName()); Found != Clauses.end()) {
+    LaunchFacts Both = *InSource;
+    Both.intersect(factsOf(Found->second, Kernel));
+    if (!Both.isImpossible() && findBrokenLimit(Both, A).empty())
+      *InSource = Both;
+  }
+  if (StringRef Why = Options.Check ? whyUncheckable(Kernel, A) : "";
+      !Why.empty()) {
+    diagnose(Kernel, DS_Error, "its launches cannot be checked, since " + Why);
     return false;
   }
-  const Arch &A = *archOf(Kernel, Device.vendor());
+
   KernelFacts &Facts = Gathered.emplace_back(Kernel, A, *InSource);
   DeviceKernel &K = Record.Kernels.emplace_back(
       DeviceKernel{Kernel.getName().str(), placeOf(Kernel), &A});
@@ -235,7 +264,9 @@ void Annotator::apply(Plan &P) {
       DirectiveWriter::create(M, Device, Options);
   for (const KernelFacts &K : concat<KernelFacts>(Gathered, Copies)) {
     LaunchFacts Facts = K.all();
-    Writer->write(K);
+    // Only the compile knew what its directives must keep.
+    if (!Options.IsLinking || K.isNews())
+      Writer->write(K);
     setRecordedFacts(K.Kernel, Facts);
     // What is proved of a field that was never set holds only where it is used.
     static_cast<ArgumentFacts &>(Facts) = K.declared();
@@ -246,6 +277,13 @@ void Annotator::apply(Plan &P) {
 }
 
 PreservedAnalyses AnnotatePass::run(Module &M, ModuleAnalysisManager &) {
+  if (Error E = checkProcessors(M)) {
+    bool IsAsked =
+        !Options.IsAutomatic || !Options.FactsFiles.empty() || Options.Check;
+    diagnose(M.getContext(), IsAsked ? DS_Error : DS_Warning,
+             toString(std::move(E)));
+    return PreservedAnalyses::all();
+  }
   std::optional<Vendor> V = deviceVendor(M);
   if (!V)
     return PreservedAnalyses::all();
@@ -261,5 +299,8 @@ PreservedAnalyses AnnotatePass::run(Module &M, ModuleAnalysisManager &) {
       !Succeeds(Work.decide(*Current)))
     return PreservedAnalyses::all();
   Work.apply(*Current);
+  if (Options.IsLinking)
+    for (Function &F : M)
+      F.removeFnAttr(AppliedKey);
   return PreservedAnalyses::none();
 }

@@ -31,10 +31,6 @@
 using namespace llvm;
 using namespace subarch;
 
-/// Holds the facts that a function has been given, so that a second run leaves
-/// it alone.
-static constexpr StringLiteral AppliedKey = "subarch-applied";
-
 namespace {
 
 class Applier {
@@ -199,8 +195,7 @@ void Applier::run() {
 
 PreservedAnalyses ApplyPass::run(Module &M, ModuleAnalysisManager &MAM) {
   std::optional<Vendor> V = deviceVendor(M);
-  if (!V || M.getContext().getDiagHandlerPtr()->HasErrors ||
-      (Options.PipelineFollows && *Options.PipelineFollows))
+  if (!V || M.getContext().getDiagHandlerPtr()->HasErrors)
     return PreservedAnalyses::all();
   auto &AM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   // Some functions are about to be erased.

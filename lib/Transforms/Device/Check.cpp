@@ -13,6 +13,7 @@
 #include "subarch/Analysis/Host/Stub.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
+#include "llvm/TargetParser/Triple.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
@@ -75,6 +76,19 @@ bool subarch::hasLaunchCheck(const Function &Kernel) {
   return Kernel.hasFnAttribute(CheckedKey);
 }
 
+StringRef subarch::whyUncheckable(const Function &Kernel, const Arch &A) {
+  if (A.traits().HasPTX)
+    return "";
+  if (Triple(Kernel.getParent()->getTargetTriple()).getOS() != Triple::AMDHSA)
+    return "only amdhsa has a dispatch packet; remove 'check'";
+  if (Kernel.hasFnAttribute(AppliedKey) && !hasLaunchCheck(Kernel) &&
+      recordedFacts(Kernel).isBeyondSource() &&
+      Kernel.hasMetadata("reqd_work_group_size"))
+    return "an earlier run has made the runtime replace its block; give "
+           "'check' to that run";
+  return "";
+}
+
 void subarch::insertLaunchCheck(Function &Kernel, const Arch &A,
                                 const LaunchFacts &Facts) {
   LaunchFacts Table;
@@ -93,7 +107,9 @@ void subarch::insertLaunchCheck(Function &Kernel, const Arch &A,
   Kernel.removeFnAttr(Attribute::Memory);
   Kernel.removeFnAttr(Attribute::WillReturn);
   Kernel.removeFnAttr(Attribute::NoSync);
-  Kernel.removeFnAttr("amdgpu-no-dispatch-ptr");
+  // Before gfx9, a trap needs the queue.
+  for (StringRef Input : {"dispatch", "implicitarg", "queue"})
+    Kernel.removeFnAttr(("amdgpu-no-" + Input + "-ptr").str());
 
   BasicBlock &Entry = Kernel.getEntryBlock();
   IRBuilder<> B(&Entry, Entry.getFirstNonPHIOrDbgOrAlloca());

@@ -18,6 +18,9 @@ void insertLaunchCheck(llvm::Function &Kernel, const Arch &A,
 
 bool hasLaunchCheck(const llvm::Function &Kernel);
 
+/// Why no check of \p Kernel could work, and the cure; or "".
+llvm::StringRef whyUncheckable(const llvm::Function &Kernel, const Arch &A);
+
 } // namespace subarch
 
 #endif // SUBARCH_LIB_TRANSFORMS_DEVICE_CHECK_H

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Directives.h"
+#include "Check.h"
 #include "RegisterCaps.h"
 #include "subarch/Analysis/Device/LaunchReads.h"
 #include "subarch/Analysis/Device/RecordedFacts.h"
@@ -105,7 +106,7 @@ void NVPTXWriter::write(const KernelFacts &K) {
 
   // A function that is linked in later may need all that the kernel had.
   unsigned Apart = Job.IsRelocatable     ? Effects::CallsLinkable
-                   : Options.IsWholeUnit ? Effects::CallsUndefined
+                   : Options.IsAutomatic ? Effects::CallsUndefined
                                          : 0U;
   if (Choice.LeavesFewerRegisters && Apart && Code.of(*K.Original).has(Apart)) {
     D = Choice.WithOldBound;
@@ -226,7 +227,7 @@ void AMDGPUWriter::write(const KernelFacts &K) {
       Facts.Threads.Max < K.inSource().Threads.Max)
     std::tie(Facts.MinWavesPerEU, Facts.MaxWavesPerEU) = std::pair(Waves, 0);
   // The runtime would put this block in place of the one to be checked.
-  if (asExact(Facts.Block) && !Options.Check)
+  if (asExact(Facts.Block) && !Options.Check && !hasLaunchCheck(Kernel))
     defer(Kernel, RequiredBlock, formatShape(Facts.Block), CallsOtherFiles);
 
   LaunchFacts AnyGrid = Facts;

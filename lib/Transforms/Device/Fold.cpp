@@ -11,8 +11,10 @@
 #include "subarch/Analysis/Device/DeviceModule.h"
 #include "subarch/Analysis/Device/RecordedFacts.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/MDBuilder.h"
@@ -20,23 +22,9 @@
 using namespace llvm;
 using namespace subarch;
 
-static ConstantRange knownRange(const Value &V) {
-  ConstantRange Range =
-      ConstantRange::getFull(V.getType()->getIntegerBitWidth());
-  if (auto *Parameter = dyn_cast<Argument>(&V))
-    return Parameter->getRange().value_or(Range);
-  if (const MDNode *Node =
-          cast<Instruction>(V).getMetadata(LLVMContext::MD_range))
-    Range = getConstantRangeFromMetadata(*Node);
-  if (auto *Call = dyn_cast<CallInst>(&V))
-    if (std::optional<ConstantRange> Attribute = Call->getRange())
-      Range = Range.intersectWith(*Attribute);
-  return Range;
-}
-
 /// Returns whether \p V changed or is gone.
 static bool narrow(Value &V, int64_t Min, int64_t Max) {
-  ConstantRange Known = knownRange(V);
+  ConstantRange Known = statedRange(V);
   auto Number = [&](int64_t N) {
     return APInt(64, N).sextOrTrunc(Known.getBitWidth());
   };
@@ -135,6 +123,34 @@ static bool decidesComparison(const Value &Read, Interval Values) {
   });
 }
 
+/// The stock pipeline may have packed comparisons of reads into a vector, where
+/// no pass would see their ranges.
+static void unpackComparisons(Function &F, const ReadMap &Reads) {
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    auto *Compare = dyn_cast<ICmpInst>(&I);
+    auto *Lanes = dyn_cast<FixedVectorType>(I.getType());
+    if (!Compare || !Lanes || !isa<Constant>(I.getOperand(1)))
+      continue;
+    SmallVector<Value *> Parts;
+    for (unsigned Lane = 0; Lane < Lanes->getNumElements(); ++Lane)
+      Parts.push_back(findScalarElement(I.getOperand(0), Lane));
+    if (!all_of(Parts, [&](Value *Part) {
+          return Reads.contains(dyn_cast_or_null<Instruction>(Part));
+        }))
+      continue;
+    IRBuilder<> B(&I);
+    Value *All = PoisonValue::get(Lanes);
+    for (auto [Lane, Part] : enumerate(Parts))
+      All = B.CreateInsertElement(
+          All,
+          B.CreateICmp(Compare->getPredicate(), Part,
+                       B.CreateExtractElement(I.getOperand(1), Lane)),
+          Lane);
+    I.replaceAllUsesWith(All);
+    I.eraseFromParent();
+  }
+}
+
 LaunchFacts subarch::factsOf(const Function &F, const Arch &A) {
   LaunchFacts Facts = recordedFacts(F);
   Facts.limitTo(A);
@@ -169,6 +185,7 @@ bool subarch::foldReads(Function &F, const Arch &A, FunctionAnalysisManager &AM,
                  foldArguments(F, Known.Arguments);
   if (A.MaxWorkItems)
     Changed |= narrowIndices(findWideIndices(F, Reads, Facts));
+  unpackComparisons(F, Reads);
   SmallPtrSet<Instruction *, 4> Open;
   if (!FoldsSteps && !F.hasOptNone() && Facts.Origins != FromTable)
     Open = separateSteps(AM.getResult<LoopAnalysis>(F), Reads, Known);

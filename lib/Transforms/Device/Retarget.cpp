@@ -14,8 +14,10 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Target/TargetMachine.h"
+#include <set>
 
 using namespace llvm;
 using subarch::Arch;
@@ -100,8 +102,26 @@ static Error checkModule(const Module &M, const GPUTarget &To,
   return Error::success();
 }
 
-/// Keeps the user's choices and drops what the old processor implied.
-static std::string featuresFor(const Function &F, const GPUTarget &To) {
+/// Whether the processor of \p A has the feature \p Name unasked. Clang may
+/// list some that the back end does not know.
+static bool implies(const Arch &A, StringRef Name) {
+  std::string Problem;
+  auto Machine = subarch::compat::mcTripleArgument(vendorTriple(A.Maker));
+  std::unique_ptr<MCSubtargetInfo> Features(
+      TargetRegistry::lookupTarget(Machine, Problem)
+          ->createMCSubtargetInfo(
+              Machine, A.FirstLLVM <= subarch::compat::Release ? A.Name : "",
+              ""));
+  return none_of(
+             Features->getAllProcessorFeatures(),
+             [&](const SubtargetFeatureKV &Row) { return Row.Key == Name; }) ||
+         Features->checkFeatures("+" + Name.str());
+}
+
+/// Keeps the user's choices and drops what the old processor implied. A choice
+/// that the new one lacks goes into \p Dropped.
+static std::string featuresFor(const Function &F, const GPUTarget &To,
+                               std::set<std::string> &Dropped) {
   const Arch *From = subarch::archOf(F, To.vendor());
   bool KeepAll = From == To.Processor || From == &subarch::anyArch(To.vendor());
   unsigned PTX = To.Processor->NV.MinPTX;
@@ -111,11 +131,17 @@ static std::string featuresFor(const Function &F, const GPUTarget &To) {
     StringRef Name = Feature.substr(1);
     if (unsigned N = 0; Name.consume_front("ptx") && !Name.getAsInteger(10, N))
       PTX = std::max(PTX, N);
-    else if (Name.empty() || Name.starts_with("sm_") || Name == "xnack" ||
-             Name == "sramecc")
+    else if (Name.empty() || Name.starts_with("sm_") ||
+             (Name == "xnack" && To.XNACK) || (Name == "sramecc" && To.SRAMECC))
       continue;
-    else if (KeepAll || Name == "cumode")
+    else if (Name == "xnack" || Name == "sramecc")
+      Dropped.insert(Feature.str());
+    else if (KeepAll || Name == "cumode" || Name == "precise-memory" ||
+             (Name == "tgsplit" && implies(*To.Processor, "gfx90a-insts")))
       Features.push_back(Feature.str());
+    else if (!Name.starts_with("wavefrontsize") && !Name.ends_with("-insts") &&
+             From && implies(*From, Name) != Feature.starts_with("+"))
+      Dropped.insert(Feature.str());
   }
   if (To.Processor->traits().HasPTX)
     Features.insert(Features.end(), {"+ptx" + utostr(PTX), "+" + To.name()});
@@ -144,17 +170,34 @@ static Error retarget(Module &M, const GPUTarget &To) {
                                "with -mcode-object-version=6");
   }
 
-  M.setTargetTriple(subarch::compat::tripleArgument(To.triple()));
+  // The system decides the ABI, and is no part of a GPU's name.
+  Triple From(M.getTargetTriple()), Whole(To.triple());
+  if (From.getOS() != Triple::UnknownOS)
+    Whole.setOSName(From.getOSName());
+  std::set<std::string> Dropped;
+  // Most functions have the same features.
+  std::map<std::pair<const Arch *, StringRef>, std::string> Translated;
+  M.setTargetTriple(subarch::compat::tripleArgument(Whole.str()));
   M.setDataLayout(*Layout);
   for (Function &F : M) {
     if (F.isIntrinsic())
       continue;
-    std::string Features = featuresFor(F, To);
+    auto [Entry, IsNew] = Translated.try_emplace(
+        {subarch::archOf(F, To.vendor()),
+         F.getFnAttribute("target-features").getValueAsString()});
+    std::string &Features = Entry->second;
+    if (IsNew)
+      Features = featuresFor(F, To, Dropped);
     F.addFnAttr("target-cpu", To.cpu());
     F.removeFnAttr("target-features");
     if (!Features.empty())
       F.addFnAttr("target-features", Features);
   }
+  if (!Dropped.empty())
+    subarch::diagnose(M.getContext(), DS_Warning,
+                      quote(M.getModuleIdentifier()) + " loses " +
+                          join(Dropped, ",") + " as it is labelled for " +
+                          To.name());
   return Error::success();
 }
 

@@ -47,15 +47,9 @@ for item in manifest["passes"]:
 flags = re.findall(r"--(subarch-[a-z-]+)", opt("--help-hidden").stdout)
 assert sorted(flags) == manifest["command_line_options"], flags
 
-# opt can put a pass of our choice at any extension point, beside the plugin's.
-expected = sorted(point["runs"] for point in manifest["extension_points"])
-for level in ["O0", "O3"]:
-    pipeline = opt(f"-passes=default<{level}>", "-print-pipeline-passes").stdout
-    assert sorted(re.findall(r"subarch::\w+", pipeline)) == expected, pipeline
-markers = {"PipelineStart": "-passes-ep-pipeline-start=no-op-module",
-           "OptimizerLast": "-passes-ep-optimizer-last=no-op-module"}
-for point in manifest["extension_points"]:
-    pipeline = opt("-passes=default<O3>", "-print-pipeline-passes", markers[point["name"]]).stdout
-    # At the start, the plugin goes before everything else.
-    assert re.search(rf"^{point['runs']},.*no-op-module|{point['runs']},no-op-module|no-op-module,(.*,)?{point['runs']}",
-                     pipeline), pipeline
+# Each kind of pipeline has each pass once.
+for pipeline in ["default<O2>", "thinlto<O2>", "lto<O2>"]:
+    text = subprocess.check_output(["opt", "-load-pass-plugin=" + sys.argv[2], "-passes=" + pipeline,
+                                    "-print-pipeline-passes", "-disable-output", "/dev/null"], text=True)
+    expected = [point["runs"] for point in manifest["extension_points"] if pipeline[:-4] in point["pipelines"]]
+    assert re.findall(r"subarch-[a-z-]+", text) == expected, text

@@ -7,12 +7,13 @@ int main() {
   cudaOccFuncAttributes Kernel;
   int Threads;
   size_t Shared;
-  while (std::scanf("%d %d %d %d %d %zu %zu %zu %d %d %zu", &GPU.computeMajor,
-                    &GPU.computeMinor, &GPU.maxThreadsPerMultiprocessor,
-                    &GPU.regsPerBlock, &GPU.regsPerMultiprocessor,
-                    &GPU.sharedMemPerMultiprocessor,
+  while (std::scanf("%d %d %d %d %d %zu %zu %zu %d %d %zu %d",
+                    &GPU.computeMajor, &GPU.computeMinor,
+                    &GPU.maxThreadsPerMultiprocessor, &GPU.regsPerBlock,
+                    &GPU.regsPerMultiprocessor, &GPU.sharedMemPerMultiprocessor,
                     &GPU.sharedMemPerBlockOptin, &GPU.reservedSharedMemPerBlock,
-                    &Threads, &Kernel.numRegs, &Shared) == 11) {
+                    &Threads, &Kernel.numRegs, &Shared,
+                    &Kernel.numBlockBarriers) == 12) {
     GPU.maxThreadsPerBlock = Kernel.maxThreadsPerBlock = 1024;
     GPU.warpSize = 32;
     GPU.sharedMemPerBlock = 48 * 1024;

@@ -19,7 +19,8 @@ def cases(row, registers):
     for _ in range(40):
         yield (rng.choice([1, 32, 64, 96, 128, 256, 384, 1024, rng.randint(1, 1024)]),
                rng.randint(1, rng.choice([40, registers])),
-               rng.choice([0, 0, rng.randint(1, 9000), rng.randint(1, row["shared_per_block_opt_in"])]))
+               rng.choice([0, 0, rng.randint(1, 9000), rng.randint(1, row["shared_per_block_opt_in"])]),
+               rng.choice([0, 1, rng.randint(2, 16)]))
 
 
 def calculator(row, sweep):
@@ -33,7 +34,7 @@ def calculator(row, sweep):
 
 def llc(row, sweep):
     text = ""
-    for n, (threads, registers, shared) in enumerate(sweep):
+    for n, (threads, registers, shared, _) in enumerate(sweep):
         text += f"""@lds{n} = addrspace(3) global [{shared} x i8] poison
 define amdgpu_kernel void @k{n}() "amdgpu-flat-work-group-size"="{threads},{threads}" {{
   call void asm sideeffect "", "~{{v{registers - 1}}}"()
@@ -59,7 +60,7 @@ for row in query("limits", *names)["targets"]:
         continue
     sweep = list(cases(row, 256 if amd else row["registers_per_thread"]))
     for case, theirs in zip(sweep, (llc if amd else calculator)(row, sweep), strict=True):
-        ours = query("occupancy", row["name"], *map("--{}={}".format, ["threads", "registers", "shared"], case))
+        ours = query("occupancy", row["name"], *map("--{}={}".format, ["threads", "registers", "shared", "barriers"], case))
         if ours["waves_per_eu" if amd else "blocks_per_sm"] != int(theirs):
             print(row["name"], case, "gives", ours, "but they say", theirs)
             failed += 1

@@ -42,6 +42,13 @@ public:
   /// What holds whenever the body of \p F runs, beyond the table's limits.
   std::optional<LaunchFacts> factsInside(const llvm::Function &F) const;
 
+  /// The same from a walk up from \p F alone. \p OfKernel gives nothing for a
+  /// function that is no kernel.
+  static std::optional<LaunchFacts> factsInside(
+      const llvm::Function &F,
+      llvm::function_ref<std::optional<LaunchFacts>(const llvm::Function &)>
+          OfKernel);
+
   /// Whether a call to \p F is sure to run the body that the module holds, and
   /// no later pass makes new calls to it by name.
   static bool hasKnownBody(const llvm::Function &F);

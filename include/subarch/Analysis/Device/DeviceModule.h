@@ -21,7 +21,8 @@ std::optional<Vendor> deviceVendor(const llvm::Module &M);
 /// none, and null if the table lacks it.
 const Arch *archOf(const llvm::Function &F, Vendor V);
 
-/// Fails if a function is for a processor that the table lacks.
+/// Fails if a function is for a processor that the table lacks, or if there are
+/// kernels and no triple.
 llvm::Error checkProcessors(const llvm::Module &M);
 
 /// The function's warp size, or 0 if it is not settled yet.
@@ -42,7 +43,7 @@ public:
   DeviceModule(llvm::Module &M, Vendor V);
 
   Vendor vendor() const { return Maker; }
-  llvm::ArrayRef<llvm::Function *> kernels() const { return Kernels; }
+  llvm::ArrayRef<llvm::Function *> kernels() const;
   bool isKernel(const llvm::Function &F) const;
 
   /// The nodes of !nvvm.annotations about \p F.
@@ -59,10 +60,13 @@ private:
   llvm::Error readNVPTX(const llvm::Function &Kernel, LaunchFacts &Facts) const;
   llvm::Error readAMDGPU(const llvm::Function &Kernel,
                          LaunchFacts &Facts) const;
+  LaunchFacts readRanges(const llvm::Function &Kernel) const;
   uint32_t annotation(const llvm::Function &F, llvm::StringRef Key) const;
 
   Vendor Maker;
-  std::vector<llvm::Function *> Kernels;
+  llvm::Module *M;
+  /// Listed at the first request.
+  mutable std::optional<std::vector<llvm::Function *>> Kernels;
   llvm::DenseMap<const llvm::Function *,
                  llvm::SmallVector<const llvm::MDNode *, 2>>
       Annotations;

@@ -8,6 +8,7 @@
 #define SUBARCH_ANALYSIS_DEVICE_LAUNCHREADS_H
 
 #include "subarch/Facts/LaunchFacts.h"
+#include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/Module.h"
 
 namespace subarch {
@@ -37,6 +38,9 @@ private:
   /// Whether the implicit arguments have the layout of code object 5.
   bool HasHiddenSizes = false;
 };
+
+/// What the attributes and metadata of an integer argument or instruction say.
+llvm::ConstantRange statedRange(const llvm::Value &V);
 
 /// The least and greatest value that \p Read can yield, if anything is known.
 std::optional<Interval> valuesOf(LaunchRead Read, const LaunchFacts &Facts,

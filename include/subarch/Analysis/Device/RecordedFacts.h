@@ -22,6 +22,10 @@ namespace subarch {
 /// Says what code a function has, and is no fact.
 inline constexpr llvm::StringLiteral CheckedKey = "subarch.checked";
 
+/// Holds the facts that a function has been given, so that a second run leaves
+/// it alone.
+inline constexpr llvm::StringLiteral AppliedKey = "subarch-applied";
+
 /// What an earlier run recorded on \p F; the default facts if there was none.
 LaunchFacts recordedFacts(const llvm::Function &F);
 

@@ -27,10 +27,15 @@ struct BoundsOptions {
   /// Make kernels trap on a launch that breaks their facts.
   bool Check = false;
 
-  /// The module is a whole translation unit with its libraries, so a function
-  /// that it lacks will be compiled apart.
-  bool IsWholeUnit = false;
-
+  /// A default pipeline runs the pass, so what stock clang accepts is no error.
+  /// The module is then a whole translation unit with its libraries, and a
+  /// function that it lacks will be compiled apart.
+  bool IsAutomatic = false;
+  /// Kernels have just met other files' functions, and may have had their facts
+  /// applied before.
+  bool IsLinking = false;
+  /// The host's IR for the same OpenMP source, which has its clauses.
+  std::string OpenMPHost;
   /// The facts files also serve other sources, and may name their kernels.
   bool FactsAreShared = false;
 
@@ -63,8 +68,6 @@ struct ForgetRangesPass : llvm::PassInfoMixin<ForgetRangesPass> {
 struct ApplyOptions {
   /// The module is optimized, and conditions are worth using.
   bool EndsPipeline = false;
-  /// Set if a default pipeline comes later, whose own ApplyPass does the work.
-  std::shared_ptr<const bool> PipelineFollows;
   /// From AnnotatePass. It learns what has been built, and is written to
   /// AnswerPath unless that is "".
   std::shared_ptr<Plan> Current;
@@ -82,6 +85,30 @@ public:
 
 private:
   ApplyOptions Options;
+};
+
+/// subarch-bounds: both phases, unless a default pipeline comes later, whose
+/// own ApplyPass does the second.
+class BoundsPass : public llvm::PassInfoMixin<BoundsPass> {
+public:
+  BoundsPass(AnnotatePass First, std::shared_ptr<Plan> Current,
+             std::shared_ptr<const bool> PipelineFollows)
+      : First(std::move(First)), Second({false, std::move(Current)}),
+        PipelineFollows(std::move(PipelineFollows)) {}
+
+  llvm::PreservedAnalyses run(llvm::Module &M,
+                              llvm::ModuleAnalysisManager &AM) {
+    llvm::PreservedAnalyses Kept = First.run(M, AM);
+    if (!*PipelineFollows)
+      Kept.intersect(Second.run(M, AM));
+    return Kept;
+  }
+  bool onlyAnnotates() const { return *PipelineFollows; }
+
+private:
+  AnnotatePass First;
+  ApplyPass Second;
+  std::shared_ptr<const bool> PipelineFollows;
 };
 
 } // namespace subarch
