@@ -76,6 +76,12 @@ TEST(PTX, LanesInStepKeepTheirOrder) {
   EXPECT_TRUE(folds(Round + "bar.sync 0; @%p bra L;"));
 }
 
+TEST(PTX, AnOpenLoopKeepsItsStep) {
+  StringRef Round = "L: add.s32 %r2, %r2, %r1; setp.lt.s32 %p1, %r2, ";
+  EXPECT_FALSE(folds(Round + "%r9; @%p1 bra L;"));
+  EXPECT_TRUE(folds(Round + "512; @%p1 bra L;"));
+}
+
 TEST(PTX, FindsWaits) {
   EXPECT_TRUE(waits("L: ld.volatile.global.u32 %r1, [%rd1]; @%p bra L;"));
   EXPECT_FALSE(waits("L: ld.volatile.shared.u32 %r1, [%rd1]; @%p bra L;"));

@@ -55,6 +55,7 @@ private:
   /// Forgets the reads behind \p Operands, and returns whether there were any.
   bool hide(ArrayRef<StringRef> Operands);
   SmallVector<StringRef> unsafeDivisors() const;
+  SmallVector<StringRef> stepsOfOpenLoops() const;
   ptx::Replacements spell() const;
 
   const ptx::Function &Kernel;
@@ -178,6 +179,22 @@ SmallVector<StringRef> ConstantFolder::unsafeDivisors() const {
   return Divisors;
 }
 
+/// With a constant step and an unknown end, ptxas only unrolls a loop in part,
+/// which makes it longer.
+SmallVector<StringRef> ConstantFolder::stepsOfOpenLoops() const {
+  SmallVector<StringRef> Steps;
+  for (const Instruction &Test : Kernel.Body)
+    if (Test.IsInLoop && Test.is({"setp"}) && none_of(Test.sources(), [&](StringRef Operand) {
+          return valueOf(Operand).has_value();
+        }))
+      for (StringRef Counter : Test.sources())
+        for (const Instruction *Add : Flow.definitionsOf(Counter))
+          if (Add->IsInLoop && Add->is({"add"}) && is_contained(Add->sources(), Counter))
+            copy_if(Add->sources(), std::back_inserter(Steps),
+                    [&](StringRef Operand) { return Values.contains(Operand); });
+  return Steps;
+}
+
 ptx::Replacements ConstantFolder::spell() const {
   ptx::Replacements All;
   for (const auto &[I, Sets] : Folded) {
@@ -224,7 +241,7 @@ ptx::Replacements ConstantFolder::run(const ptx::Module &M) {
     return {};
   do
     propagate();
-  while (hide(unsafeDivisors()));
+  while (hide(unsafeDivisors()) || hide(stepsOfOpenLoops()));
   return spell();
 }
 
