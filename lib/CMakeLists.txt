@@ -69,7 +69,8 @@ subarch_add_layer(Facts
   Facts/Kinds/SizeFacts.cpp
   USES Arch HEADERS Support)
 
-subarch_add_layer(Model Model/Exchange.cpp USES Facts HEADERS Support)
+subarch_add_layer(Model Model/Exchange.cpp Model/SizeFlow.cpp
+  USES Facts HEADERS Support)
 
 subarch_add_layer(Decide
   Decide/Advice.cpp
@@ -77,6 +78,7 @@ subarch_add_layer(Decide
   Decide/Compare.cpp
   Decide/Copies.cpp
   Decide/DirectiveChoice.cpp
+  Decide/FailingSizes.cpp
   Decide/Findings.cpp
   Decide/Project.cpp
   Decide/Proofs.cpp
@@ -234,6 +236,7 @@ subarch_add_layer(Driver
   USES Backend Report HEADERS Clang)
 
 subarch_add_layer(Scan
+  Scan/Baseline.cpp
   Scan/ClangCommand.cpp
   Scan/Compiler.cpp
   Scan/Configurations.cpp
@@ -246,11 +249,16 @@ subarch_add_layer(Scan
   Scan/NVCCReading.cpp
   Scan/Output.cpp
   Scan/Replace.cpp
+  Scan/SARIF.cpp
   Scan/Scan.cpp
   Scan/Settings.cpp
   Scan/Survey.cpp
   Scan/Tree.cpp
   Scan/Workers.cpp
+  Scan/Sizes/FlowReader.cpp
+  Scan/Sizes/FormulaReader.cpp
+  Scan/Sizes/FunctionBody.cpp
+  Scan/Sizes/Hazards.cpp
   USES Driver HEADERS Clang)
 
 # Linked into users' programs, which may be in C and have no sanitizer.

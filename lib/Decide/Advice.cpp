@@ -83,7 +83,7 @@ std::vector<Advice> subarch::advise(const Project &P,
   for (const Finding &F : Findings) {
     const LaunchFailure &Why = F.Failure;
     // One flag gives every source its image.
-    if (F.IsFixed ||
+    if (F.IsFixed || Why.isRisk() ||
         (Why.Kind == LaunchFailure::Registers && Cured.contains(F.Symbol)) ||
         (Why.Kind == LaunchFailure::NoImage &&
          !Missing.insert(Why.Cure).second))

@@ -41,7 +41,7 @@ private:
 
 } // namespace
 
-static KernelLimits limitsOf(const ProjectKernel &K, const Target &T) {
+KernelLimits subarch::limitsOf(const ProjectKernel &K, const Target &T) {
   KernelLimits Limits{*T.Processor};
   Limits.MayOptIn = K.mayOptIn();
   const KernelBuild *Build = K.buildFor(T.name());
@@ -59,7 +59,8 @@ static KernelLimits limitsOf(const ProjectKernel &K, const Target &T) {
   return Limits;
 }
 
-void Finder::checkLaunches(const SourceRecord &Source) {
+TargetList subarch::targetsToJudge(const SourceRecord &Source,
+                                   const TargetList &Devices) {
   // A device that runs an older image has limits of its own.
   TargetList Images = imagesOf(Source), Targets;
   for (const Target &Device : Devices)
@@ -67,6 +68,11 @@ void Finder::checkLaunches(const SourceRecord &Source) {
       Targets.add(Device);
   if (Targets.empty())
     Targets = Images;
+  return Targets;
+}
+
+void Finder::checkLaunches(const SourceRecord &Source) {
+  TargetList Targets = targetsToJudge(Source, Devices);
   for (const KernelEntry &Entry : Source.Host)
     forEachPlace(Entry, [&](ArrayRef<LaunchSite> Sites) {
       for (const Target &T : Targets) {

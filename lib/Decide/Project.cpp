@@ -23,7 +23,9 @@ bool ProjectKernel::mayOptIn() const {
   // Only this source can name an internal kernel, whatever the others are.
   return (Open && !Entry->IsInternal) || Source->Open ||
          any_of(Uses, [](const KernelUse &Use) {
-           return Use.Entry->Handle.SetsMemory || Use.Entry->Escape;
+           // Since CUDA 13.2, an attribute of the launch may allow more.
+           return Use.Entry->Handle.SetsMemory || Use.Entry->Escape ||
+                  Use.Entry->Handle.HasLaunchAttributes;
          });
 }
 

@@ -12,13 +12,22 @@ using namespace llvm;
 using namespace subarch;
 
 StringRef LaunchFailure::checkName(Type Kind) {
-  return std::array{"subarch-size", "subarch-bound", "subarch-registers",
-                    "subarch-shared-memory", "subarch-no-image"}[Kind];
+  return std::array{"subarch-size",        "subarch-bound",
+                    "subarch-registers",   "subarch-shared-memory",
+                    "subarch-no-image",    "subarch-input-size",
+                    "subarch-swapped",     "subarch-zero-grid",
+                    "subarch-index-wraps", "subarch-ballot"}[Kind];
 }
 
 std::string LaunchFailure::message(StringRef Symbol) const {
-  return formatv("this launch of '{0}' can never succeed: {1}; {2} [{3}]",
-                 sourceName(Symbol), Cause, Cure, checkName(Kind));
+  std::string Name =
+      Symbol.empty() ? "a kernel" : "'" + sourceName(Symbol) + "'";
+  if (Kind >= IndexWraps)
+    return formatv("{0} goes wrong {1}: {2}; {3} [{4}]", Name, When, Cause,
+                   Cure, checkName(Kind));
+  return formatv("this launch of {0} {1}: {2}; {3} [{4}]", Name,
+                 When.empty() ? "can never succeed" : "fails " + When, Cause,
+                 Cure, checkName(Kind));
 }
 
 std::optional<LaunchFailure> subarch::findBadSize(const LaunchSite &Site,

@@ -45,6 +45,9 @@ static json::Value toValue(const std::string &Text) {
                             : json::Object{{"hex", toHex(Text)}};
 }
 static json::Value toValue(Divisor::Dividends Form) { return uint32_t(Form); }
+static json::Value toValue(SizeFormula::Type Kind) { return uint32_t(Kind); }
+static json::Value toValue(Hazard::Type Kind) { return uint32_t(Kind); }
+static json::Value toValue(int64_t N) { return N; }
 static json::Value toValue(const Polynomial &P) { return P.str(); }
 static json::Value toValue(const ValueRanges &R) { return formatRanges(R); }
 static json::Value toValue(const ArgumentFacts &Facts) {
@@ -111,6 +114,12 @@ template <typename T> static void read(const JSONNode &Node, T &V) {
     V = Obstacle::kindNamed(Node.string());
   } else if constexpr (std::is_same_v<T, Divisor::Dividends>) {
     V = T(Node.integer(0, Divisor::Signed));
+  } else if constexpr (std::is_same_v<T, SizeFormula::Type>) {
+    V = T(Node.integer(0, SizeFormula::Choice));
+  } else if constexpr (std::is_same_v<T, Hazard::Type>) {
+    V = T(Node.integer(0, Hazard::BallotIsCut));
+  } else if constexpr (std::is_same_v<T, int64_t>) {
+    V = Node.integer(INT64_MIN, INT64_MAX);
   } else if constexpr (std::is_same_v<T, Polynomial>) {
     if (V = Polynomial::parse(Node.string()); !V.isKnown())
       Node.fail("expected a polynomial");

@@ -134,8 +134,11 @@ Contents::Contents(const Report &R)
             {"specialized", "with a copy", Copied},
             {"spilling", "that spill", Spilling},
             {"failing", "failing launches",
-             R.Findings.size() -
-                 count_if(R.Findings, std::mem_fn(&Finding::IsFixed))}};
+             size_t(count_if(R.Findings, std::mem_fn(&Finding::willFail)))},
+            {"risks", "risks from inputs",
+             size_t(count_if(R.Findings, [](const Finding &F) {
+               return F.Failure.isRisk();
+             }))}};
 }
 
 void subarch::printDiagnostic(raw_ostream &OS, const SourcePlace &Place,
@@ -165,6 +168,12 @@ json::Value subarch::asJSON(const Finding &F) {
   Result["message"] = json::fixUTF8(F.Failure.message(F.Symbol));
   Result["cure"] = F.Failure.Cure;
   Result["fixed"] = F.IsFixed;
+  Result["risk"] = F.Failure.isRisk();
+  Result["cause"] = json::fixUTF8(F.Failure.Cause);
+  if (!F.Failure.When.empty()) {
+    Result["when"] = json::fixUTF8(F.Failure.When);
+    Result["set_at"] = asJSON(F.SetAt);
+  }
   return Result;
 }
 

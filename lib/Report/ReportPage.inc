@@ -21,10 +21,10 @@ h2 { font-size: 16px; margin: 24px 0 6px; }
 .scroll { overflow: auto; max-height: 70vh; }
 table { border-collapse: collapse; width: 100%; }
 th, td { padding: 4px 10px; border-bottom: 1px solid var(--line); text-align: left; vertical-align: top; }
-#advice td:nth-child(-n+2), #misses td:last-child, #kernels td:first-child { font-family: monospace; }
-#advice td:nth-child(2), #misses td:last-child, #kernels td:first-child {
+#risks td:not(:nth-child(4)), #advice td:nth-child(-n+2), #misses td:last-child, #kernels td:first-child { font-family: monospace; }
+#risks td:nth-child(2), #advice td:nth-child(2), #misses td:last-child, #kernels td:first-child {
   width: 22%; min-width: 140px; max-width: 0; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
-#advice td:first-child { overflow-wrap: anywhere; min-width: 160px; }
+#risks td:is(:first-child, :last-child), #advice td:first-child { overflow-wrap: anywhere; min-width: 160px; }
 #misses td:first-child, #kernels :is(th, td):nth-child(n+5) { text-align: right; }
 #kernels :is(th, td) { white-space: nowrap; }
 #kernels th { position: sticky; top: 0; background: Canvas; }
@@ -41,6 +41,8 @@ svg text { fill: CanvasText; font-size: 11px; }
 <div id="totals"></div>
 <h2>Most worth doing</h2>
 <div class="scroll"><table id="advice"><thead><tr><th>Place<th>Kernel<th>Do<th>Gain</thead><tbody></tbody></table></div>
+<h2>Launches that fail for some sizes</h2>
+<div class="scroll"><table id="risks"><thead><tr><th>Place<th>Kernel<th>Fails<th>Because<th>The size is set at</thead><tbody></tbody></table></div>
 <h2>Why kernels get no bound</h2>
 <div class="scroll"><table id="misses"><thead><tr><th>Kernels<th>Reason<th>Such as</thead><tbody></tbody></table></div>
 <h2>Kernels</h2>
@@ -56,7 +58,7 @@ svg text { fill: CanvasText; font-size: 11px; }
 <script type="application/json" id="data">@DATA@</script>
 <script>
 const $ = selector => document.querySelector(selector);
-const {root, totals, advice, misses, kernels} = JSON.parse($("#data").textContent);
+const {root, totals, advice, findings, misses, kernels} = JSON.parse($("#data").textContent);
 const short = path => root.length > 1 && path.startsWith(root + "/") ? path.slice(root.length + 1) : path;
 const add = (parent, tag, properties) => Object.assign(parent.appendChild(document.createElement(tag)), properties);
 const addRow = (body, cells) => {
@@ -68,12 +70,16 @@ const addRow = (body, cells) => {
 $("#root").textContent = root;
 for (const [key, label] of Object.entries({
     sources: "sources", unread: "sources not read", kernels: "kernels", bounded: "bounded by their launches",
-    specialized: "with a copy", spilling: "that spill", failing: "failing launches"})) {
+    specialized: "with a copy", spilling: "that spill", failing: "failing launches", risks: "risks from inputs"})) {
   const box = add($("#totals"), "div");
   add(box, "b", {textContent: totals[key], className: totals[key] && /unread|failing/.test(key) ? "worse" : ""});
   box.append(label);
 }
 for (const a of advice) addRow($("#advice tbody"), [`${short(a.file)}:${a.line}`, a.kernel, a.action, a.gain]);
+const risks = findings.filter(f => f.when);
+for (const f of risks)
+  addRow($("#risks tbody"), [`${short(f.file)}:${f.line}`, f.kernel, f.when, f.cause, `${short(f.set_at.file)}:${f.set_at.line}`]);
+if (!risks.length) $("#risks").replaceWith("None was found.");
 for (const m of misses) addRow($("#misses tbody"), [m.kernels, m.reason, m.example]);
 if (!advice.length) $("#advice").replaceWith("Nothing was found.");
 if (!misses.length) $("#misses").replaceWith("No kernel misses one.");

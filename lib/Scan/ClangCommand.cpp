@@ -8,6 +8,8 @@
 #include "Command/ClangFlags.h"
 #include "Compiler.h"
 #include "Support/ScratchFile.h"
+#include "subarch/Model/SourceRecord.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
@@ -75,7 +77,30 @@ static void actAsHIPCC(SmallVectorImpl<const char *> &Given,
       Given);
 }
 
-static Expected<CommandLine> parse(const CompileCommand &Command) {
+/// The project's compiler may have targets that the table or this LLVM lacks.
+static void dropUnknownTargets(SmallVectorImpl<const char *> &Given,
+                               StringSaver &Saver, Words &Dropped) {
+  for (const char *&Word : Given) {
+    auto [Flag, List] = StringRef(Word).split('=');
+    if (Flag != "--offload-arch" && Flag != "--cuda-gpu-arch")
+      continue;
+    SmallVector<StringRef> Names(split(List, ','));
+    erase_if(Names, [&](StringRef Name) {
+      const Arch *A = processorOf(Name);
+      bool IsUnknown = (Name.starts_with("gfx") || Name.starts_with("sm_")) &&
+                       (!A || A->FirstLLVM > compat::Release);
+      if (IsUnknown)
+        Dropped.push_back(Name.str());
+      return IsUnknown;
+    });
+    Word = Names.empty() ? nullptr
+                         : Saver.save(Flag + "=" + join(Names, ",")).begin();
+  }
+  erase(Given, nullptr);
+}
+
+static Expected<CommandLine> parse(const CompileCommand &Command,
+                                   Words &UnknownTargets) {
   BumpPtrAllocator Memory;
   StringSaver Saver(Memory);
   SmallVector<const char *> Given(
@@ -87,6 +112,7 @@ static Expected<CommandLine> parse(const CompileCommand &Command) {
     actAsHIPCC(Given, Saver);
   erase_if(Given,
            [](StringRef Word) { return Word.starts_with("--subarch-report"); });
+  dropUnknownTargets(Given, Saver, UnknownTargets);
   return CommandLine::parse(Given);
 }
 
@@ -105,7 +131,8 @@ static types::ID typeOf(const CompileCommand &Command,
 }
 
 Language scan::languageForClang(const CompileCommand &Command) {
-  std::optional<CommandLine> Line = expectedToOptional(parse(Command));
+  Words Unknown;
+  std::optional<CommandLine> Line = expectedToOptional(parse(Command, Unknown));
   types::ID Type = typeOf(Command, Line ? &*Line : nullptr);
   return types::isCuda(Type) || types::isHIP(Type)      ? Language::GPU
          : Type == types::TY_C || Type == types::TY_CXX ? Language::Host
@@ -132,7 +159,7 @@ void ClangCommand::findToolkit() {
 Error ClangCommand::read() {
   Name = isHIPCC(Command) ? "hipcc" : "clang";
   CommandLine &Line = Context.Line;
-  if (Error E = parse(Command).moveInto(Line))
+  if (Error E = parse(Command, UnknownTargets).moveInto(Line))
     return E;
   // It is among the arguments now, and hipcc would read it again.
   unsetenv("HIPCC_COMPILE_FLAGS_APPEND");
@@ -152,8 +179,8 @@ Error ClangCommand::read() {
   Maker = !Targets.empty()     ? Targets.front().vendor()
           : types::isHIP(Type) ? Vendor::AMD
                                : Vendor::NVIDIA;
-  NamesTargets = !Targets.empty();
-  if (!NamesTargets)
+  NamesTargets = !Targets.empty() && UnknownTargets.empty();
+  if (Targets.empty())
     Targets.add({findArch(byVendor(Maker, "sm_75", "gfx906"))});
   // The link decides the registers, and only NVIDIA refuses a launch for them.
   if (byVendor(Maker, Line.has(options::OPT_foffload_lto_EQ), false))

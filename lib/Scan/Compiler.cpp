@@ -9,14 +9,14 @@
 #include "subarch/Support/Spelling.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace subarch;
 using namespace subarch::scan;
 
 static bool isNVCC(const CompileCommand &Command) {
-  return sys::path::filename(Command.Program).contains("nvcc");
+  return sys::path::filename(Command.Program).contains("nvcc") ||
+         isForNVCCWrapper(Command);
 }
 
 std::string scan::findProgram(const CompileCommand &Command) {
@@ -27,7 +27,17 @@ std::string scan::findProgram(const CompileCommand &Command) {
 Language scan::languageOf(const CompileCommand &Command) {
   // Files of options are named from there.
   consumeError(errorCodeToError(sys::fs::set_current_path(Command.Folder)));
-  return isNVCC(Command) ? languageForNVCC(Command) : languageForClang(Command);
+  if (isNVCC(Command))
+    return languageForNVCC(Command);
+  Language Kind = languageForClang(Command);
+  // Some script may compile it as CUDA. The scan then says that it cannot.
+  if (auto File = Kind == Language::Host && !isCompiler(Command.Program)
+                      ? expectedToOptional(readInputFile(Command.Source))
+                      : std::nullopt)
+    if (StringRef Text = (*File)->getBuffer();
+        Text.contains("<<<") || Text.contains("__global__"))
+      return Language::GPU;
+  return Kind;
 }
 
 Words scan::quietFlags(ArrayRef<ClangArg> Arguments, PathMap Map) {
@@ -64,7 +74,7 @@ Compiler::create(const CompileCommand &Command, const Installation &Tree) {
         "its command does not name it; write the database again");
   // A database may list any program, and only a compiler is to be run.
   StringRef Name = sys::path::filename(Command.Program);
-  if (!Regex("clang|(cc|CC|cxx|\\+\\+|icp?x|nvc)([-_.][^/]*)?$").match(Name))
+  if (!isCompiler(Command.Program))
     return createStringError(quote(Command.Program) +
                              " is not known as a compiler; the scan reads the "
                              "commands of nvcc, hipcc, clang and GCC");

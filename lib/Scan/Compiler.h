@@ -42,6 +42,8 @@ public:
   /// Such as "nvcc".
   std::string Name;
   TargetList Targets;
+  /// Those that it names besides.
+  Words UnknownTargets;
   bool NamesTargets = true;
   bool IsDeviceOnly = false;
   /// Whether it is one of Subarch's drivers.
@@ -68,6 +70,8 @@ std::unique_ptr<Compiler> createNVCCCommand(const CompileCommand &Command,
                                             const Installation &Tree);
 std::unique_ptr<Compiler> createClangCommand(const CompileCommand &Command,
                                              const Installation &Tree);
+/// Kokkos's nvcc_wrapper compiles C++ as CUDA, and may stand behind a launcher.
+bool isForNVCCWrapper(const CompileCommand &Command);
 Language languageForNVCC(const CompileCommand &Command);
 Language languageForClang(const CompileCommand &Command);
 /// GCC's or clang's flags, without those that write files.

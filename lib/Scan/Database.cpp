@@ -16,6 +16,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/StringSaver.h"
 #include "llvm/Support/xxhash.h"
 
@@ -30,6 +31,11 @@ static constexpr StringLiteral HowToMake =
 static std::string fromFolder(StringRef Folder, StringRef Path) {
   return canonicalPath(sys::path::is_absolute(Path) ? Twine(Path)
                                                     : Folder + "/" + Path);
+}
+
+bool scan::isCompiler(StringRef Program) {
+  static const Regex Name("clang|(cc|CC|cxx|\\+\\+|icp?x|nvc)([-_.][^/]*)?$");
+  return Name.match(sys::path::filename(Program));
 }
 
 static bool readEntry(const json::Value &Entry, StringRef Base,
@@ -49,10 +55,19 @@ static bool readEntry(const json::Value &Entry, StringRef Base,
     cl::TokenizeGNUCommandLine(Line, Saver, Tokens);
     Given.assign(Tokens.begin(), Tokens.end());
   }
-  auto Compiler = find_if(Given, [](StringRef Word) {
-    return !is_contained({"ccache", "distcc", "icecc", "sccache"},
-                         sys::path::filename(Word));
+  auto IsLauncher = [](StringRef Word) {
+    return is_contained({"buildcache", "ccache", "distcc", "env", "icecc",
+                         "nice", "sccache", "time"},
+                        sys::path::filename(Word));
+  };
+  // Any other launcher stands right before the compiler.
+  auto Compiler = find_if(Given, [&](StringRef Word) {
+    return !IsLauncher(Word) && !Word.contains('=');
   });
+  if (Given.end() - Compiler > 1 && !isCompiler(*Compiler) &&
+      isCompiler(Compiler[1]) && !sys::path::has_extension(Compiler[1]) &&
+      !StringRef(Compiler[1]).starts_with("-"))
+    ++Compiler;
   if (Compiler == Given.end()) {
     Where.report("expected a \"command\" or \"arguments\"");
     return false;

@@ -30,6 +30,9 @@ llvm::Expected<std::vector<CompileCommand>> readDatabase(llvm::StringRef Path);
 /// The file that readDatabase() reads.
 std::string databaseFile(llvm::StringRef Path);
 
+/// Whether \p Program is named like a compiler.
+bool isCompiler(llvm::StringRef Program);
+
 } // namespace subarch::scan
 
 #endif // SUBARCH_LIB_SCAN_DATABASE_H

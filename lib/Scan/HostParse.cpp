@@ -10,6 +10,7 @@
 #include "Backend/Clang/JobEdits.h"
 #include "Backend/NVCC/Disguise.h"
 #include "Configurations.h"
+#include "Sizes/FlowReader.h"
 #include "subarch/Analysis/Host/Graphs.h"
 #include "subarch/Analysis/Host/Launches.h"
 #include "subarch/Report/Report.h"
@@ -71,7 +72,24 @@ static void addDeclarations(const FunctionDecl &Kernel, StringRef Symbol,
           false;
 }
 
-static void addFiles(const SourceManager &Sources, SourceRecord &Record) {
+/// Whether the bound of \p Kernel is more than a literal.
+static bool hasComputedBound(const FunctionDecl *Kernel) {
+  auto *Bound = Kernel->getAttr<clang::CUDALaunchBoundsAttr>();
+  auto *Flat = Kernel->getAttr<clang::AMDGPUFlatWorkGroupSizeAttr>();
+  const clang::Expr *Most = Bound  ? Bound->getMaxThreads()
+                            : Flat ? Flat->getMax()
+                                   : nullptr;
+  if (!Most)
+    return false;
+  const SourceManager &Sources = Kernel->getASTContext().getSourceManager();
+  SourceLocation At = Most->IgnoreParenImpCasts()->getBeginLoc();
+  return !isa<clang::IntegerLiteral>(Most->IgnoreParenImpCasts()) ||
+         Sources.getSpellingLineNumber(At) !=
+             Sources.getExpansionLineNumber(At);
+}
+
+/// Returns whether one of the files asks for the target.
+static bool addFiles(const SourceManager &Sources, SourceRecord &Record) {
   std::map<StringRef, StringRef> AsNamed;
   for (unsigned I = 0; I < Sources.local_sloc_entry_size(); ++I)
     if (const auto &Entry = Sources.getLocalSLocEntry(I);
@@ -84,9 +102,18 @@ static void addFiles(const SourceManager &Sources, SourceRecord &Record) {
   for (auto [Name, Contents] : AsNamed) {
     StringRef Folder = sys::path::parent_path(Name);
     Folders.insert(canonicalPath(Folder.empty() ? "." : Folder));
-    Record.Files.push_back(digestOf(canonicalPath(Name), Contents));
+    // Clang has seen such a file with its chevrons joined.
+    FileDigest Read = digestOf(canonicalPath(Name), Contents);
+    if (auto Raw = MemoryBuffer::getFile(Name);
+        Raw && joinChevrons((*Raw)->getBuffer().str()) == Contents)
+      Read = digestOf(Read.Path, (*Raw)->getBuffer());
+    Record.Files.push_back(Read);
   }
   Record.Folders = {Folders.begin(), Folders.end()};
+  return any_of(make_second_range(AsNamed), [](StringRef Text) {
+    return Text.contains("__CUDA_ARCH__") || Text.contains("__gfx") ||
+           Text.contains("__GFX") || Text.contains("__AMDGCN_WAVEFRONT_SIZE");
+  });
 }
 
 namespace {
@@ -113,7 +140,7 @@ private:
 } // namespace
 
 void SurveyAction::read(Module &M) {
-  addFiles(getCompilerInstance().getSourceManager(), Record);
+  bool TestsTarget = addFiles(getCompilerInstance().getSourceManager(), Record);
   ProofOptions Options;
   Options.SizesOnly = true;
   Expected<FactsFile> Found = findLaunches(M, Options);
@@ -126,8 +153,10 @@ void SurveyAction::read(Module &M) {
   if (const Function *Edit = findUse(M, mayEditGraph))
     Record.GraphEdit = Edit->getName();
   SmallPtrSet<const Function *, 8> Stubs;
+  StringMap<std::string> Symbols;
   for (const HostKernel &K : findHostKernels(M)) {
     Stubs.insert(K.Stub);
+    Symbols[K.Stub->getName()] = K.DeviceName;
     if (const FunctionDecl *Kernel = declarationOf(*K.Stub);
         Kernel && !K.Stub->isDeclarationForLinker())
       addDeclarations(*Kernel, K.DeviceName, Record);
@@ -136,17 +165,18 @@ void SurveyAction::read(Module &M) {
   for (const Function &F : M)
     if (F.isDeclaration() && !Stubs.contains(&F) && F.hasAddressTaken())
       Record.Named.push_back(F.getName().str());
+  std::vector<const FunctionDecl *> Emitted;
+  for (const Function &F : M)
+    if (const FunctionDecl *D = declarationOf(F); D && !F.isDeclaration())
+      Emitted.push_back(D);
+  Record.Flow = readSizeFlow(Emitted, Symbols, Record.Source);
+  Record.BoundsMayVary = TestsTarget && any_of(Emitted, hasComputedBound);
+
   if (!Build)
     return;
   Build->readSkipped();
-  std::vector<const clang::Decl *> Emitted;
-  for (const Function &F : M)
-    if (const clang::Decl *D =
-            getCodeGenerator()->GetDeclForMangledName(F.getName());
-        D && !F.isDeclaration())
-      Emitted.push_back(D);
-  Record.Mentions =
-      findMentions(getCompilerInstance().getASTContext(), *Build, Emitted);
+  Record.Mentions = findMentions(getCompilerInstance().getASTContext(), *Build,
+                                 to_vector_of<const clang::Decl *>(Emitted));
   for (StringRef Name : Build->skipped().keys())
     Record.Skipped.push_back(Name.str());
 }
@@ -185,30 +215,40 @@ static Expected<Words> hostJob(const Compiler &C, const Installation &Tree,
 
 Error scan::parseHost(const Compiler &C, const Installation &Tree,
                       SourceRecord &Record, const ProjectTree *ToEdit) {
-  // Clang lacks some of nvcc's built-ins. Only relocatable device code can
-  // launch, and only an edit needs more of that than machine code shows.
-  bool SkipsDeviceCode = C.Name == "nvcc" && !(ToEdit && C.IsRelocatable);
-  auto Parse = [&](const Words &Job) -> Error {
-    if (Error E = HostAction::run(Job, std::make_unique<SurveyAction>(
-                                           Record, ToEdit, SkipsDeviceCode)))
+  Expected<Words> Job = hostJob(C, Tree, Record.Source);
+  if (!Job)
+    return Job.takeError();
+  auto Parse = [&](const Words &Job, bool SkipsDeviceCode) -> Error {
+    if (Error E = HostAction::run(
+            Job,
+            std::make_unique<SurveyAction>(Record, ToEdit, SkipsDeviceCode),
+            /*IsForNVCC=*/!C.Preprocessor.empty()))
       return createStringError("clang cannot parse it: " +
                                toString(std::move(E)));
     return Record.Problem.empty() ? Error::success()
                                   : createStringError(Record.Problem);
   };
-  Expected<Words> Job = hostJob(C, Tree, Record.Source);
-  if (!Job)
-    return Job.takeError();
+  // An error in device code need not stop the reading of the rest.
+  auto ParseEither = [&](const Words &Job) -> Error {
+    if (!errorToBool(Parse(Job, /*SkipsDeviceCode=*/false)))
+      return Error::success();
+    // Relocatable code may launch, and only its source shows all that it names.
+    if (C.IsRelocatable)
+      Record.Open = {Obstacle::NoOwnFigures,
+                     "clang cannot parse its device code"};
+    return Parse(Job, /*SkipsDeviceCode=*/true);
+  };
   if (!C.Preprocessor.empty()) {
     auto Macros = nvcc::predefinedBy({C.Preprocessor});
     if (!Macros)
       return Macros.takeError();
     Words Disguised = *Job;
     append_range(Disguised, nvcc::disguiseFlags(*Macros));
-    if (!errorToBool(Parse(Disguised)))
+    if (!errorToBool(ParseEither(Disguised)))
       return Error::success();
+    Error E = ParseEither(*Job);
     Record.Open = Obstacle::OtherBranches;
-    SkipsDeviceCode = C.Name == "nvcc";
+    return E;
   }
-  return Parse(*Job);
+  return ParseEither(*Job);
 }

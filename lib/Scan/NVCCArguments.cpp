@@ -122,8 +122,14 @@ void Parser::takeUnknown(ArrayRef<const char *> Given, unsigned &Index) {
   // Clang's table knows which of its flags take the next word as their value.
   unsigned First = Index;
   opt::InputArgList List(Given.begin(), Given.end());
-  compat::getDriverOptTable().ParseOneArg(
+  std::unique_ptr<opt::Arg> Known = compat::getDriverOptTable().ParseOneArg(
       List, Index, opt::Visibility(options::ClangOption));
+  if (Known && (Known->getOption().matches(options::OPT_UNKNOWN) ||
+                Known->getSpelling() == "--")) {
+    Result.Unknown.emplace_back(Given[First]);
+    Index = First + 1;
+    return;
+  }
   Index = std::clamp<unsigned>(Index, First + 1, Given.size());
   for (const char *Word : Given.slice(First, Index - First))
     Result.Options.push_back({Opt::Xcompiler, Word});

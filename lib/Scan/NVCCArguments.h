@@ -36,10 +36,12 @@ public:
   }
   Words values(Opt ID) const;
 
-  /// The values of options for other tools are single words. An unknown option
-  /// counts as -Xcompiler's.
+  /// The values of options for other tools are single words. One of clang's or
+  /// GCC's counts as -Xcompiler's.
   std::vector<Argument> Options;
   Words Inputs;
+  /// Options that neither the table nor clang has.
+  Words Unknown;
   /// Only has what is meant for Subarch.
   Invocation Ours;
 };

@@ -41,9 +41,19 @@ private:
 
 } // namespace
 
+bool scan::isForNVCCWrapper(const CompileCommand &Command) {
+  return sys::path::filename(Command.Program).starts_with("nvcc_wrapper") ||
+         (is_contained(Command.Arguments, "-DKOKKOS_DEPENDENCE") &&
+          any_of(Command.Arguments,
+                 [](StringRef Word) { return Word.starts_with("-arch=sm_"); }));
+}
+
 static Expected<nvcc::Arguments> parseForNVCC(const CompileCommand &Command) {
+  Words Given = Command.Arguments;
+  if (isForNVCCWrapper(Command) && sys::path::extension(Command.Source) != ".c")
+    append_range(Given, Words{"-x", "cu"});
   return nvcc::Arguments::parse(
-      ArrayRef(argumentVector("", Command.Arguments)).drop_front());
+      ArrayRef(argumentVector("", Given)).drop_front());
 }
 
 Language scan::languageForNVCC(const CompileCommand &Command) {
@@ -89,6 +99,8 @@ Error NVCCCommand::read() {
     WhyNoFigures = LeavesCodeToLink;
   Preprocessor = Read.HostCompiler;
   Targets = Read.Targets;
+  UnknownTargets = Read.UnknownTargets;
+  NamesTargets &= UnknownTargets.empty();
   IsRelocatable = Read.IsRelocatable;
   return Error::success();
 }
@@ -105,6 +117,14 @@ static Words quietWords(ArrayRef<std::string> Given, PathMap Map) {
 
 Words NVCCCommand::forSubarch(const TargetList &For, PathMap Map) const {
   Words Result = quietWords(Read.Flags, Map);
+  if (languageForNVCC(Command) == Language::Host) {
+    append_range(
+        Result,
+        Words{"-idirafter", Read.Toolkit + "/include", "-x",
+              sys::path::extension(Command.Source) == ".c" ? "c" : "c++",
+              Command.Source});
+    return Result;
+  }
   append_range(Result, nvcc::targetFlags(For));
   append_range(Result, Words{"-x", "cuda", Map(Command.Source)});
   return Result;
@@ -121,7 +141,17 @@ static Error checkForShell(StringRef Value, bool IsQuoted) {
 
 /// All but the phase, the targets and the source.
 Expected<Words> NVCCCommand::start(StringRef Output, PathMap Map) const {
-  Words Result = {Command.Program}, ForHost = Args.values(Opt::Xcompiler);
+  // A wrapper would not pass on all of these options.
+  Words Result = {isForNVCCWrapper(Command) ? Read.Toolkit + "/bin/nvcc"
+                                            : Command.Program},
+        ForHost = Args.values(Opt::Xcompiler);
+  // Only the command's own nvcc may know an option that is new.
+  for (const std::string &Word :
+       findProgram(Command).empty() ? Words() : Args.Unknown) {
+    if (Error E = checkForShell(Word, /*IsQuoted=*/false))
+      return E;
+    append_range(Result, Words{"-forward-unknown-to-host-compiler", Word});
+  }
   for (const auto &[ID, Given] : Args.Options) {
     const nvcc::OptionInfo &Info = nvcc::infoOf(ID);
     if (is_contained(

@@ -10,6 +10,8 @@
 #include "Backend/NVCC/HostView.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Regex.h"
 
@@ -63,9 +65,12 @@ static Error readTargets(const Arguments &Args, const Toolchain &Tools,
     R.UsesLTO |= Value != A.Value;
     Flags.push_back(infoOf(A.ID).Short.str() + "=" + Value);
     // With no GPU, nvcc takes its default.
-    if (Value == "native" &&
-        errorToBool(resolveTargets({Flags.back()}, Tools, Quiet).takeError()))
-      Flags.pop_back();
+    if (A.ID == Opt::Code ||
+        !errorToBool(resolveTargets({Flags.back()}, Tools, Quiet).takeError()))
+      continue;
+    Flags.pop_back();
+    if (Value != "native")
+      R.UnknownTargets.push_back(Value);
   }
   append_range(Flags, Args.Ours.OwnTargets);
   if (all_of(Flags,
@@ -104,6 +109,14 @@ Expected<Reading> Reading::of(const Arguments &Args, const Installation &Tree) {
              "-D__NVCC__",
              "-Qunused-arguments",
              "-Wno-everything"};
+  // Clang's own header means the toolkit's cuda.h, and the project may have
+  // one.
+  append_range(
+      R.Flags,
+      Words{"-Xclang", "-remap-file", "-Xclang",
+            formatv("{0}/lib/clang/{1}/include/cuda.h;{2}/include/cuda.h",
+                    sys::path::parent_path(Installation::llvmBinDir()),
+                    LLVM_VERSION_MAJOR, R.Toolkit)});
   if (Error E = addVersionMacros(R))
     return E;
   if (Error E = readTargets(Args, Context.toolchain(), R))
@@ -121,7 +134,7 @@ Expected<Reading> Reading::of(const Arguments &Args, const Installation &Tree) {
   if (Args.has(Opt::Optimize))
     R.Flags.push_back("-O" + Args.value(Opt::Optimize).str());
   if (Args.has(Opt::Standard))
-    R.Flags.push_back("-std=" + Args.value(Opt::Standard).str());
+    R.Flags.push_back("-std=gnu" + Args.value(Opt::Standard).substr(1).str());
   if (Args.has(Opt::DeviceDebug))
     R.Flags.emplace_back("-D__CUDACC_DEBUG__");
   if (Args.value(Opt::DefaultStream) == "per-thread")

@@ -22,6 +22,7 @@ struct Reading {
   /// The program that -ccbin or NVCC_CCBIN names.
   std::string HostCompiler;
   TargetList Targets;
+  Words UnknownTargets;
   bool UsesLTO = false, IsRelocatable = false;
   /// All but the targets, the phase and the files.
   Words Flags;

@@ -45,12 +45,16 @@ static void printText(raw_ostream &OS, const Results &R) {
     const Finding &F = Rest.front();
     size_t Alike = Rest.take_while([&](const Finding &Other) {
                          return Other.Place == F.Place &&
+                                Other.SetAt == F.SetAt &&
                                 Other.Failure.Cause == F.Failure.Cause &&
                                 Other.IsFixed == F.IsFixed;
                        })
                        .size();
     Rest = Rest.drop_front(Alike);
     printDiagnostic(OS, F.Place, "warning", F.Failure.message(F.Symbol));
+    if (F.SetAt.Line &&
+        (F.SetAt.File != F.Place.File || F.SetAt.Line != F.Place.Line))
+      printDiagnostic(OS, F.SetAt, "note", "the size is set here");
     if (Alike > 1)
       printDiagnostic(OS, F.Place, "note",
                       Twine(Alike - 1) + " more instantiations fail alike");
@@ -97,68 +101,10 @@ static json::Value asDocument(const Results &R) {
                       {"unread", std::move(Unread)}};
 }
 
-/// Code hosts match a relative URI against the repository's files.
-static json::Value sarifLocations(const SourcePlace &Place) {
-  StringRef Path = pathBelow(canonicalPath("."), Place.File);
-  std::string URI = Path.starts_with("/") ? "file://" : "";
-  for (char C : Path)
-    URI += isAlnum(C) || StringRef("/-._~").contains(C)
-               ? std::string(1, C)
-               : "%" + toHex(StringRef(&C, 1));
-  return json::Array{json::Object{
-      {"physicalLocation",
-       json::Object{
-           {"artifactLocation", json::Object{{"uri", URI}}},
-           {"region",
-            json::Object{{"startLine", std::max(Place.Line, 1U)},
-                         {"startColumn", std::max(Place.Column, 1U)}}}}}}};
-}
-
-static json::Value asSARIF(const Results &R) {
-  auto Text = [](StringRef Message) {
-    return json::Object{{"text", json::fixUTF8(Message)}};
-  };
-  json::Array Rules, Found, Unread;
-  for (auto [Kind, Meaning] :
-       {std::pair{LaunchFailure::Size,
-                  "A block or grid is beyond the target's limits."},
-        {LaunchFailure::Bound, "A block is larger than the kernel's bound."},
-        {LaunchFailure::Registers, "A block needs too many registers."},
-        {LaunchFailure::SharedMemory, "A block needs too much shared memory."},
-        {LaunchFailure::NoImage, "A source has no image for the device."}})
-    Rules.push_back(json::Object{{"id", LaunchFailure::checkName(Kind)},
-                                 {"shortDescription", Text(Meaning)}});
-  for (const Finding &F : R.Findings)
-    if (!F.IsFixed)
-      Found.push_back(
-          json::Object{{"ruleId", LaunchFailure::checkName(F.Failure.Kind)},
-                       {"level", "warning"},
-                       {"message", Text(F.Failure.message(F.Symbol))},
-                       {"locations", sarifLocations(F.Place)}});
-  for (const SourceRecord &Source : unread(R))
-    Unread.push_back(
-        json::Object{{"level", "error"},
-                     {"message", Text(Source.Problem)},
-                     {"locations", sarifLocations({Source.Source})}});
-  json::Object Driver{{"name", "subarch"},
-                      {"version", SUBARCH_VERSION},
-                      {"rules", std::move(Rules)}};
-  json::Object Invocation{{"executionSuccessful", Unread.empty()}};
-  Invocation["toolExecutionNotifications"] = std::move(Unread);
-  json::Object Run{{"tool", json::Object{{"driver", std::move(Driver)}}},
-                   {"invocations", json::Array{std::move(Invocation)}},
-                   {"results", std::move(Found)}};
-  return json::Object{
-      {"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/"
-                  "schemas/sarif-schema-2.1.0.json"},
-      {"version", "2.1.0"},
-      {"runs", json::Array{std::move(Run)}}};
-}
-
 void Results::print(raw_ostream &OS) const {
   if (Asked.Format == "text")
     return printText(OS, *this);
-  OS << (Asked.Format == "json" ? asDocument(*this) : asSARIF(*this)) << '\n';
+  OS << (Asked.Format == "json" ? asDocument(*this) : asSARIF()) << '\n';
 }
 
 static std::string counted(size_t N, StringRef One, StringRef Many) {
@@ -185,6 +131,12 @@ void Results::printSummary(raw_ostream &OS) const {
       Note() << Source.Source
              << " parses only with clang's own macros, so nvcc may see other "
                 "launches; no kernel is proved or given a bound\n";
+  for (const SourceRecord &Source : Whole.sources())
+    for (const std::string &Name : Source.UnknownTargets)
+      if (Said.insert(Name).second)
+        Note() << "the target '" << Name
+               << "' is not known, and is not judged\n";
+
   auto IsUnmeasured = [](const ProjectKernel &K) {
     return K.Builds.empty() && K.maxThreads() && K.Source->Problem.empty();
   };
@@ -205,9 +157,13 @@ void Results::printSummary(raw_ostream &OS) const {
               "are yours to rule out\n";
   OS << "subarch: " << counted(Whole.sources().size(), "source", "sources")
      << ", " << Unread << " not read, "
-     << counted(Findings.size() -
-                    count_if(Findings, std::mem_fn(&Finding::IsFixed)),
+     << counted(count_if(Findings, std::mem_fn(&Finding::willFail)),
                 "launch that will fail", "launches that will fail");
+  if (size_t Risks = count_if(
+          Findings, [](const Finding &F) { return F.Failure.isRisk(); }))
+    OS << ", " << counted(Risks, "risk", "risks");
+  if (Hidden)
+    OS << ", " << Hidden << " in the baseline";
   if (Asked.Fixes)
     OS << ", " << counted(Bounds, "bound", "bounds")
        << (Asked.PrintsDiff ? " to write" : " written");

@@ -19,6 +19,10 @@ struct Results {
   /// Those that are refused too.
   llvm::ArrayRef<Fix> Fixes;
 
+  /// How many findings a baseline has taken out.
+  size_t Hidden = 0;
+
+  llvm::json::Value asSARIF() const;
   void print(llvm::raw_ostream &OS) const;
   /// Names the sources that were not read, and counts everything.
   void printSummary(llvm::raw_ostream &OS) const;

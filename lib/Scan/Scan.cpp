@@ -8,10 +8,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "subarch/Scan/Scan.h"
+#include "Baseline.h"
 #include "Output.h"
 #include "Support/ScratchFolder.h"
 #include "Survey.h"
 #include "Workers.h"
+#include "subarch/Facts/SourceNames.h"
 #include "subarch/Report/Report.h"
 #include "subarch/Support/Spelling.h"
 #include "llvm/Support/Path.h"
@@ -32,6 +34,7 @@ public:
   void readGPUSources();
   Error checkNames() const;
   void readHostSources();
+  void readCallers();
   void tryFixes();
   Expected<Verdict> finish(raw_ostream &OS);
 
@@ -49,6 +52,7 @@ private:
   Workers Pool;
   ProjectTree Own;
   WrittenEntries Declared;
+  Baseline Accepted;
   std::vector<Regex> Exclusions;
   /// All that a bound rests on.
   std::vector<FileDigest> Read;
@@ -116,7 +120,7 @@ Error Scanner::applyFilters() {
 }
 
 Error Scanner::checkNames() const {
-  for (StringRef Output : {Asked.Report, Asked.Facts})
+  for (StringRef Output : {Asked.Report, Asked.Facts, Asked.NewBaseline})
     if (std::string Path = canonicalPath(Output);
         any_of(Read, [&](const FileDigest &File) { return File.Path == Path; }))
       return createStringError(quote(Output) + " is a file of the project; "
@@ -141,7 +145,7 @@ Error Scanner::chooseSources() {
     return Commands.takeError();
   if (!Commands->empty())
     Own = ProjectTree(Database, *Commands);
-  for (StringRef Output : {Asked.Report, Asked.Facts}) {
+  for (StringRef Output : {Asked.Report, Asked.Facts, Asked.NewBaseline}) {
     if (Output.empty() || isStream(Output))
       continue;
     std::string Path = canonicalPath(Output);
@@ -160,6 +164,10 @@ Error Scanner::chooseSources() {
         "--facts and --report name one file; give each its own");
   if (Error E = Declared.read(Asked.Facts))
     return E;
+
+  if (!Asked.Baseline.empty())
+    if (Error E = Baseline::read(Asked.Baseline).moveInto(Accepted))
+      return E;
 
   std::string Here = canonicalPath(".");
   for (CompileCommand &Command : *Commands)
@@ -187,6 +195,20 @@ static void keepWhatMatters(SourceRecord &Record, const Options &Asked) {
       Settled.insert(K.Entry->Name);
   for (const Finding &F : findFailingLaunches(Alone, isSilenced, Asked.Devices))
     Settled.erase(F.Symbol);
+  // A launch of constants has been judged, unless its kernel has opted in.
+  SizeFlow &Flow = Record.Flow;
+  erase_if(Flow.Launches, [&](const SizedLaunch &L) {
+    return Flow.OptIns.empty() && Flow.Hazards.empty() &&
+           all_of(L.Sizes, [](const SizeFormula &F) {
+             return F.Kind == SizeFormula::Number ||
+                    F.Kind == SizeFormula::Trusted;
+           });
+  });
+  for (const SizedLaunch &L : Flow.Launches)
+    Settled.erase(L.Kernel.Key);
+  for (const SizedCall &Call : Flow.Calls)
+    for (const SizeFormula &Argument : Call.Arguments)
+      Settled.erase(Argument.Key);
   erase_if(Record.Host,
            [&](const KernelEntry &K) { return Settled.contains(K.Name); });
   erase_if(Record.Builds, [&](const KernelBuild &B) {
@@ -268,6 +290,49 @@ void Scanner::readHostSources() {
   });
 }
 
+/// A launcher's callers may be plain C or C++. Only the sources that name one
+/// whose parameter would fail are parsed.
+void Scanner::readCallers() {
+  StringSet<> Launchers;
+  for (const SourceRecord &Source : Records)
+    for (const SizedLaunch &L : Source.Flow.Launches)
+      if (any_of(drop_begin(L.Sizes), [](const SizeFormula &F) {
+            return F.has(SizeFormula::Parameter);
+          }))
+        Launchers.insert(L.Function);
+  for (bool Grew = true; std::exchange(Grew, false);)
+    for (const SourceRecord &Source : Records)
+      for (const SizedCall &Call : Source.Flow.Calls)
+        if (Launchers.contains(Call.Callee) &&
+            any_of(Call.Arguments, [](const SizeFormula &F) {
+              return F.has(SizeFormula::Parameter);
+            }))
+          Grew |= Launchers.insert(Call.Function).second;
+  StringSet<> Names;
+  for (StringRef Symbol : Launchers.keys())
+    if (std::string Name = sourceName(Symbol); !Symbol.contains(' ')) {
+      StringRef Plain = StringRef(Name).split('<').first;
+      Names.insert(Plain.substr(Plain.rfind(':') + 1));
+    }
+
+  std::vector<const CompileCommand *> Chosen;
+  std::vector<SourceRecord> Others;
+  for (const CompileCommand &Command : ForHost)
+    if (auto File = expectedToOptional(readInputFile(Command.Source));
+        File && !namesAmong((*File)->getBuffer(), Names).empty()) {
+      Chosen.push_back(&Command);
+      Others.push_back({Command.Source});
+    }
+  Pool.run("reading", to_vector(make_pointer_range(Others)),
+           [&](size_t Index, StringRef Folder, SourceRecord &Record) {
+             return Survey{*Chosen[Index], Asked, Tree, Own, Folder, Record}
+                 .readCalls();
+           });
+  // Where one cannot be parsed, the launcher's parameters just stay inputs.
+  for (SourceRecord &Other : Others)
+    append_range(Records.front().Flow.Calls, Other.Flow.Calls);
+}
+
 void Scanner::tryFixes() {
   std::map<size_t, std::map<SourcePlace, Edit>> BySource;
   Project Before(Records, isWhole());
@@ -297,6 +362,8 @@ Expected<Verdict> Scanner::finish(raw_ostream &OS) {
   Project P(Records, isWhole());
   std::vector<Finding> Findings =
       findFailingLaunches(P, isSilenced, Asked.Devices);
+  append_range(Findings, findFailingSizes(P, Findings, isSilenced,
+                                          Asked.Devices, Asked.WantsZeroGrids));
   erase_if(Findings, [&](const Finding &F) { return !isChosen(F.Source); });
   std::vector<Edit> Edits;
   std::vector<Advice> Tried;
@@ -321,7 +388,14 @@ Expected<Verdict> Scanner::finish(raw_ostream &OS) {
     if (Error E = Writes ? applyEdits(Edits, Read) : printDiff(OS, Edits))
       return E;
   }
-  Results All{Asked, P, Findings, Fixes};
+  if (!Asked.NewBaseline.empty()) {
+    if (Error E = writeBaseline(Asked.NewBaseline, Findings))
+      return E;
+    if (Error E = Baseline::read(Asked.NewBaseline).moveInto(Accepted))
+      return E;
+  }
+  size_t Hidden = Accepted.hide(Findings);
+  Results All{Asked, P, Findings, Fixes, Hidden};
   // A diff must be all that is printed there.
   All.print(Asked.PrintsDiff ? errs() : OS);
   OS.flush();
@@ -340,7 +414,9 @@ Expected<Verdict> Scanner::finish(raw_ostream &OS) {
     if (Error E = P.facts().write(Asked.Facts, Declared))
       return E;
   }
-  if (!all_of(Findings, std::mem_fn(&Finding::IsFixed)))
+  if (any_of(Findings, [&](const Finding &F) {
+        return F.willFail() || (Asked.FailsOnRisks && !F.IsFixed);
+      }))
     return Verdict::WillFail;
   return hasReadAll() ? Verdict::Clean : Verdict::Incomplete;
 }
@@ -355,6 +431,7 @@ Expected<Verdict> scan::run(const Options &Asked, const Installation &Tree,
     return E;
   Scan.readGPUSources();
   Scan.readHostSources();
+  Scan.readCallers();
   if (Error E = Scan.checkNames())
     return E;
   Scan.tryFixes();

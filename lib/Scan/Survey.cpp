@@ -271,6 +271,7 @@ Error Survey::readGPUSource() const {
   const Compiler &C = **Created;
   Record.Compiler = C.IsSubarch ? "" : C.Name;
   Record.NamesTargets = C.NamesTargets;
+  Record.UnknownTargets = C.UnknownTargets;
   for (const Target &T : C.Targets)
     append_range(Record.Images, T.imageNames());
   if (C.IsDeviceOnly)
@@ -302,7 +303,8 @@ Error Survey::readGPUSource() const {
 
   Measurer Figures(*this, C);
   for (auto [Index, T] : enumerate(Chosen)) {
-    if (Index == Needed && (HasDevice || !isNearLimit(Record)))
+    if (Index == Needed &&
+        (HasDevice || !(Record.BoundsMayVary || isNearLimit(Record))))
       break;
     if (C.IsSubarch || !C.WhyNoFigures.empty()) {
       if (Error E = Figures.withSubarch(T))
@@ -316,6 +318,21 @@ Error Survey::readGPUSource() const {
       consumeError(Figures.withSubarch(T));
   }
   return Error::success();
+}
+
+Words scan::namesAmong(StringRef Text, const StringSet<> &Names) {
+  auto IsLetter = [](char C) { return isAlnum(C) || C == '_'; };
+  Words Found;
+  for (; !Names.empty() && !(Text = Text.drop_until(IsLetter)).empty();
+       Text = Text.drop_while(IsLetter))
+    if (StringRef Word = Text.take_while(IsLetter); Names.contains(Word))
+      Found.push_back(Word.str());
+  return Found;
+}
+
+Error Survey::readCalls() const {
+  auto C = Compiler::create(Command, Tree);
+  return C ? parseHost(**C, Tree, Record, nullptr) : C.takeError();
 }
 
 Error Survey::readHostSource(const StringSet<> &Kernels,
@@ -345,14 +362,9 @@ Error Survey::readHostSource(const StringSet<> &Kernels,
   if (!Text)
     return Text.takeError();
   static const Regex Branch("^[[:blank:]]*#[[:blank:]]*if", Regex::Newline);
-  auto IsLetter = [](char C) { return isAlnum(C) || C == '_'; };
-  StringRef Rest = (*Text)->getBuffer();
-  if (Rest.contains("Launch") && Branch.match(Rest))
-    for (; !(Rest = Rest.drop_until(IsLetter)).empty();
-         Rest = Rest.drop_while(IsLetter))
-      if (StringRef Word = Rest.take_while(IsLetter);
-          Identifiers.contains(Word))
-        Record.Skipped.push_back(Word.str());
+  if (StringRef Whole = (*Text)->getBuffer();
+      Whole.contains("Launch") && Branch.match(Whole))
+    Record.Skipped = namesAmong(Whole, Identifiers);
 
   auto Rule = readInputFile(Path + ".d");
   if (!Rule)

@@ -28,6 +28,8 @@ struct Survey {
 
   /// Reads a source's launches, and has its kernels compiled.
   llvm::Error readGPUSource() const;
+  /// Reads only the calls of a source that has no GPU code.
+  llvm::Error readCalls() const;
   /// Finds which of \p Kernels and \p Files a source with no GPU code uses, and
   /// which of their \p Identifiers it might in another configuration.
   llvm::Error readHostSource(const llvm::StringSet<> &Kernels,
@@ -36,6 +38,9 @@ struct Survey {
   /// Compiles the kernels again, from an edited view of the project's files.
   llvm::Error tryEdits(llvm::ArrayRef<Edit> Edits) const;
 };
+
+/// The identifiers in \p Text that \p Names has.
+Words namesAmong(llvm::StringRef Text, const llvm::StringSet<> &Names);
 
 } // namespace subarch::scan
 

@@ -27,9 +27,14 @@ static Expected<Answer> runScan(const Arguments &Args) {
   Asked.Format = Args.Format;
   Asked.Report = Args.get("--report");
   Asked.Facts = Args.get("--facts");
+  Asked.Baseline = Args.get("--baseline");
+  Asked.NewBaseline = Args.get("--write-baseline");
+  Asked.FailsOnRisks = Args.has("--fail-on-risks");
+  Asked.WantsZeroGrids = Args.has("--zero-grids");
   Asked.PrintsDiff = Args.has("--diff");
   Asked.Fixes = Args.has("--fix") || Asked.PrintsDiff;
-  for (StringRef Flag : {"-p", "--report", "--facts", "--device"})
+  for (StringRef Flag : {"-p", "--report", "--facts", "--device", "--baseline",
+                         "--write-baseline"})
     if (Args.has(Flag) && Args.get(Flag).empty())
       return createStringError(Flag + " needs a value");
   for (StringRef Word : Asked.Filters)

@@ -22,6 +22,10 @@ inline std::vector<Option> scanFlags() {
           {"--diff", "", "print those edits, and make none"},
           {"--report", "FILE", "write the report: text, .json or .html"},
           {"--facts", "FILE", "write the launches as a facts file"},
+          {"--baseline", "FILE", "hide the findings that this file lists"},
+          {"--write-baseline", "FILE", "list today's findings there"},
+          {"--fail-on-risks", "", "let a risk from an input set the status"},
+          {"--zero-grids", "", "also report grids that can be empty"},
           {"-j", "N", "read this many sources at a time"}};
 }
 

@@ -16,11 +16,27 @@
 namespace subarch {
 
 struct LaunchFailure {
-  enum Type { Size, Bound, Registers, SharedMemory, NoImage };
+  enum Type {
+    Size,
+    Bound,
+    Registers,
+    SharedMemory,
+    NoImage,
+    InputSize,
+    Swapped,
+    ZeroGrid,
+    IndexWraps,
+    BallotIsCut
+  };
 
   Type Kind;
   std::string Cause;
   std::string Cure;
+  /// When it fails, as in "when n > 1024"; or "" for always.
+  std::string When;
+
+  /// Whether it takes an input that the program may never get.
+  bool isRisk() const { return Kind >= InputSize; }
 
   /// The name of the check, such as "subarch-registers".
   static llvm::StringRef checkName(Type Kind);

@@ -12,6 +12,7 @@
 #define SUBARCH_MODEL_SOURCERECORD_H
 
 #include "subarch/Model/Records.h"
+#include "subarch/Model/SizeFlow.h"
 #include "llvm/Support/JSON.h"
 
 namespace subarch {
@@ -121,6 +122,11 @@ struct SourceRecord {
   std::vector<std::string> Folders;
   /// With no GPU code: the files that it includes, of those to be edited.
   std::vector<std::string> Includes;
+  SizeFlow Flow;
+  /// Whether a kernel's bound may differ from one target to another.
+  bool BoundsMayVary = false;
+  /// Those of its command's targets that the table lacks.
+  std::vector<std::string> UnknownTargets;
   /// Why it could not be read in full, or "".
   std::string Problem;
 

@@ -27,6 +27,11 @@ struct Options {
   /// Files to write, or "".
   std::string Report;
   std::string Facts;
+  std::string NewBaseline;
+  /// The file of findings to hide, or "".
+  std::string Baseline;
+  bool FailsOnRisks = false;
+  bool WantsZeroGrids = false;
   bool Fixes = false;
   /// Whether fixes are printed, and not made.
   bool PrintsDiff = false;

@@ -19,8 +19,9 @@ public:
       : SkipsDeviceCode(SkipsDeviceCode) {}
 
   /// Runs clang's \p Job in this process. It fails with clang's first error.
+  /// With \p IsForNVCC, it takes some of what only nvcc would.
   static llvm::Error run(std::vector<std::string> Job,
-                         std::unique_ptr<HostAction> Action);
+                         std::unique_ptr<HostAction> Action, bool IsForNVCC);
 
 protected:
   /// It is called only if there was no error.
@@ -33,8 +34,12 @@ protected:
   void EndSourceFileAction() override;
 
 private:
-  bool SkipsDeviceCode;
+  bool SkipsDeviceCode, IsForNVCC = false;
 };
+
+/// nvcc takes `k << <1, 1 >> > ()`, as some formatters leave it. This keeps the
+/// length of \p Text.
+std::string joinChevrons(std::string Text);
 
 } // namespace subarch
 

@@ -201,7 +201,8 @@ static Error parseLaunches(const DriverContext &Context, const DryRun &Run,
           std::move(Job),
           std::make_unique<LaunchAction>(
               Source, Options,
-              Context.Line.Own.bounds() >= BoundsLevel::Inferred, Record)))
+              Context.Line.Own.bounds() >= BoundsLevel::Inferred, Record),
+          /*IsForNVCC=*/true))
     return E;
 
   StringSet<> Decided;

@@ -89,14 +89,6 @@ static void flatten(StringRef Output,
   }
 }
 
-/// nvcc takes `k << <1, 1 >> > ()`, as some formatters leave it.
-static void joinChevrons(std::string &Text) {
-  for (auto [Spaced, Joined] : {std::pair{"<< <", "<<< "}, {">> >", ">>> "}})
-    for (size_t At = 0; (At = Text.find(Spaced, At)) != std::string::npos; ++At)
-      if (!StringRef(Text).take_front(At).rtrim().ends_with("operator"))
-        Text.replace(At, strlen(Joined), Joined);
-}
-
 bool nvcc::changesMeaning(const ClangArg &A) {
   StringRef Word = A.Words.front();
   if (A.is(options::OPT_UNKNOWN))
@@ -221,7 +213,6 @@ Expected<HostView> nvcc::viewAsHost(const SourceSteps &Source,
                                   StringRef(Path).ends_with("/omp.h"));
       },
       View);
-  joinChevrons(View.Text);
   View.FrontFlags = disguiseFlags(*Macros, View.Text);
   // That output loses what the pragma restores.
   for (StringRef Path : View.Files.keys())

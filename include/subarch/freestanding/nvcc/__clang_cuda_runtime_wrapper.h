@@ -22,6 +22,14 @@
 #endif
 #pragma pop_macro("__NVCC__")
 
+// Clang defines this as nothing.
+#undef __CUDACC__
+#define __CUDACC__ 1
+
+// Device code may write such a variable, so its value must never seem known.
+#undef __managed__
+#define __managed__ __attribute__((used))
+
 #include "subarch_nvcc_host.h"
 
 #endif // SUBARCH_NVCC_RUNTIME_WRAPPER_H
