@@ -8,13 +8,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import inflight
+
 
 @dataclass
 class Kernel:
     instructions: int
     registers: int
     spill_bytes: int
-    exact: bool
+    in_flight: int
+    parameter_sizes: list[int]
 
 
 def sections(elf: bytes) -> dict[str, bytes]:
@@ -27,21 +30,28 @@ def sections(elf: bytes) -> dict[str, bytes]:
     }
 
 
-def attributes(info: bytes) -> Iterator[int]:
+def parameter_sizes(info: bytes) -> Iterator[tuple[int, int]]:
+    """Each parameter's position and size."""
     at = 0
     while at < len(info):
         form, attribute, size = struct.unpack_from("<BBH", info, at)
-        yield attribute
+        if attribute == 0x17:
+            position, flags = struct.unpack_from("<4xH2xI", info, at + 4)
+            yield position, flags >> 18
         at += 4 + (size if form == 4 else 0)
 
 
-def read_cuda(host: Path, log: str) -> dict[str, Kernel]:
+def read_cuda(host: Path, log: str, nvdisasm: Path) -> dict[str, Kernel]:
     """For sm_70 and later, whose instructions have 16 bytes. log is from ptxas -v."""
     fatbin = sections(host.read_bytes()).get(".nv_fatbin", b"")
     if b"\x7fELF" not in fatbin:
         return {}
-    cubin = sections(fatbin[fatbin.index(b"\x7fELF"):])
-    nop, reqntid = 0x918, 0x10
+    image = host.with_suffix(".cubin")
+    image.write_bytes(fatbin[fatbin.index(b"\x7fELF"):])
+    cubin = sections(image.read_bytes())
+    listing = subprocess.check_output([nvdisasm, "-c", "-ndf", image], text=True, stderr=subprocess.DEVNULL)
+    bodies = dict(re.findall(r"^\.text\.(\S+):\n(.*?)(?=^//-{5}|\Z)", listing, re.M | re.S))
+    nop = 0x918
     spills = dict(re.findall(r"properties for (\S+)\n.* (\d+) bytes spill stores", log))
     return {
         name: Kernel(
@@ -49,9 +59,12 @@ def read_cuda(host: Path, log: str) -> dict[str, Kernel]:
                 for (word,) in struct.iter_unpack("<H14x", cubin[".text." + name])),
             int(registers),
             int(spills[name]),
-            reqntid in attributes(cubin[".nv.info." + name]),
+            inflight.in_sass(bodies[name]),
+            [size for _, size in sorted(parameter_sizes(cubin[".nv.info." + name]))],
         )
+        # A kernel that was built again has its last figures.
         for name, registers in re.findall(r"entry function '(\S+)'.*?Used (\d+) reg", log, re.S)
+        if name in bodies
     }
 
 
@@ -62,17 +75,16 @@ def read_hip(host: Path, llvm: Path) -> dict[str, Kernel]:
     image = host.with_suffix(".hsaco")
     image.write_bytes(bundle[bundle.index(b"\x7fELF"):])
     listing = subprocess.check_output([llvm / "llvm-objdump", "-d", image], text=True)
-    counts = {
-        name: len(re.findall(r"^\t(?!s_nop|s_code_end|\s*\.\.\.)", body, re.M))
-        for name, body in re.findall(r"^\w+ <(.*)>:\n((?:\t.*\n)*)", listing, re.M)
-    }
+    bodies = dict(re.findall(r"^\w+ <(.*)>:\n((?:\t.*\n)*)", listing, re.M))
     notes = subprocess.check_output([llvm / "llvm-readelf", "--notes", image], text=True)
     kernels = {}
     for entry in re.split(r"^  - (?=\.)", notes, flags=re.M)[1:]:
         fields = dict(re.findall(r"^    \.(\w+): *'?([^'\n]*)", entry, re.M))
         name = fields["symbol"].removesuffix(".kd")
         kernels[name] = Kernel(
-            counts[name], int(fields["vgpr_count"]), 4 * int(fields["vgpr_spill_count"]),
-            "reqd_workgroup_size" in fields,
+            len(re.findall(r"^\t(?!s_nop|s_code_end|\s*\.\.\.)", bodies[name], re.M)),
+            int(fields["vgpr_count"]), 4 * int(fields["vgpr_spill_count"]),
+            inflight.in_amd(bodies[name]),
+            [int(size) for size in re.findall(r"\.size: +(\d+)\n +\.value_kind: +(?!hidden| )", entry)],
         )
     return kernels

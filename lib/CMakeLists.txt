@@ -121,6 +121,7 @@ subarch_add_layer(Analysis
   Analysis/Host/Stub.cpp
   Analysis/Host/StubValues.cpp
   Analysis/Host/VariableContents.cpp
+  Analysis/Host/WarpQueries.cpp
   USES Model HEADERS IR)
 
 subarch_add_layer(Transforms
@@ -128,10 +129,12 @@ subarch_add_layer(Transforms
   Transforms/Device/Addresses.cpp
   Transforms/Device/Annotate.cpp
   Transforms/Device/Apply.cpp
+  Transforms/Device/Batches.cpp
   Transforms/Device/Branches.cpp
   Transforms/Device/Check.cpp
   Transforms/Device/Conditions.cpp
   Transforms/Device/Copies.cpp
+  Transforms/Device/Costs.cpp
   Transforms/Device/DeviceFunctions.cpp
   Transforms/Device/Directives.cpp
   Transforms/Device/Divisions.cpp
@@ -141,13 +144,16 @@ subarch_add_layer(Transforms
   Transforms/Device/KernelFacts.cpp
   Transforms/Device/LaneDistance.cpp
   Transforms/Device/LinearAddress.cpp
+  Transforms/Device/Merge.cpp
   Transforms/Device/Promises.cpp
   Transforms/Device/RegisterCaps.cpp
   Transforms/Device/Retarget.cpp
   Transforms/Device/Simplify.cpp
   Transforms/Device/Steps.cpp
+  Transforms/Device/Streams.cpp
   Transforms/Device/Substitute.cpp
   Transforms/Device/WarpOrder.cpp
+  Transforms/Device/WideCopies.cpp
   Transforms/Host/Foreign.cpp
   Transforms/Host/Guard.cpp
   Transforms/Host/KernelHooks.cpp

@@ -16,6 +16,9 @@ find_program(SUBARCH_LIT NAMES lit lit.py llvm-lit
 subarch_add_layer(MockRuntime tools/MockRuntime.cpp)
 target_compile_options(SubarchMockRuntime PRIVATE -fno-sanitize=all)
 
+# The benchmark compiles it for itself. Here it gets the warnings and the linter.
+subarch_add_layer(BenchTimer ../bench/timer.cpp)
+
 add_executable(emit-reciprocals tools/EmitReciprocals.cpp)
 subarch_configure(emit-reciprocals HEADERS IR)
 target_include_directories(emit-reciprocals PRIVATE "${PROJECT_SOURCE_DIR}/lib")

@@ -34,6 +34,22 @@ static bool readsOpenInteger(const DeviceKernel &K, const LaunchFacts &Facts) {
   return false;
 }
 
+/// Puts before the first copy one for its large launches. Only optimized code
+/// shows whether its threads can be merged.
+static void planMergedCopy(const DeviceKernel &K, const KernelCopy &Proposed,
+                           const StringSet<> &Taken, KernelPlan &P) {
+  CopyPlan C = P.Copies.front();
+  if (Proposed.MergedName.empty() || Taken.contains(Proposed.MergedName) ||
+      (C.Cause && C.Cause.Kind != Obstacle::NoGain) || C.Samples.empty() ||
+      !K.IsOptimized || K.StaticShared)
+    return;
+  C.Name = Proposed.MergedName;
+  C.Cause = Obstacle::None;
+  C.IsOnTrial = C.MayDivide = C.MayBatch = false;
+  C.Merges = true;
+  P.Copies.insert(P.Copies.begin(), std::move(C));
+}
+
 void subarch::planCopies(const DeviceKernel &K, const StringSet<> &Taken,
                          const Circumstances &Given, KernelPlan &P) {
   const KernelEntry &Entry = *K.FromHost.back();
@@ -76,22 +92,31 @@ void subarch::planCopies(const DeviceKernel &K, const StringSet<> &Taken,
     // A tighter bound may save registers, which no Cost shows.
     C.IsOnTrial =
         K.IsOptimized && (FoldsNothing || C.Facts.Threads == P.Facts.Threads);
-    // Conditions on its arguments may yet make it cheaper.
-    if (FoldsNothing &&
-        !(C.IsOnTrial && !C.Samples.empty() && readsOpenInteger(K, P.Facts)))
+    // Conditions on its arguments or a batched loop may yet make it faster.
+    if (FoldsNothing && !(C.IsOnTrial && !C.Samples.empty() &&
+                          (K.HasLoop || readsOpenInteger(K, P.Facts))))
       C.Cause = Obstacle::NoGain;
   }
+  if (!P.Copies.empty())
+    planMergedCopy(K, Entry.Copies.front(), Taken, P);
 }
 
-static bool beats(Cost New, Cost Old, uint64_t Percent = 0) {
-  return New.Size * 100ULL < Old.Size * (100 - Percent) ||
-         New.Loops < Old.Loops;
+/// Most kernels wait on memory, so that counts as much as what they execute.
+static bool beats(const Cost &New, const Cost &Old, uint64_t Percent = 0) {
+  auto IsLess = [&](uint64_t Is, uint64_t Was) {
+    return Is * Old.Elements * 100 < Was * New.Elements * (100 - Percent);
+  };
+  return New.InFlight > Old.InFlight || New.Loops < Old.Loops ||
+         IsLess(New.Accesses, Old.Accesses) ||
+         (Old.Work ? IsLess(New.Work, Old.Work) : IsLess(New.Size, Old.Size));
 }
 
 void subarch::dropWorthlessCopies(Plan &P) {
   constexpr uint64_t WorthItsSize = 2;
   for (KernelPlan &K : P.Kernels)
     for (auto [Index, C] : enumerate(K.Copies)) {
+      if (C.Merges && C.Built && C.Built->Merged.Count == 1)
+        C.Cause = Obstacle::NotStreaming;
       // Code that is not optimized has no Cost.
       if (C.Cause || !C.Built || !K.Code.Size)
         continue;
@@ -121,7 +146,13 @@ void subarch::replanCopies(KernelPlan &K, const Obstacle &Cause) {
 /// Code without loops executes all that it grows by. A loop that is unrolled in
 /// part executes about as much as before, and one that is gone executes less.
 /// Where only machine code is known, growth may have any cause.
-static uint32_t allowedLength(Cost Copy, Cost Original) {
+static uint32_t allowedLength(const BuiltCopy &Built, const Cost &Original) {
+  const Cost &Copy = Built.Code;
+  // These two keep the old code for what is left over.
+  if (Built.Merged.Count > 1)
+    return 100 * (Built.Merged.Count + 3);
+  if (Built.BatchedLoops)
+    return 500;
   if (Copy.Loops < Original.Loops)
     return 300;
   return Copy.Loops && !Copy.IsMachineCode ? 125 : 105;
@@ -133,10 +164,11 @@ static Obstacle whyHarmful(const TargetState &T, const KernelPlan &K,
                   *Old = findCode(T.Built, K.symbol());
   if (!New || !Old)
     return whyUnmeasured(T.Built, K);
-  // Any file may ask about the original.
+  // Any file may ask about the original. But a merged block stands for several,
+  // and has no means to wait for another.
   Stakes At{{{C.Facts.Threads}},
-            Stakes::Fixed,
-            K.Code.Size ? allowedLength(C.Built->Code, K.Code) : 125};
+            C.Merges ? Stakes::Free : Stakes::Fixed,
+            K.Code.Size ? allowedLength(*C.Built, K.Code) : 125};
   return {compareBuilds(T.Name, *Old, *New, At).Harm, "than the original"};
 }
 
@@ -144,10 +176,19 @@ static void dropHarmfulCopies(TargetState &T) {
   for (KernelPlan &K : T.Current.Kernels)
     for (CopyPlan &C : K.Copies) {
       Obstacle Harm = !C.Cause && C.Built ? whyHarmful(T, K, C) : Obstacle();
+      if (!Harm)
+        continue;
+      // It is built again with its loops as they were.
+      if (C.Built->BatchedLoops) {
+        C.MayBatch = false;
+        C.Built.reset();
+        continue;
+      }
+      C.Cause = Harm;
       // Those that gave way to it are no better.
       for (CopyPlan &Other : K.Copies)
-        if (Harm && (&Other == &C || (Other.Cause.Kind == Obstacle::Redundant &&
-                                      Other.Guard.Block == C.Guard.Block)))
+        if (!C.Merges && Other.Cause.Kind == Obstacle::Redundant &&
+            Other.Guard.Block == C.Guard.Block)
           Other.Cause = Harm;
     }
 }
@@ -199,6 +240,10 @@ void subarch::reviseCopies(MutableArrayRef<TargetState> Targets,
           C->Cause = Obstacle::None;
       }
     auto *Lacking = find_if(All, [](CopyPlan *C) { return !C || C->Cause; });
+    if (CopyPlan *First = All.front(); Lacking == All.end() && First->Built)
+      Lacking = find_if(All, [&](CopyPlan *C) {
+        return C->Built && C->Built->Merged.Count != First->Built->Merged.Count;
+      });
     for (CopyPlan *C : All)
       if (C && !C->Cause && Lacking != All.end())
         C->Cause = {Obstacle::OtherTarget, Targets[Lacking - All.begin()].Name};

@@ -46,6 +46,9 @@ void replanCopies(KernelPlan &K, const Obstacle &Cause);
 void reviseCopies(llvm::MutableArrayRef<TargetState> Targets,
                   llvm::MutableArrayRef<bool> IsStale);
 
+/// A clause on what a copy's code gains over its original's, or "".
+std::string describeGain(const Cost &New, const Cost &Old);
+
 } // namespace subarch
 
 #endif // SUBARCH_LIB_DECIDE_PLANNING_H

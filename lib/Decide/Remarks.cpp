@@ -4,9 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "subarch/Decide/Decide.h"
+#include "Planning.h"
 #include "subarch/Facts/SourceNames.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 using namespace subarch;
@@ -53,6 +54,19 @@ static Remark onBound(const KernelPlan &K) {
   return R;
 }
 
+std::string subarch::describeGain(const Cost &New, const Cost &Old) {
+  if (!Old.Accesses || !New.Work)
+    return "";
+  auto Percent = [&](uint64_t Is, uint64_t Was) {
+    return divideNearest(100 * Is, Was * New.Elements);
+  };
+  return formatv("; by its IR it has {0} bytes in flight against {1}, and for "
+                 "each element {2}% of the accesses and {3}% of the work",
+                 New.InFlight, Old.InFlight,
+                 Percent(New.Accesses, Old.Accesses),
+                 Percent(New.Work, Old.Work));
+}
+
 static Remark onCopy(const KernelPlan &K, const CopyPlan &C) {
   Remark R = start(K, C.Cause ? "NoCopy" : "Copy", bool(C.Cause));
   LaunchFacts Guard = C.Guard;
@@ -64,14 +78,29 @@ static Remark onCopy(const KernelPlan &K, const CopyPlan &C) {
       Divisors.push_back(D.Value.str());
     Divisors.erase(llvm::unique(Divisors), Divisors.end());
   }
-  add(R, C.Cause ? ": no copy for block " : "' for block ", "Block",
-      formatShape(Guard.Block));
+  add(R,
+      !C.Cause   ? "' for block "
+      : C.Merges ? ": no merged copy for block "
+                 : ": no copy for block ",
+      "Block", formatShape(Guard.Block));
   add(R, ", grid ", "Grid", formatShape(Guard.Grid));
   addValues(R, Guard);
   if (!Divisors.empty())
     add(R, ", dividing by ", "Divisors", join(Divisors, " and "));
+  if (!C.Cause && C.Merges) {
+    const MergedThreads &Merged = C.Built->Merged;
+    add(R, ", merging threads by ", "Merged", utostr(Merged.Count));
+    for (const Polynomial &P : Merged.Multiples)
+      add(R, &P == Merged.Multiples.data() ? " if that divides " : " and ",
+          "Multiple", P.str());
+  }
+  if (!C.Cause && C.Built->BatchedLoops)
+    add(R, ", batched loops ", "Batched", utostr(C.Built->BatchedLoops));
   add(R, C.Cause ? ": " : "; from ", "Reason",
       C.Cause ? C.Cause.cause() : C.Reason);
+  if (std::string Gain = C.Cause ? "" : describeGain(C.Built->Code, K.Code);
+      !Gain.empty())
+    R.Parts.emplace_back("String", Gain);
   return R;
 }
 
@@ -86,7 +115,8 @@ std::vector<Remark> subarch::remarksOn(const KernelPlan &K) {
     All.back().Kind = K.Cause.name();
   }
   for (const CopyPlan &C : K.Copies)
-    if (C.Cause || C.Built)
+    // Nearly any kernel is tried for merging, which is no news.
+    if (C.Merges ? C.Built && C.Built->Merged.Count > 1 : C.Cause || C.Built)
       All.push_back(onCopy(K, C));
   return All;
 }

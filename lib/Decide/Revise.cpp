@@ -154,7 +154,10 @@ Plan subarch::agree(ArrayRef<TargetState> Targets) {
           continue;
         CopyPlan &Both = IsNew ? All.Copies.emplace_back(CopyPlan{C.Name})
                                : All.Copies[Next++];
-        Both.Built = {{}, {}, C.Built->Divisors};
+        MergedThreads Merged = C.Built->Merged;
+        if (!IsNew)
+          append_range(Merged.Multiples, Both.Built->Merged.Multiples);
+        Both.Built = {{}, {}, C.Built->Divisors, Merged};
         Both.Guard.intersect(C.Guard);
         Both.Guard.intersect(C.Built->Assumed);
       }
@@ -192,9 +195,15 @@ std::vector<KernelBuild> subarch::summarize(const TargetState &T) {
       if (C.Cause)
         continue;
       Add(C.Name, C.Name,
-          {C.Name, K.Name, K.Known, C.Facts, {}, "a copy, for " + C.Reason});
+          {C.Name,
+           K.Name,
+           K.Known,
+           C.Facts,
+           {},
+           "a copy, for " + C.Reason +
+               (C.Built ? describeGain(C.Built->Code, K.Code) : "")});
       // A launch that is too large for the original may run the copy.
-      if (Own &&
+      if (Own && !C.Merges &&
           registersForbid(*processorOf(T.Name), *Own, C.Facts.Threads.Max))
         Own->Registers = 0;
     }

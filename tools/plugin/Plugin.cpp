@@ -46,6 +46,10 @@ static cl::opt<std::string>
 static cl::opt<bool>
     Automatic("subarch-automatic", cl::init(true),
               cl::desc("Annotate and fold in the default pipelines"));
+static cl::opt<unsigned> LeastMergedThreads(
+    "subarch-least-merged-threads", cl::Hidden,
+    cl::init(ApplyOptions().LeastMergedThreads),
+    cl::desc("Lets tests merge the threads of small launches"));
 
 namespace {
 
@@ -153,7 +157,7 @@ static void addSecondPhase(const Pipeline &To) {
   if (Automatic || !Shared.Waiting.empty())
     addPhase(To,
              ApplyPass({true, Shared.Current, Job.AnswerPath,
-                        Job.Device.IsRelocatable}),
+                        Job.Device.IsRelocatable, LeastMergedThreads}),
              "subarch-apply<optimized>", Job);
   addVerifier(To.Passes);
   for (const std::shared_ptr<bool> &Follows : std::exchange(Shared.Waiting, {}))

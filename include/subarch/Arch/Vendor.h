@@ -56,6 +56,8 @@ struct VendorTraits {
   bool HasWaveFences;
   /// Machine code for several targets can be one bundle.
   bool BundlesDeviceOutput;
+  /// The back end copies a structure in pieces of at most 8 bytes.
+  bool SplitsWideCopies;
 };
 
 constexpr VendorTraits traitsOf(Vendor V) {
@@ -79,7 +81,8 @@ constexpr VendorTraits traitsOf(Vendor V) {
             /*MergesOnlyAligned=*/true,
             /*WrapsShiftAmounts=*/false,
             /*HasWaveFences=*/false,
-            /*BundlesDeviceOutput=*/false};
+            /*BundlesDeviceOutput=*/false,
+            /*SplitsWideCopies=*/true};
   case Vendor::AMD:
     return {"AMD",
             "amdgcn-amd-amdhsa",
@@ -99,7 +102,8 @@ constexpr VendorTraits traitsOf(Vendor V) {
             /*MergesOnlyAligned=*/false,
             /*WrapsShiftAmounts=*/true,
             /*HasWaveFences=*/true,
-            /*BundlesDeviceOutput=*/true};
+            /*BundlesDeviceOutput=*/true,
+            /*SplitsWideCopies=*/false};
   }
   llvm_unreachable("unknown vendor");
 }

@@ -64,6 +64,8 @@ struct KernelCopy {
   /// The least dynamic shared memory of the launches that suggested it.
   uint32_t LeastShared = 0;
   std::vector<LaunchSample> Samples;
+  /// The name for a version of it with merged threads, or "".
+  std::string MergedName = {};
 };
 
 /// How host code ties a kernel to its handle, the address that the runtime

@@ -40,6 +40,8 @@ struct ProofOptions {
   std::optional<ProgramInputs> Program = std::nullopt;
   /// Whether the kernels' arguments are of no interest.
   bool SizesOnly = false;
+  /// Those of the targets, for a program that asks the runtime.
+  std::vector<uint32_t> WarpSizes = {};
 };
 
 /// The plugin's one private option. Its value is the path of a Request.

@@ -29,15 +29,38 @@ struct Divisor {
   bool operator<(const Divisor &O) const { return key() < O.key(); }
 };
 
-/// The words on the host's stack for such a launch: one for the array's address
-/// and for each of the original's parameters, and four for each divisor.
-inline constexpr unsigned LaunchScratchWords = 96;
+/// The words on the host's stack for a copy's launch. The first two are the
+/// array of arguments and the grid's x axis. Each of the original's parameters
+/// takes one more, and each further parameter two.
+enum LaunchScratch : unsigned {
+  ScratchArguments,
+  ScratchGrid,
+  ScratchArray,
+  LaunchScratchWords = 97,
+};
+
+/// Says that each thread of a copy does the work of several neighbours. It is
+/// launched with that many times fewer blocks along x, and its last parameter
+/// gets their number in the original launch.
+struct MergedThreads {
+  uint32_t Count = 1;
+  /// Each must be a multiple of Count, for rows to be aligned.
+  std::vector<Polynomial> Multiples;
+};
 
 /// A rough measure of optimized code, to compare versions of one kernel.
 struct Cost {
   uint32_t Size = 0;
   uint32_t Loops = 0;
   bool IsMachineCode = false;
+  /// The rest is 0 where only the length is known. These are the most bytes
+  /// that a thread can ask of global memory before it must wait.
+  uint32_t InFlight = 0;
+  /// What a thread executes, if each loop has a few rounds: its accesses to
+  /// global memory, and its instructions.
+  uint32_t Accesses = 0, Work = 0;
+  /// How many of the original's threads it stands for.
+  uint32_t Elements = 1;
 };
 
 /// What a back end has made of a copy.
@@ -46,6 +69,9 @@ struct BuiltCopy {
   /// The conditions that it has taken from the samples. The guard tests them.
   LaunchFacts Assumed;
   std::vector<Divisor> Divisors;
+  MergedThreads Merged;
+  /// Those that now ask for several rounds' data at once.
+  uint32_t BatchedLoops = 0;
 };
 
 struct CopyPlan {
@@ -65,6 +91,10 @@ struct CopyPlan {
   bool MayDivide = true;
   /// Set if the last build has it.
   std::optional<BuiltCopy> Built;
+  /// Whether its loops may be batched, which takes registers.
+  bool MayBatch = true;
+  /// Whether it exists only to have its threads merged.
+  bool Merges = false;
 };
 
 struct KernelPlan {

@@ -81,6 +81,7 @@ struct DeviceKernel {
   bool IsAddressTaken = false;
   bool IsOptimized = true;
   bool HasLargePrivateArray = false;
+  bool HasLoop = false;
 
   /// Whether it uses the parameter that holds \p Argument.
   bool reads(const LaunchValue &Argument) const {

@@ -46,6 +46,7 @@ const KernelReader::Body &KernelReader::bodyOf(const Function &F) {
     return B;
   for (const Instruction &I : instructions(F)) {
     B.HasLargePrivateArray |= isLargePrivateArray(I);
+    B.HasLoop |= I.hasMetadata(LLVMContext::MD_loop);
     auto *Call = dyn_cast<CallBase>(&I);
     if (std::optional<LaunchRead> Read = Matcher.match(I))
       B.Reads.push_back(*Read);
@@ -76,6 +77,7 @@ void KernelReader::read(const Function &Kernel, DeviceKernel &Record) {
   for (size_t Next = 0; Next < Reached.size(); ++Next) {
     const Body &B = bodyOf(*Reached[Next]);
     Record.HasLargePrivateArray |= B.HasLargePrivateArray;
+    Record.HasLoop |= B.HasLoop;
     append_range(Record.Reads, B.Reads);
     Reached.insert(B.Callees.begin(), B.Callees.end());
   }

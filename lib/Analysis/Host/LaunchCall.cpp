@@ -129,6 +129,32 @@ std::optional<LaunchCall> LaunchCall::unpack(CallBase &Call) {
   return L;
 }
 
+void subarch::replaceGridWidth(CallBase &Call, Value *Old, Value *New) {
+  IRBuilder<> B(&Call);
+  if (classifyRuntimeCall(Call) == RuntimeCall::Launch) {
+    // The width is the low half of the first word.
+    Use &Grid = Call.getArgOperandUse(1);
+    Value *Change = B.CreateZExt(B.CreateXor(Old, New), B.getInt64Ty());
+    Grid =
+        Grid->getType()->isArrayTy()
+            ? B.CreateInsertValue(
+                  Grid, B.CreateXor(B.CreateExtractValue(Grid, 0), Change), 0)
+            : B.CreateXor(Grid, Change);
+    return;
+  }
+  // The configuration is the program's, and may be constant.
+  Use &Config = Call.getArgOperandUse(0);
+  BasicBlock &Entry = Call.getFunction()->getEntryBlock();
+  Value *Own =
+      IRBuilder<>(&Entry, Entry.begin())
+          .CreateAlloca(ArrayType::get(B.getInt64Ty(), ConfigBytes / 8));
+  Value *Differs = B.CreateICmpNE(Old, New);
+  B.CreateMemCpy(Own, Align(8), orZeros(B, Differs, Config), Align(8),
+                 ConfigBytes);
+  B.CreateStore(New, Own);
+  Config = B.CreateSelect(Differs, Own, Config);
+}
+
 Value *subarch::createSetsSharedLimit(IRBuilder<> &B, CallBase &Call) {
   constexpr unsigned MaxDynamicSharedMemorySize = 8;
   if (!Call.getCalledOperand()->getName().ends_with("SetAttribute") ||

@@ -6,6 +6,7 @@
 
 #include "LaunchSites.h"
 #include "StubValues.h"
+#include "WarpQueries.h"
 #include "subarch/Analysis/Diagnostics.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Analysis/LazyValueInfo.h"
@@ -288,8 +289,28 @@ void LaunchSiteReader::readLaunch(const HostKernel &K, CallBase &Marker,
   if (Stub && Options.MaxCopies && volume(corner(Site.Grid, &Interval::Max)) &&
       findBrokenLimit({Shape(), Site.Grid}, Any).empty() &&
       !hull(At(LaunchMarkers::Attributes), Interval::exactly(0)).isEmpty())
-    Uses.Hints.push_back(
-        guessBlock(K, Marker, {Site, Operands, KnowsArguments}));
+    addHints(K, Marker, {Site, Operands, KnowsArguments}, Uses);
+}
+
+/// A block that is made from the queried warp size has a hint for each target.
+void LaunchSiteReader::addHints(const HostKernel &K, CallBase &Marker,
+                                const LaunchHint &Hint, KernelUses &Uses) {
+  std::vector<uint32_t> WarpSizes = Options.WarpSizes;
+  if (WarpSizes.empty())
+    WarpSizes.push_back(byVendor(K.Maker, 32, 64));
+  for (uint32_t WarpSize : WarpSizes) {
+    LaunchHint Own = Hint;
+    for (auto [Axis, Range] : enumerate(Own.Site.Block))
+      if (std::optional<uint64_t> N = valueForWarpSize(
+              *Marker.getArgOperand(LaunchMarkers::Block + Axis), K.Maker,
+              WarpSize);
+          N && Range.contains(*N))
+        Range = Interval::exactly(*N);
+    bool IsQueried = Own.IsGuess = Own.Site.Block != Hint.Site.Block;
+    Uses.Hints.push_back(guessBlock(K, Marker, std::move(Own)));
+    if (!IsQueried)
+      break;
+  }
 }
 
 /// Where \p Hint has no bound on an axis, takes one from a default or a limit.

@@ -50,6 +50,8 @@ private:
                   KernelUses &Uses);
   void readArguments(const HostKernel &K, llvm::CallBase &Marker,
                      const LaunchOperands &Operands, LaunchSite &Site);
+  void addHints(const HostKernel &K, llvm::CallBase &Marker,
+                const LaunchHint &Hint, KernelUses &Uses);
   LaunchHint guessBlock(const HostKernel &K, llvm::CallBase &Marker,
                         LaunchHint Hint);
 

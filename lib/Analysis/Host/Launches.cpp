@@ -120,10 +120,14 @@ void CopyProposer::propose(const HostKernel &K, ArrayRef<LaunchHint> Hints,
   }
   if (Entry.Copies.size() > Options.MaxCopies)
     Entry.Copies.resize(Options.MaxCopies);
+  auto NameOf = [&](size_t Number) {
+    return K.nameWithPrefix("specialized" + utostr(Number) + "_") +
+           Suffix.str();
+  };
   for (auto [Index, Copy] : enumerate(Entry.Copies))
-    Copy.Name =
-        K.nameWithPrefix("specialized" + std::to_string(Index + 1) + "_") +
-        Suffix.str();
+    Copy.Name = NameOf(Index + 1);
+  if (!Entry.Copies.empty())
+    Entry.Copies.front().MergedName = NameOf(0);
 }
 
 std::string subarch::staleProfileMessage(StringRef Path,

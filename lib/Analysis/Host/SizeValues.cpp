@@ -271,6 +271,11 @@ SmallVector<uint64_t> SizeValues::likelyValues(Value &V) {
     else if (auto *I = dyn_cast<Instruction>(Choice);
              I && !isa<BinaryOperator>(I))
       Choices.insert(inputsOf(*I).begin(), inputsOf(*I).end());
+    // A search or a sweep moves on from the constants that it starts with.
+    else if (I && any_of(I->operands(), [&](Value *Operand) {
+               return isa<PHINode>(Operand) && Choices.contains(Operand);
+             }))
+      return {};
     if (Choices.size() > MaxChoices)
       return {};
   }

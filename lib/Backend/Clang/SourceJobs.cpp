@@ -261,6 +261,9 @@ void Sorter::connect() {
     DeviceRequest &R = Step.Requests.of(*Job).Device;
     R.HostAnswer = Finder.askForAnswer();
     R.Given = {true, Obstacle::NotInHost, OtherTarget};
+    if (const Arch *A = findArch(JobEditor(C, *Job).valueOf("-target-cpu"));
+        A && !is_contained(Reading.WarpSizes, A->WarpSize))
+      Reading.WarpSizes.push_back(A->WarpSize);
   }
 }
 

@@ -183,6 +183,7 @@ Error Specializer::propose(std::vector<KernelEntry> &Host,
       Copy.Name = copyName(K.Symbol, Index + 1);
       // PTX gets constants, and no conditions.
       Copy.Samples.clear();
+      Copy.MergedName.clear();
       ValueRanges &Arguments = Copy.Facts.Arguments;
       for (auto It = Arguments.begin(); It != Arguments.end();)
         It = any_of(K.Stub.Values,

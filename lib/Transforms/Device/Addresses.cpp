@@ -5,7 +5,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Addresses.h"
-#include "subarch/Compat.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -15,19 +14,6 @@
 using namespace llvm;
 using namespace llvm::PatternMatch;
 using namespace subarch;
-
-namespace {
-
-/// An address as a base, a sum of scaled indices, and a constant.
-struct SplitAddress {
-  SplitAddress(Value *Address, const DataLayout &Layout);
-
-  Value *Base;
-  compat::VariableOffsets Indices;
-  APInt Fixed{64, 0};
-};
-
-} // namespace
 
 SplitAddress::SplitAddress(Value *Address, const DataLayout &Layout)
     : Base(Address) {
@@ -42,6 +28,14 @@ SplitAddress::SplitAddress(Value *Address, const DataLayout &Layout)
     else
       return;
   }
+}
+
+Polynomial SplitAddress::offset(Formulas &Launch) const {
+  Polynomial Sum;
+  for (const auto &[Index, Scale] : Indices)
+    if (Sum.isKnown())
+      Sum = Sum + Launch.exact(Index, true) * Scale.getSExtValue();
+  return Sum;
 }
 
 void subarch::assumeAlignment(Function &Kernel, Formulas &Launch) {
@@ -85,10 +79,7 @@ static Use *addressOf(Instruction &I) {
 }
 
 static bool fits32Bits(const SplitAddress &Address, Formulas &Launch) {
-  Polynomial Offset;
-  for (const auto &[Index, Scale] : Address.Indices)
-    if (Offset.isKnown())
-      Offset = Offset + Launch.exact(Index, true) * Scale.getSExtValue();
+  Polynomial Offset = Address.offset(Launch);
   // Where all threads agree, the address is computed once for the wave.
   return Offset.last(LaunchValue::Local) &&
          Launch.holds(Offset, Odds::Mostly) &&

@@ -8,8 +8,21 @@
 #define SUBARCH_LIB_TRANSFORMS_DEVICE_ADDRESSES_H
 
 #include "Analysis/Device/Formulas.h"
+#include "subarch/Compat.h"
 
 namespace subarch {
+
+/// An address as a base, a sum of scaled indices, and a constant.
+struct SplitAddress {
+  SplitAddress(llvm::Value *Address, const llvm::DataLayout &Layout);
+
+  /// The sum of the scaled indices, or an unknown polynomial.
+  Polynomial offset(Formulas &Launch) const;
+
+  llvm::Value *Base;
+  compat::VariableOffsets Indices;
+  llvm::APInt Fixed{64, 0};
+};
 
 /// Assumes that a pointer argument is aligned, if accesses could then merge.
 void assumeAlignment(llvm::Function &Kernel, Formulas &Launch);

@@ -87,8 +87,9 @@ Error Annotator::load() {
       return E;
   for (KernelEntry &Entry : Host.Kernels) {
     for (const KernelCopy &Copy : Entry.Copies)
-      if (M.getNamedValue(Copy.Name))
-        Record.Taken.insert(Copy.Name);
+      for (const std::string &Name : {Copy.Name, Copy.MergedName})
+        if (M.getNamedValue(Name))
+          Record.Taken.insert(Name);
     Entries.add(std::move(Entry), "");
   }
   if (Options.OpenMPHost.empty())
@@ -247,7 +248,7 @@ void Annotator::apply(Plan &P) {
       C.Built.reset();
       if (C.Cause)
         continue;
-      Function &Copy = addEmptyCopy(Kernel, C.Name, Device.annotations(Kernel),
+      Function &Copy = addEmptyCopy(Kernel, C, Device.annotations(Kernel),
                                     Job.IsRelocatable);
       eraseRecordedFacts(Copy);
       Copies.push_back(Facts.forCopy(Copy, C.Facts));

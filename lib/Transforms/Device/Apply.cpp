@@ -9,16 +9,20 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Batches.h"
 #include "Check.h"
 #include "Conditions.h"
 #include "Copies.h"
+#include "Costs.h"
 #include "DeviceFunctions.h"
 #include "Directives.h"
 #include "Fold.h"
 #include "Hiding.h"
 #include "Promises.h"
 #include "Simplify.h"
+#include "Streams.h"
 #include "WarpOrder.h"
+#include "WideCopies.h"
 #include "subarch/Analysis/Device/RecordedFacts.h"
 #include "subarch/Analysis/Diagnostics.h"
 #include "subarch/Compat.h"
@@ -74,8 +78,11 @@ void Applier::fillCopies() {
         continue;
       C.Built.emplace();
       Copies[C.Name] = &C;
+      Function &Original = *M.getFunction(K.symbol());
+      if (C.Merges && !(hasRoomFor(Original, 1) && mayStream(Original, V)))
+        continue;
       LaunchFacts Checked = recordedFacts(*Copy);
-      fillCopy(*Copy, *M.getFunction(K.symbol()));
+      fillCopy(*Copy, Original);
       // What is proved of a field that was never set holds only where it is
       // used.
       Checked.forgetArguments();
@@ -87,10 +94,12 @@ void Applier::fillCopies() {
 /// Spares the back end the copies that their cost already rules out.
 void Applier::weighCopies() {
   for (KernelPlan &K : Options.Current->Kernels)
-    if (const Function *Kernel = M.getFunction(K.symbol()))
+    if (Function *Kernel = M.getFunction(K.symbol()))
       K.Code = costOf(*Kernel);
-  for (const auto &[Name, C] : Copies)
+  for (const auto &[Name, C] : Copies) {
     C->Built->Code = costOf(*M.getFunction(Name));
+    C->Built->Code.Elements = C->Built->Merged.Count;
+  }
   dropWorthlessCopies(*Options.Current);
   for (const auto &[Name, C] : Copies)
     if (C->Cause) {
@@ -171,14 +180,22 @@ void Applier::apply(Function *F, bool IsKernel) {
   unfillLocals(*F);
   AM.invalidate(*F, PreservedAnalyses::none());
   settleAccesses(*F, A, factsOf(*F, A), AM);
+  bool IsMerged = Conditions && Copy && Copy->Merges &&
+                  Conditions->merge(Options.LeastMergedThreads);
   settleOperands(*F, V, AM);
-  if (Conditions)
+  if (Conditions && !IsMerged)
     Conditions->rewriteAddresses();
+  if (Conditions && Copy && Copy->MayBatch)
+    Copy->Built->BatchedLoops = batchLoops(*F, V, AM);
   F->addFnAttr(AppliedKey, digestOf(factsOf(*F, A)));
   AM.invalidate(*F, PreservedAnalyses::none());
 }
 
 void Applier::run() {
+  if (Options.EndsPipeline && traitsOf(V).SplitsWideCopies)
+    for (Function &F : M)
+      if (!F.hasOptNone())
+        widenCopies(F);
   fillCopies();
   spreadFacts();
   SmallVector<Function *> Due;

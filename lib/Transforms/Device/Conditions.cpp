@@ -10,6 +10,7 @@
 #include "Divisions.h"
 #include "Fold.h"
 #include "Hiding.h"
+#include "Merge.h"
 #include "Simplify.h"
 #include "subarch/Analysis/Device/RecordedFacts.h"
 #include "llvm/Analysis/LazyValueInfo.h"
@@ -64,6 +65,20 @@ Function &ConditionUser::useReciprocals() {
   std::exchange(Kernel, &Found->rewrite())->eraseFromParent();
   simplify(*Kernel, AM);
   return *Kernel;
+}
+
+bool ConditionUser::merge(uint32_t LeastThreads) {
+  std::optional<Streams> Found;
+  AM.invalidate(*Kernel, PreservedAnalyses::none());
+  withFormulas([&](Formulas &Launch) {
+    Found = findStreams(*Kernel, A, Launch, LeastThreads, AM);
+  });
+  if (!Found)
+    return false;
+  Copy->Built->Merged = Found->Merged;
+  mergeThreads(*Kernel, *Found);
+  simplify(*Kernel, AM);
+  return true;
 }
 
 void ConditionUser::rewriteAddresses() {

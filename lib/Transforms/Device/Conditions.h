@@ -28,6 +28,9 @@ public:
   /// Has a copy multiply where it would divide. Returns the kernel, which is
   /// then a new function.
   llvm::Function &useReciprocals();
+  /// Has each thread of a copy do the work of several, if \p LeastThreads are
+  /// then left. Returns false if the kernel is not of that kind.
+  bool merge(uint32_t LeastThreads);
   /// Makes addresses cheaper. Any later pass would undo that.
   void rewriteAddresses();
 

@@ -6,8 +6,6 @@
 
 #include "Copies.h"
 #include "subarch/Analysis/Device/RecordedFacts.h"
-#include "llvm/Analysis/CFG.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -21,15 +19,18 @@ void subarch::emptyKernel(Function &Kernel) {
                      BasicBlock::Create(Kernel.getContext(), "", &Kernel));
 }
 
-Function &subarch::addEmptyCopy(Function &Kernel, StringRef Name,
+Function &subarch::addEmptyCopy(Function &Kernel, const CopyPlan &Plan,
                                 ArrayRef<const MDNode *> Annotations,
                                 bool IsRelocatable) {
+  SmallVector<Type *> Parameters(Kernel.getFunctionType()->params());
+  if (Plan.Merges)
+    Parameters.push_back(Type::getInt32Ty(Kernel.getContext()));
   // The runtime finds it by name. One object may be linked in twice.
-  Function *Copy =
-      Function::Create(Kernel.getFunctionType(),
-                       IsRelocatable ? GlobalValue::WeakODRLinkage
-                                     : GlobalValue::ExternalLinkage,
-                       Kernel.getAddressSpace(), Name, Kernel.getParent());
+  Function *Copy = Function::Create(
+      FunctionType::get(Kernel.getReturnType(), Parameters, false),
+      IsRelocatable ? GlobalValue::WeakODRLinkage
+                    : GlobalValue::ExternalLinkage,
+      Kernel.getAddressSpace(), Plan.Name, Kernel.getParent());
   Copy->copyAttributesFrom(&Kernel);
   emptyKernel(*Copy);
   for (const MDNode *Node : Annotations) {
@@ -63,18 +64,16 @@ void subarch::fillCopy(Function &F, Function &Original) {
     F.addFnAttr(A);
 }
 
-Cost subarch::costOf(const Function &F) {
-  if (F.hasOptNone())
-    return {};
-  uint32_t Size = 0;
-  // Neither vendor's GPUs have an instruction that divides.
-  constexpr uint32_t Division = 20;
-  for (const Instruction &I : instructions(F))
-    Size += I.isIntDivRem() && !isa<Constant>(I.getOperand(1)) ? Division
-            : isa<ZExtInst, TruncInst, FreezeInst>(I)          ? 0
-                                                               : 1;
-  Size += count_if(F.args(), [](const Argument &A) { return !A.use_empty(); });
-  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> Edges;
-  FindFunctionBackedges(F, Edges);
-  return {Size, uint32_t(Edges.size())};
+bool subarch::hasRoomFor(const Function &Kernel, size_t More) {
+  // Every GPU takes 4 KiB of arguments, of which AMD's runtime needs a part.
+  constexpr uint64_t MaxBytes = 3584;
+  uint64_t Bytes = 0;
+  for (const Argument &Parameter : Kernel.args()) {
+    Type *T = Parameter.getPointeeInMemoryValueType();
+    Bytes +=
+        Kernel.getDataLayout().getTypeAllocSize(T ? T : Parameter.getType()) +
+        Parameter.getParamAlign().value_or(Align(8)).value();
+  }
+  return Bytes <= MaxBytes &&
+         ScratchArray + Kernel.arg_size() + 2 * More <= LaunchScratchWords;
 }

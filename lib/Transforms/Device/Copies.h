@@ -14,7 +14,7 @@ namespace subarch {
 
 /// The stock pipeline would do the same to a copy as to its original. So the
 /// copy waits for its end with an empty body, and only its own attributes.
-llvm::Function &addEmptyCopy(llvm::Function &Kernel, llvm::StringRef Name,
+llvm::Function &addEmptyCopy(llvm::Function &Kernel, const CopyPlan &Plan,
                              llvm::ArrayRef<const llvm::MDNode *> Annotations,
                              bool IsRelocatable);
 
@@ -25,8 +25,8 @@ void fillCopy(llvm::Function &Copy, llvm::Function &Original);
 /// Leaves a kernel that only returns.
 void emptyKernel(llvm::Function &Kernel);
 
-/// Zero for a function that is not optimized.
-Cost costOf(const llvm::Function &F);
+/// Whether a launch of \p Kernel has room for \p More small parameters.
+bool hasRoomFor(const llvm::Function &Kernel, size_t More);
 
 } // namespace subarch
 

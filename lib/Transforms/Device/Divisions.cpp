@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Divisions.h"
+#include "Copies.h"
 #include "Transforms/Reciprocal.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LazyValueInfo.h"
@@ -14,25 +15,6 @@
 
 using namespace llvm;
 using namespace subarch;
-
-/// How many divisors the launch has room for.
-static size_t roomIn(const Function &Kernel) {
-  // Every GPU takes 4 KiB of arguments, of which AMD's runtime needs a part.
-  constexpr uint64_t MaxBytes = 3584;
-  // Each costs the host a division.
-  constexpr size_t MaxDivisors = 6;
-  uint64_t Bytes = 0;
-  for (const Argument &Parameter : Kernel.args()) {
-    Type *T = Parameter.getPointeeInMemoryValueType();
-    Bytes +=
-        Kernel.getDataLayout().getTypeAllocSize(T ? T : Parameter.getType()) +
-        Parameter.getParamAlign().value_or(Align(8)).value();
-  }
-  return Bytes <= MaxBytes &&
-                 1 + Kernel.arg_size() + 4 * MaxDivisors <= LaunchScratchWords
-             ? MaxDivisors
-             : 0;
-}
 
 static bool isSigned(const Instruction &I) {
   return I.getOpcode() == Instruction::SDiv ||
@@ -48,7 +30,9 @@ static ConstantRange towardZero(const ConstantRange &Range) {
 
 Divisions::Divisions(Function &Copy, LazyValueInfo &Ranges, Formulas &Launch)
     : Copy(Copy) {
-  size_t Room = roomIn(Copy);
+  // Each costs the host a division.
+  constexpr size_t MaxDivisors = 6;
+  size_t Room = hasRoomFor(Copy, 2 * MaxDivisors) ? MaxDivisors : 0;
   // A quotient or remainder by a positive number lies between 0 and its
   // dividend, which LLVM cannot know yet.
   DenseMap<Value *, ConstantRange> Results;

@@ -15,6 +15,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/KnownBits.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using namespace subarch;
@@ -142,6 +143,22 @@ bool subarch::revealDivisions(
     Changed = true;
   }
   return Changed;
+}
+
+bool subarch::isPlainArithmetic(const CallBase &Call) {
+  // CUDA's headers have one instruction of assembly for an operation on halves.
+  static const Regex OnHalves(
+      "^[{[:space:]]*(abs|add|cvt|fma|max|min|mul|neg|sub)\\.[a-z0-9.]*f16"
+      "[a-z0-9.]* [$0-9, ]*;[}[:space:]]*$");
+  if (!Call.doesNotAccessMemory() || Call.arg_empty())
+    return false;
+  if (auto *Assembly = dyn_cast<InlineAsm>(Call.getCalledOperand()))
+    return !Assembly->hasSideEffects() &&
+           OnHalves.match(Assembly->getAsmString());
+  StringRef Name = Call.getCalledOperand()->getName();
+  return Name.starts_with(Prefix) ||
+         (isa<IntrinsicInst>(Call) && !Call.isConvergent() &&
+          !Name.starts_with("llvm.amdgcn.mbcnt"));
 }
 
 bool subarch::hasFixedRounds(const Loop &L, FunctionAnalysisManager &AM) {

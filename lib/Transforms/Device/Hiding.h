@@ -29,6 +29,10 @@ bool revealDivisions(
     llvm::Function &F,
     llvm::function_ref<bool(llvm::Instruction &, llvm::Use &)> IsDefined);
 
+/// Whether \p Call is a function of its operands alone, so that it matters
+/// neither which thread makes it nor when.
+bool isPlainArithmetic(const llvm::CallBase &Call);
+
 /// Leaves no call of the unknown function in \p F.
 void settleOperands(llvm::Function &F, Vendor V,
                     llvm::FunctionAnalysisManager &AM);

@@ -23,7 +23,7 @@
 using namespace llvm;
 using namespace subarch;
 
-/// The last is the scratch memory for createLongerArguments().
+/// The last is the scratch memory for createCopyLaunch().
 static SmallVector<Type *> chooserParameters(LLVMContext &Context) {
   SmallVector<Type *> Parameters = launchHookParameters(Context);
   Parameters.push_back(PointerType::get(Context, 0));
@@ -35,7 +35,7 @@ namespace {
 class GuardWriter {
 public:
   GuardWriter(Module &M, ArrayRef<HostKernel> Kernels)
-      : M(M), Choosers(M, Kernels, "__subarch_choose_v1",
+      : M(M), Choosers(M, Kernels, "__subarch_choose_v2",
                        chooserParameters(M.getContext())),
         Limiters(M, Kernels, "__subarch_limit_v1",
                  Type::getInt64Ty(M.getContext())),
@@ -173,10 +173,10 @@ void GuardWriter::addCopies(const HostKernel &K, const StubBody &Stub,
   for (auto [Copy, Handle] : zip(P.Copies, Handles)) {
     BasicBlock *Fits = BasicBlock::Create(M.getContext(), "", Hook),
                *Next = BasicBlock::Create(M.getContext(), "", Hook);
-    B.CreateCondBr(createLaunchTest(B, Stub, Copy.Guard), Fits, Next);
+    B.CreateCondBr(createLaunchTest(B, Stub, Copy), Fits, Next);
     B.SetInsertPoint(Fits);
-    if (Copy.Built && !Copy.Built->Divisors.empty())
-      createLongerArguments(B, Stub, Copy.Built->Divisors, Scratch);
+    if (Copy.Built)
+      createCopyLaunch(B, Stub, *Copy.Built, Scratch);
     B.CreateRet(Handle);
     B.SetInsertPoint(Next);
   }
@@ -200,6 +200,9 @@ void GuardWriter::guardLaunch(CallBase &Call) {
         IRBuilder<>(&Entry, Entry.begin())
             .CreateAlloca(ArrayType::get(B.getInt64Ty(), LaunchScratchWords));
   B.CreateStore(L->Arguments, Scratch);
+  Value *Blocks = L->Sizes[GridSizes],
+        *Grid = B.CreateConstGEP1_64(B.getInt64Ty(), Scratch, ScratchGrid);
+  B.CreateStore(Blocks, Grid);
   L->Sizes.append({L->Arguments, Scratch});
   Value *Copy = Choosers.run(B, Original, L->Sizes);
   Call.setArgOperand(L->ArgumentsOperand, B.CreateLoad(B.getPtrTy(), Scratch));
@@ -208,7 +211,12 @@ void GuardWriter::guardLaunch(CallBase &Call) {
     Plain->setTailCall(false);
   Value *Fits =
       B.CreateAnd(B.CreateIsNotNull(Copy), B.CreateNot(L->HasAttributes));
-  L->Kernel->set(unlessCapturing(Call, L->Stream, Copy, Fits, Original));
+  Value *Handle = unlessCapturing(Call, L->Stream, Copy, Fits, Original);
+  L->Kernel->set(Handle);
+  B.SetInsertPoint(&Call);
+  replaceGridWidth(Call, Blocks,
+                   B.CreateSelect(B.CreateICmpEQ(Handle, Original), Blocks,
+                                  B.CreateLoad(B.getInt32Ty(), Grid)));
 }
 
 /// A copy lacks what is set on its original, which must then run.

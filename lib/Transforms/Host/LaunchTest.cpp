@@ -44,11 +44,11 @@ public:
 
   /// The test fails if this overflows 64 bits.
   Value *evaluate(const Polynomial &P);
+  void require(Value *Condition) { All = B.CreateAnd(All, Condition); }
 
   Value *All;
 
 private:
-  void require(Value *Condition) { All = B.CreateAnd(All, Condition); }
   Value *read(const LaunchValue &V);
   Value *checked(Intrinsic::ID Operation, Value *Left, Value *Right);
 
@@ -88,38 +88,54 @@ Value *LaunchTest::evaluate(const Polynomial &P) {
 }
 
 Value *subarch::createLaunchTest(IRBuilder<> &B, const StubBody &Stub,
-                                 const LaunchFacts &Facts) {
+                                 const CopyPlan &Copy) {
   LaunchTest Test(B, Stub);
-  LaunchFacts::forEachKind(std::ref(Test), Facts);
+  LaunchFacts::forEachKind(std::ref(Test), Copy.Guard);
+  if (Copy.Built)
+    for (const Polynomial &P : Copy.Built->Merged.Multiples)
+      Test.require(B.CreateIsNull(
+          B.CreateAnd(Test.evaluate(P), Copy.Built->Merged.Count - 1)));
   return Test.All;
 }
 
-void subarch::createLongerArguments(IRBuilder<> &B, const StubBody &Stub,
-                                    ArrayRef<Divisor> Divisors,
-                                    Value *Scratch) {
+void subarch::createCopyLaunch(IRBuilder<> &B, const StubBody &Stub,
+                               const BuiltCopy &Copy, Value *Scratch) {
+  Function &Hook = *B.GetInsertBlock()->getParent();
   auto Word = [&](size_t Index) {
     return B.CreateConstGEP1_64(B.getInt64Ty(), Scratch, Index);
   };
-  size_t Pointers = 1 + Stub.ParameterCount, Values = LaunchScratchWords;
+  SmallVector<Value *> More;
+  // The copy's facts say that each divisor fits its type, so no wrap matters.
+  LaunchTest Reader(B, Stub);
+  for (const Divisor &D : Copy.Divisors) {
+    Reciprocal R = createReciprocal(
+        B, B.CreateTrunc(Reader.evaluate(D.Value), B.getIntNTy(D.Bits)),
+        D.Form);
+    More.append({R.Multiplier, R.Shift});
+  }
+  if (uint32_t Count = Copy.Merged.Count; Count > 1) {
+    Value *Blocks = More.emplace_back(Hook.getArg(GridSizes));
+    B.CreateStore(B.CreateUDiv(B.CreateAdd(Blocks, B.getInt32(Count - 1)),
+                               B.getInt32(Count)),
+                  Word(ScratchGrid));
+  }
+  if (More.empty())
+    return;
+
   // One at a time, since a wider load would wait for the stores to the array.
-  Value *Arguments = B.GetInsertBlock()->getParent()->getArg(SharedSize + 1);
+  Value *Arguments = Hook.getArg(SharedSize + 1);
   for (unsigned I = 0; I < Stub.ParameterCount; ++I)
     B.CreateStore(B.CreateLoad(B.getPtrTy(),
                                B.CreateConstGEP1_32(B.getPtrTy(), Arguments, I),
                                true),
-                  Word(1 + I));
-  // The copy's facts say that each divisor fits its type, so no wrap matters.
-  LaunchTest Reader(B, Stub);
-  for (const Divisor &D : Divisors) {
-    Reciprocal R = createReciprocal(
-        B, B.CreateTrunc(Reader.evaluate(D.Value), B.getIntNTy(D.Bits)),
-        D.Form);
-    for (Value *Part : {R.Multiplier, R.Shift}) {
-      Value *Slot = Word(--Values);
-      B.CreateStore(Part, Slot);
-      B.CreateStore(Slot, Word(Pointers++));
-    }
+                  Word(ScratchArray + I));
+  size_t Pointers = ScratchArray + Stub.ParameterCount,
+         Values = LaunchScratchWords;
+  for (Value *Argument : More) {
+    Value *Slot = Word(--Values);
+    B.CreateStore(Argument, Slot);
+    B.CreateStore(Slot, Word(Pointers++));
   }
-  assert(Pointers <= Values && "the device job allows no more divisors");
-  B.CreateStore(Word(1), Scratch);
+  assert(Pointers <= Values && "the device job allows no more parameters");
+  B.CreateStore(Word(ScratchArray), Word(ScratchArguments));
 }

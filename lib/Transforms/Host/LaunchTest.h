@@ -12,16 +12,15 @@
 
 namespace subarch {
 
-/// In a hook for launches, emits the test that the launch meets \p Facts.
+/// In a hook for launches, emits the test that the launch may run \p Copy.
 llvm::Value *createLaunchTest(llvm::IRBuilder<> &B, const StubBody &Stub,
-                              const LaunchFacts &Facts);
+                              const CopyPlan &Copy);
 
-/// Once that test holds, fills \p Scratch with an array of the launch's
-/// arguments and of those for \p Divisors. Its first word gets the array's
-/// address. The original could run with that array too.
-void createLongerArguments(llvm::IRBuilder<> &B, const StubBody &Stub,
-                           llvm::ArrayRef<Divisor> Divisors,
-                           llvm::Value *Scratch);
+/// Once that test holds, puts into \p Scratch the grid and the arguments with
+/// which \p Copy is launched, if they are not the original's. The original
+/// could run with those arguments too.
+void createCopyLaunch(llvm::IRBuilder<> &B, const StubBody &Stub,
+                      const BuiltCopy &Copy, llvm::Value *Scratch);
 
 } // namespace subarch
 

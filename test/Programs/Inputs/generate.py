@@ -13,6 +13,7 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).parents[2] / "Inputs"))
 import levels
 import sizes
+import streams
 
 HEADER = """#include "runtime.h"
 extern "C" int atoi(const char *);
@@ -269,6 +270,10 @@ class Program:
             kernel.define()
         for kernel in self.kernels:
             kernel.exercise()
+        if self.rng.random() < 0.5:
+            kernel, launches = streams.write(self.rng)
+            self.files[0].top.append(kernel)
+            self.step(0, lambda _: launches)
 
     def step(self, number, write):
         file, name = self.files[number], f"step{len(self.steps)}"
@@ -286,7 +291,7 @@ class Program:
 
 
 def write_batch(programs):
-    Path("batch.h").write_text(HEADER + sizes.PRELUDE + """
+    Path("batch.h").write_text(HEADER + sizes.PRELUDE + streams.HEADER + """
 extern unsigned *Scratch;
 inline __device__ unsigned bump(unsigned &Variable) { return Variable += blockIdx.x == 0; }
 static __device__ __forceinline__ unsigned scan(unsigned *__restrict__ Row, unsigned T) {
@@ -352,7 +357,7 @@ def check_batch(stand_in, seeds, flags):
 
 def main(stand_in, first, count, *flags):
     seeds = range(int(first), int(first) + int(count))
-    launches = copies = changed = 0
+    launches = copies = merged = changed = 0
     size = min(len(seeds), 100)
     for start in range(0, len(seeds), size):
         batch = seeds[start:start + size]
@@ -362,10 +367,11 @@ def main(stand_in, first, count, *flags):
             return 1
         launches += len(runs["off"].launches)
         copies += runs["specialized"].copies()
+        merged += sum(map(levels.is_merged, runs["specialized"].launches))
         changed += sum(stock["executed"] != ours["executed"]
                        for stock, ours in zip(runs["off"].launches, runs["inferred"].launches))
     print(f"{len(seeds)} programs agree in {launches} launches; "
-          f"proofs change {changed}, and {copies} reach copies")
+          f"proofs change {changed}, and {copies} reach copies, {merged} merged")
     return 0
 
 

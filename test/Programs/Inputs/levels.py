@@ -22,6 +22,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+# The stand-in is too slow for launches that would fill a GPU.
+MERGES_FEW = ["-Xclang", "-mllvm", "-Xclang", "-subarch-least-merged-threads=32"]
 LEVELS = {
     "off": ["--subarch-bounds=off"],
     "declared": ["--subarch-bounds=declared"],
@@ -29,9 +31,9 @@ LEVELS = {
     "whole": ["--subarch-whole-program"],
     "private": ["--subarch-private-templates"],
     "linked": [],  # One command compiles and links the only source.
-    "specialized": ["--subarch-bounds=specialized"],
+    "specialized": ["--subarch-bounds=specialized", *MERGES_FEW],
     "record": ["--subarch-profile-generate"],
-    "profile": ["--subarch-profile-use=subarch-profile"],  # Follows "record".
+    "profile": ["--subarch-profile-use=subarch-profile", *MERGES_FEW],  # Follows "record".
     "planted": ["--subarch-bounds=off", "-DPLANTED"],  # For the tests of this script.
 }
 UNSUPPORTED = 77
@@ -114,11 +116,17 @@ class Program:
         return Run(result.returncode, output, entries, memory)
 
 
+def is_merged(launch):
+    return "specialized0_" in launch["name"]
+
+
 def launch_differences(stock, ours, original):
     """`original` is the same launch in a build that differs only by having no copies."""
     name = ours["name"]
+    width, *rest = stock["grid"]
+    grids = [[-(-width // lanes), *rest] for lanes in ([2, 4, 8] if is_merged(ours) else [1])]
     # A grid that a query sized grows if more blocks fit.
-    if stock["block"] != ours["block"] or (stock["grid"] != ours["grid"] and "resident" not in name):
+    if stock["block"] != ours["block"] or (ours["grid"] not in grids and "resident" not in name):
         yield f"{name} is launched with other sizes"
     # A bound may cure a launch that had too many registers.
     elif bool(stock["status"]) != bool(ours["status"]) and stock["status"] != 701:
@@ -127,7 +135,7 @@ def launch_differences(stock, ours, original):
     if cap and stock["registers"] <= int(cap[1]) < ours["registers"]:
         yield f"{name} takes {ours['registers']} registers"
     least = stock["resident"] if "resident" in name else 0
-    if "specialized" in name:
+    if "specialized" in name and not is_merged(ours):
         least = max(least, min(stock["resident"], original["resident"]))
     if ours["resident"] < least and not ours["status"]:
         yield f"{name} has {ours['resident']} resident blocks, not {least}"

@@ -26,6 +26,7 @@ private:
     std::vector<LaunchRead> Reads;
     std::vector<const llvm::Function *> Callees;
     bool HasLargePrivateArray = false;
+    bool HasLoop = false;
   };
   const Body &bodyOf(const llvm::Function &F);
 

@@ -30,6 +30,9 @@ struct LaunchCall {
   static std::optional<LaunchCall> unpack(llvm::CallBase &Call);
 };
 
+/// Has a call that unpack() knows launch \p New blocks along x, and not \p Old.
+void replaceGridWidth(llvm::CallBase &Call, llvm::Value *Old, llvm::Value *New);
+
 /// The operand of \p Call that names a kernel, if it calls the runtime and has
 /// one.
 llvm::Use *kernelOperandOf(llvm::CallBase &Call);

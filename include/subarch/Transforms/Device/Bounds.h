@@ -73,6 +73,9 @@ struct ApplyOptions {
   std::shared_ptr<Plan> Current;
   std::string AnswerPath;
   bool IsRelocatable = false;
+  /// How many threads a launch must still have once they are merged. The
+  /// largest GPUs hold about so many at once.
+  uint32_t LeastMergedThreads = 1 << 18;
 };
 
 /// States the recorded facts in the vendor's directives, and folds them into

@@ -1,0 +1,52 @@
+//===- WideCopies.cpp - Keeps 16-byte copies whole ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "WideCopies.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+using namespace subarch;
+
+static constexpr uint64_t WideBytes = 16;
+
+/// The back end does better with a local or a parameter if it sees the copy.
+static bool isWidePlace(const Value *Address, MaybeAlign Aligned) {
+  const Value *Object = getUnderlyingObject(Address, 0);
+  auto *Parameter = dyn_cast<Argument>(Object);
+  return Aligned.valueOrOne() >= WideBytes && !isa<AllocaInst>(Object) &&
+         !(Parameter && Parameter->getPointeeInMemoryValueType());
+}
+
+void subarch::widenCopies(Function &F) {
+  // All of it is in registers at once.
+  constexpr uint64_t MaxBytes = 64;
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    auto *Copy = dyn_cast<MemTransferInst>(&I);
+    auto *Length = Copy ? dyn_cast<ConstantInt>(Copy->getLength()) : nullptr;
+    if (!Length || Copy->isVolatile() || Length->getValue().ugt(MaxBytes) ||
+        Length->getZExtValue() % WideBytes ||
+        !isWidePlace(Copy->getRawSource(), Copy->getSourceAlign()) ||
+        !isWidePlace(Copy->getRawDest(), Copy->getDestAlign()))
+      continue;
+    IRBuilder<> B(Copy);
+    Type *Piece = FixedVectorType::get(B.getInt32Ty(), WideBytes / 4);
+    auto At = [&](Value *Start, uint64_t Index) {
+      return Index ? B.CreateConstInBoundsGEP1_64(Piece, Start, Index) : Start;
+    };
+    // The two places may overlap, so the loads come first.
+    SmallVector<Value *> Pieces;
+    for (uint64_t Index : seq(Length->getZExtValue() / WideBytes))
+      Pieces.push_back(B.CreateAlignedLoad(
+          Piece, At(Copy->getRawSource(), Index), Align(WideBytes)));
+    for (auto [Index, Loaded] : enumerate(Pieces))
+      B.CreateAlignedStore(Loaded, At(Copy->getRawDest(), Index),
+                           Align(WideBytes));
+    Copy->eraseFromParent();
+  }
+}
