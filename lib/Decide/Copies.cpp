@@ -45,7 +45,7 @@ static void planMergedCopy(const DeviceKernel &K, const KernelCopy &Proposed,
     return;
   C.Name = Proposed.MergedName;
   C.Cause = Obstacle::None;
-  C.IsOnTrial = C.MayDivide = C.MayBatch = false;
+  C.IsOnTrial = C.MayBatch = false;
   C.Merges = true;
   P.Copies.insert(P.Copies.begin(), std::move(C));
 }

@@ -107,13 +107,15 @@ flagsForDeviceLink(const DriverContext &Context) {
                             Line.has(compat::OffloadTargets)));
   if (!Offloads || !isLinking(Line) || Line.Own.bounds() == BoundsLevel::Off)
     return {};
-  std::string Load = "--load-pass-plugin=" + Context.Tree.plugin();
   std::vector<std::string> Flags = {"--start-no-unused-arguments"};
   for (Vendor V : AllVendors)
     if ((!traitsOf(V).HasPTX || compat::NVLinkTakesPlugins) &&
         (Line.Targets.empty() || !Line.Targets.only(V).empty()))
-      append_range(
-          Flags, std::array{"-Xoffload-linker-" + vendorTriple(V).str(), Load});
+      // NVIDIA's link would hand an option of its own to nvlink.
+      append_range(Flags,
+                   std::array{"-Xoffload-linker-" + vendorTriple(V).str(),
+                              byVendor<std::string>(V, "--plugin-opt=-", "--") +
+                                  "load-pass-plugin=" + Context.Tree.plugin()});
   Flags.emplace_back("--end-no-unused-arguments");
   return Flags;
 }

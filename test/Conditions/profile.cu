@@ -7,7 +7,7 @@
 // FILE: {"version":2,
 // FILE: "samples":{{\[\[}}4,1,1,256,8,0,0],
 // RUN: FileCheck %s --check-prefix=SAME < profile.jsonl
-// SAME-COUNT-20: specialized1_rows
+// SAME-COUNT-20: specialized0_rows
 
 // The grid fitted exactly, but only by the luck of that size.
 // RUN: %levels --levels=profile %{flags} -- 301 | grep 'all levels agree'

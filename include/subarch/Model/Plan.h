@@ -40,8 +40,8 @@ enum LaunchScratch : unsigned {
 };
 
 /// Says that each thread of a copy does the work of several neighbours. It is
-/// launched with that many times fewer blocks along x, and its last parameter
-/// gets their number in the original launch.
+/// launched with that many times fewer blocks along x, and gets their number in
+/// the original launch as a further parameter, before those for divisors.
 struct MergedThreads {
   uint32_t Count = 1;
   /// Each must be a multiple of Count, for rows to be aligned.

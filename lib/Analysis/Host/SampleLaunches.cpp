@@ -129,7 +129,10 @@ static int64_t guessArgument(const LaunchValue &Argument, Use *Operand,
                              Evaluator &Inputs) {
   if (Argument.What == LaunchValue::Misalignment) {
     auto *Step = Operand ? dyn_cast<GetElementPtrInst>(*Operand) : nullptr;
-    return Step && !keepsAlignment(*Step);
+    // An offset that is computed is round once the sizes are large.
+    constexpr unsigned Large = 16;
+    return Step && !keepsAlignment(*Step) &&
+           (Step->hasAllConstantIndices() || Inputs.Magnitude < Large);
   }
   return Operand ? Inputs.valueOf(*Operand)
                        ->getValue()

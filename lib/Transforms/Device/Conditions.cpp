@@ -76,7 +76,8 @@ bool ConditionUser::merge(uint32_t LeastThreads) {
   if (!Found)
     return false;
   Copy->Built->Merged = Found->Merged;
-  mergeThreads(*Kernel, *Found);
+  size_t Last = Kernel->arg_size() - 2 * Copy->Built->Divisors.size() - 1;
+  mergeThreads(*Kernel, *Kernel->getArg(Last), *Found);
   simplify(*Kernel, AM);
   return true;
 }

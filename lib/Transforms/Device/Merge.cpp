@@ -24,9 +24,9 @@ namespace {
 
 class Merger {
 public:
-  Merger(Function &F, const Streams &Found)
+  Merger(Function &F, Argument &Blocks, const Streams &Found)
       : F(F), Found(Found), Count(Found.Merged.Count), Lanes(Count),
-        B(F.getContext()) {}
+        B(F.getContext()), Blocks(&Blocks) {}
 
   void run();
 
@@ -52,7 +52,7 @@ private:
   IRBuilder<> B;
   /// The thread's own number, the first of the original blocks that its block
   /// stands for, and their total.
-  Value *Thread = nullptr, *FirstBlock = nullptr, *Blocks = nullptr;
+  Value *Thread = nullptr, *FirstBlock = nullptr, *Blocks;
 };
 
 } // namespace
@@ -236,7 +236,6 @@ void Merger::run() {
   B.SetInsertPoint(BasicBlock::Create(F.getContext(), "", &F, Body.front()));
   Thread = readAgain(Quantity::ThreadID);
   FirstBlock = B.CreateNUWMul(readAgain(Quantity::BlockID), B.getInt32(Count));
-  Blocks = F.getArg(F.arg_size() - 1);
   replaceGridReads();
   Value *IsWhole = createIsWhole();
   BasicBlock *Remainder = createRemainder(Body);
@@ -280,6 +279,7 @@ void Merger::run() {
       repeat(*I);
 }
 
-void subarch::mergeThreads(Function &Copy, const Streams &Found) {
-  Merger(Copy, Found).run();
+void subarch::mergeThreads(Function &Copy, Argument &Blocks,
+                           const Streams &Found) {
+  Merger(Copy, Blocks, Found).run();
 }

@@ -11,9 +11,10 @@
 
 namespace subarch {
 
-/// Has each block of \p Copy do the work of several. Its last parameter is the
+/// Has each block of \p Copy do the work of several. \p Blocks is the
 /// number of blocks along x that the program asked for.
-void mergeThreads(llvm::Function &Copy, const Streams &Found);
+void mergeThreads(llvm::Function &Copy, llvm::Argument &Blocks,
+                  const Streams &Found);
 
 } // namespace subarch
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Promises.h"
+#include "WarpOrder.h"
 #include "subarch/Analysis/Device/LaunchReads.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -73,7 +74,7 @@ static void dropFromInstruction(Instruction &I) {
 static void dropRestrict(Function &F) {
   bool Synchronizes = any_of(instructions(F), [](const Instruction &I) {
     auto *Call = dyn_cast<CallBase>(&I);
-    return I.isAtomic() || I.isVolatile() ||
+    return I.isAtomic() || (I.isVolatile() && !isPinned(I)) ||
            (Call && Call->mayHaveSideEffects() && !isa<MemIntrinsic>(Call) &&
             !Call->isLifetimeStartOrEnd());
   });

@@ -267,7 +267,7 @@ bool StreamFinder::assumeAligned(Instruction &Access, const Polynomial &Rest) {
       SplitAddress(getLoadStorePointerOperand(&Access), F.getDataLayout())
           .Base);
   if (Base == Launch.Arguments.end() ||
-      !Launch.require(0 - Polynomial(Base->second), Odds::Always))
+      !Launch.require(0 - Polynomial(Base->second), Odds::Sometimes))
     return false;
   Found.Merged.Multiples = Multiples;
   return true;

@@ -100,6 +100,8 @@ static void writePin(Instruction &I, const Pin &P) {
                                                 P.IsSteady, P.Place})))));
 }
 
+bool subarch::isPinned(const Instruction &I) { return I.hasMetadata(PinKey); }
+
 static Pin readPin(const Instruction &I) {
   MDNode *Node = I.getMetadata(PinKey);
   if (!Node)
@@ -385,7 +387,7 @@ void subarch::settleAccesses(Function &F, const Arch &A,
                              FunctionAnalysisManager &AM) {
   SmallVector<Instruction *> Pinned;
   for (Instruction &I : instructions(F))
-    if (I.hasMetadata(PinKey))
+    if (isPinned(I))
       Pinned.push_back(&I);
   if (Pinned.empty())
     return;

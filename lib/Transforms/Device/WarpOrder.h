@@ -21,6 +21,8 @@ namespace subarch {
 /// Returns whether there was any such access.
 bool pinAccesses(llvm::Function &F, llvm::FunctionAnalysisManager &AM);
 
+bool isPinned(const llvm::Instruction &I);
+
 /// Keeps rolled each loop that has no barrier, and works out its addresses in
 /// shared memory by more than a step. Such a loop is how a warp sums or scans
 /// in step, and unrolling it is what would show those addresses.

@@ -105,6 +105,12 @@ void subarch::createCopyLaunch(IRBuilder<> &B, const StubBody &Stub,
     return B.CreateConstGEP1_64(B.getInt64Ty(), Scratch, Index);
   };
   SmallVector<Value *> More;
+  if (uint32_t Count = Copy.Merged.Count; Count > 1) {
+    Value *Blocks = More.emplace_back(Hook.getArg(GridSizes));
+    B.CreateStore(B.CreateUDiv(B.CreateAdd(Blocks, B.getInt32(Count - 1)),
+                               B.getInt32(Count)),
+                  Word(ScratchGrid));
+  }
   // The copy's facts say that each divisor fits its type, so no wrap matters.
   LaunchTest Reader(B, Stub);
   for (const Divisor &D : Copy.Divisors) {
@@ -112,12 +118,6 @@ void subarch::createCopyLaunch(IRBuilder<> &B, const StubBody &Stub,
         B, B.CreateTrunc(Reader.evaluate(D.Value), B.getIntNTy(D.Bits)),
         D.Form);
     More.append({R.Multiplier, R.Shift});
-  }
-  if (uint32_t Count = Copy.Merged.Count; Count > 1) {
-    Value *Blocks = More.emplace_back(Hook.getArg(GridSizes));
-    B.CreateStore(B.CreateUDiv(B.CreateAdd(Blocks, B.getInt32(Count - 1)),
-                               B.getInt32(Count)),
-                  Word(ScratchGrid));
   }
   if (More.empty())
     return;

@@ -18,7 +18,7 @@
 // RUN: %{cxx} -DGRAPH 2>&1 | FileCheck %s --check-prefix=GRAPH
 // GRAPH: remark: kernel 'generic<1>' {{.*}}: the file calls hipGraphExecKernelNodeSetParams
 
-// CHECK: remark: kernel 'exported' on gfx90a: no bound proved: other files can launch it; make it static, or pass --subarch-whole-program
+// CHECK: remark: kernel 'exported' on gfx90a: no bound proved: other files can launch it; make it static, build the program in one command, pass --subarch-whole-program
 __global__ void exported() {}
 // CHECK: remark: kernel 'parameter' {{.*}}: the block size at {{.*}}missed.hip:{{[0-9]+}} comes from a parameter of 'launch', which other files can call
 static __global__ void parameter() {}
