@@ -10,6 +10,11 @@
 
 #include "runtime.h"
 
+#ifdef __AMDGCN__
+#define REGISTER "+v"
+#else
+#define REGISTER "+r"
+#endif
 #define KERNEL(Name, T, ...)                                                   \
   extern "C" __global__ void Name(T *Y, const T *X, int N) {                   \
     if (int I = blockIdx.x * blockDim.x + threadIdx.x; I < N) {                \
@@ -43,7 +48,7 @@ KERNEL(shares, int, __shared__ int Row[256]; Row[I % 256] = X[I];
 KERNEL(shuffles, int, Y[I] = fromNeighbour(X[I]))
 KERNEL(counts, int, Y[I] = X[I]; atomicAdd(Y, 1))
 KERNEL(insists, int, Y[I] = ((const volatile int *)X)[I])
-KERNEL(assembles, int, int V = X[I]; asm("" : "+r"(V)); Y[I] = V)
+KERNEL(assembles, int, int V = X[I]; asm("" : REGISTER(V)); Y[I] = V)
 KERNEL(strides, int, Y[I] = X[2 * I])
 KERNEL(scatters, int, Y[X[I]] = I)
 KERNEL(filters, int, if (X[I]) Y[I] = 1)
