@@ -116,8 +116,12 @@ class Comparison:
         self.facts["names"] |= names
         if level == "stock":
             self.facts["parameters"] |= {symbol: kernel.parameter_sizes for symbol, kernel in kernels.items()}
+        # A large image may keep copies that were dropped.
+        made = set(re.findall(r"kernel '([^<']*)[^']*' on \S+: copy '[^']*?specialized(\d)_", log))
+        live = [symbol for symbol in kernels if symbol == original_of(symbol) or any(
+            f"specialized{number}_{name.split('::')[-1]}" in symbol for name, number in made)]
         # The guard tries the copy with the lowest number first, so that one comes last here.
-        order = sorted(sorted(kernels, reverse=True), key=lambda symbol: symbol != original_of(symbol))
+        order = sorted(sorted(live, reverse=True), key=lambda symbol: symbol != original_of(symbol))
         remarks = re.findall(r"kernel '(.*?)' on \S+: copy .* (\d+)% of the accesses and (\d+)% of the work", log)
         return Build(seconds, sum(kernel.instructions for kernel in kernels.values()),
                      {names[symbol]: kernels[symbol] for symbol in order},

@@ -46,6 +46,16 @@ KERNEL(gathers, , blockDim.x, Sum += X[int(X[I])])
 // STEP: 'specialized1_steady' {{.*}} batched loops 1
 KERNEL(steady, , 256, Sum += X[I])
 
+// Nothing says that this grid covers the count, so the loop stays.
+// CHECK: 'specialized1_strides' {{.*}} batched loops 1
+extern "C" __global__ void strides(float *__restrict__ Y, const float *X, int N) {
+  for (int I = blockIdx.x * blockDim.x + threadIdx.x; I < N; I += blockDim.x * gridDim.x)
+    Y[I] = X[I] + 1;
+}
+void runStrides(float *Y, const float *X, int N, int Processors) {
+  strides<<<4 * Processors, 256>>>(Y, X, N);
+}
+
 KERNEL(aliases, , blockDim.x, Y[I] = X[I] + 1)
 KERNEL(updates, __restrict__, blockDim.x, Y[I] += X[I])
 KERNEL(leaves, , blockDim.x, if (X[I] < 0) break; Sum += X[I])

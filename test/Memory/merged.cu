@@ -40,6 +40,8 @@ KERNEL(doubles, double, Y[I] = X[I])
 KERNEL(shorts, short, Y[I] = X[I] + 1)
 // CHECK: 'specialized0_gathers' {{.*}} merging threads by 4
 KERNEL(gathers, int, Y[I] = X[I] < 0 ? 0 : X[X[I]])
+// CHECK: 'specialized0_ranges' {{.*}} merging threads by 4
+KERNEL(ranges, int, if (I >= N / 3) Y[I] = X[I])
 
 KERNEL(loops, int, while (Y[I] > X[I]) Y[I] /= 3)
 KERNEL(waits, int, Y[I] = X[I]; __syncthreads())

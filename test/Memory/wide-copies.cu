@@ -44,6 +44,17 @@ extern "C" __global__ void staged(Quad *All) {
   All[threadIdx.x] = Tile[threadIdx.x ^ 127];
 }
 
+// CHECK-LABEL: .entry tiled(
+// CHECK: ld.global.{{v4..32|v2..64}}
+// CHECK-COUNT-4: st.shared.{{.32}}
+// CHECK: st.global.{{.32}}
+extern "C" __global__ void tiled(float *To, const Quad *From) {
+  __shared__ float Tile[512];
+  ((Quad *)Tile)[threadIdx.x] = From[threadIdx.x];
+  __syncthreads();
+  To[threadIdx.x] = Tile[threadIdx.x];
+}
+
 // CHECK-LABEL: .entry loose(
 // CHECK: ld.global.{{[bu]64}}
 // CHECK: st.global.{{[bu]64}}

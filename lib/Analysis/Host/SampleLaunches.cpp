@@ -30,6 +30,8 @@ public:
   /// With 0, an input is 0 and a counter is at its start.
   unsigned Magnitude;
   bool HasOverflowed = false;
+  /// Whether it has taken for an input what may be computed from others.
+  bool HasLostTrack = false;
 
 private:
   Constant *compute(Instruction &I, unsigned Depth);
@@ -85,6 +87,8 @@ Constant *Evaluator::compute(Instruction &I, unsigned Depth) {
   }
   if (isa<FreezeInst>(I))
     return valueOf(I.getOperand(0), Depth);
+  HasLostTrack |= isa<FPToSIInst, FPToUIInst>(I) ||
+                  (isa<CallBase>(I) && !isa<MinMaxIntrinsic>(I));
   if (!isa<BinaryOperator, CastInst, ICmpInst, SelectInst, MinMaxIntrinsic>(I))
     return nullptr;
   // The upper half of a packed structure is an input of its own.
@@ -169,6 +173,9 @@ std::vector<LaunchSample> subarch::guessLaunches(const LaunchOperands &Operands,
     // What does not size the grid may well be 0, as a flag or an offset is.
     if (Samples.empty())
       Inputs.Magnitude = 0;
+    // Or it may be far more than the grid covers.
+    else if (Samples.size() == 1 && !Inputs.HasLostTrack)
+      Inputs.Magnitude = 21;
     for (auto [V, Operand] : Operands)
       if (ValueRange Proved = Site.Arguments.rangeOf(V); V.isArgument())
         Sample.Values[V] = ValueRange::exactly(std::clamp(

@@ -68,10 +68,10 @@ Expected<StubFile> StubFile::read(const SourceSteps &Source) {
     Signatures[Launch.drop_back(!Launch.empty())] =
         Before.substr(Before.find_last_of("\n}") + 1);
   }
-  // Each is: __cudaRegisterEntry(IMAGE, HANDLE, SYMBOL, (-1));
+  // Each is: __cudaRegisterEntry(IMAGE, HANDLE, SYMBOL, BOUND);
   for (StringRef Rest : drop_begin(split(Text, "__cudaRegisterEntry("))) {
-    auto [Call, After] = Rest.split(", (-1));");
-    auto [Image, Others] = Call.split(", ");
+    auto [Call, After] = Rest.split(");");
+    auto [Image, Others] = Call.rsplit(", ").first.split(", ");
     auto [Handle, Symbol] = Others.rsplit(", ");
     if (Call == Rest || !Signatures.contains(Handle))
       return Unknown();
@@ -122,6 +122,8 @@ Error nvcc::redirectCalls(StringRef Path) {
   if (!Code)
     return createFileError(Path, Code.getError());
   return writeFile(Path, [&](raw_ostream &OS) {
+    // Clang would warn that the toolkit's templates of these names are no C.
+    OS << "#pragma GCC diagnostic ignored \"-Wpragmas\"\n";
     for (const std::string &Name : foreignCalls())
       if (!defines((*Code)->getBuffer(), Name))
         OS << "#pragma redefine_extname " << Name << ' '

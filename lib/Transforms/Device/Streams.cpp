@@ -166,9 +166,12 @@ bool StreamFinder::addChecks(Value *Condition, bool ToStay) {
   if (!Compare || Compare->isEquality() ||
       InRegion.contains(Compare->getParent()))
     return false;
-  Polynomial Excess =
-      Launch.exact(Compare->getOperand(0), Compare->isSigned()) -
-      Launch.exact(Compare->getOperand(1), Compare->isSigned());
+  // A side that is the same all along x may be any number.
+  auto Side = [&](unsigned Index) {
+    Value *V = Compare->getOperand(Index);
+    return Depends.lookup(V) ? Launch.exact(V, Compare->isSigned()) : 0;
+  };
+  Polynomial Excess = Side(0) - Side(1);
   if (!isMadeOfReads(Excess) || !canComputeAtEntry(Compare))
     return false;
   // It must only rise or only fall from one thread of the grid to the next.

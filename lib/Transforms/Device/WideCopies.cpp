@@ -16,11 +16,11 @@ using namespace subarch;
 static constexpr uint64_t WideBytes = 16;
 
 /// The back end does better with a local or a parameter if it sees the copy.
-static bool isWidePlace(const Value *Address, MaybeAlign Aligned) {
+static bool isPrivate(const Value *Address) {
   const Value *Object = getUnderlyingObject(Address, 0);
   auto *Parameter = dyn_cast<Argument>(Object);
-  return Aligned.valueOrOne() >= WideBytes && !isa<AllocaInst>(Object) &&
-         !(Parameter && Parameter->getPointeeInMemoryValueType());
+  return isa<AllocaInst>(Object) ||
+         (Parameter && Parameter->getPointeeInMemoryValueType());
 }
 
 void subarch::widenCopies(Function &F) {
@@ -30,9 +30,14 @@ void subarch::widenCopies(Function &F) {
     auto *Copy = dyn_cast<MemTransferInst>(&I);
     auto *Length = Copy ? dyn_cast<ConstantInt>(Copy->getLength()) : nullptr;
     if (!Length || Copy->isVolatile() || Length->getValue().ugt(MaxBytes) ||
-        Length->getZExtValue() % WideBytes ||
-        !isWidePlace(Copy->getRawSource(), Copy->getSourceAlign()) ||
-        !isWidePlace(Copy->getRawDest(), Copy->getDestAlign()))
+        Length->getZExtValue() % WideBytes || isPrivate(Copy->getRawSource()) ||
+        isPrivate(Copy->getRawDest()))
+      continue;
+    // A shared tile of floats is less aligned. That side stays in pieces.
+    Align From =
+              commonAlignment(Copy->getSourceAlign().valueOrOne(), WideBytes),
+          To = commonAlignment(Copy->getDestAlign().valueOrOne(), WideBytes);
+    if (std::max(From, To) < WideBytes || std::min(From, To) < 4)
       continue;
     IRBuilder<> B(Copy);
     Type *Piece = FixedVectorType::get(B.getInt32Ty(), WideBytes / 4);
@@ -42,11 +47,10 @@ void subarch::widenCopies(Function &F) {
     // The two places may overlap, so the loads come first.
     SmallVector<Value *> Pieces;
     for (uint64_t Index : seq(Length->getZExtValue() / WideBytes))
-      Pieces.push_back(B.CreateAlignedLoad(
-          Piece, At(Copy->getRawSource(), Index), Align(WideBytes)));
+      Pieces.push_back(
+          B.CreateAlignedLoad(Piece, At(Copy->getRawSource(), Index), From));
     for (auto [Index, Loaded] : enumerate(Pieces))
-      B.CreateAlignedStore(Loaded, At(Copy->getRawDest(), Index),
-                           Align(WideBytes));
+      B.CreateAlignedStore(Loaded, At(Copy->getRawDest(), Index), To);
     Copy->eraseFromParent();
   }
 }

@@ -48,7 +48,7 @@ def element_wise(rng, block):
     return rng.choice([
         (f"{index} if (I < N) {store}", whole, block),
         (f"{index} if (I >= N || M == 5) return; {store}", f"{whole} + opaque(5)", block),
-        (f"{index} if (I < N && I >= M) {store}", whole, block),
+        (f"{index} if (I < N && I >= M / 2) {store}", whole, block),
         (f"{index} for (; I < N; I += blockDim.x * gridDim.x) {store}", whole, block),
         (f"int Column = {INDICES[0]}, Row = blockIdx.y * blockDim.y + threadIdx.y, I = Row * M + Column;"
          f"if (Column < M && I < N) {store}", "dim3((M + 15) / 16, (N / M + 4) / 4)", "dim3(16, 4)")])

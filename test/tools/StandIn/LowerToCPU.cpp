@@ -54,6 +54,23 @@ static void refuse(Instruction &I, const Twine &What) {
   I.eraseFromParent();
 }
 
+/// A GPU stops at a wide access that is not aligned, and a CPU need not.
+static void checkAlignment(Instruction &I) {
+  constexpr unsigned GlobalMemory = 1;
+  Value *Address = getLoadStorePointerOperand(&I);
+  if (!Address || !getLoadStoreType(&I)->isVectorTy() ||
+      Address->getType()->getPointerAddressSpace() > GlobalMemory)
+    return;
+  IRBuilder<> B(&I);
+  auto Check = [](uint64_t Rest) {
+    if (Rest)
+      stop(Outcome::Trap);
+  };
+  callHost(B, +Check,
+           B.CreateAnd(B.CreatePtrToInt(Address, B.getInt64Ty()),
+                       getLoadStoreAlignment(&I).value() - 1));
+}
+
 static void checkRange(Instruction &I) {
   std::optional<ConstantRange> Range;
   if (MDNode *Node = I.getMetadata(LLVMContext::MD_range))
@@ -205,6 +222,7 @@ static void lowerFunction(Function &F, bool IsAMD) {
   for (auto [Site, I] : enumerate(Original)) {
     if (!I)
       continue;
+    checkAlignment(*I);
     checkRange(*I);
     // The CPU's back end must not round in one way here and in another there.
     if (isa<FPMathOperator>(I))
