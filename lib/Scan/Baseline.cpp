@@ -26,16 +26,26 @@ static std::string tidy(StringRef Line) {
   return join(Parts, " ");
 }
 
-std::string scan::fingerprintOf(const Finding &F, StringRef Folder) {
-  // Thresholds and instantiations change with targets and compilers.
+static std::string lineFor(const Finding &F, StringRef Folder) {
+  // Instantiations change with targets and compilers.
   std::string Name = sourceName(F.Symbol);
-  StringRef When = StringRef(F.Failure.When).rtrim("0123456789").rtrim(" <>");
   return tidy((LaunchFailure::checkName(F.Failure.Kind) + " " +
                std::filesystem::path(F.Place.File)
                    .lexically_proximate(Folder.str())
                    .string() +
-               " " + StringRef(Name).split('<').first + " " + When)
+               " " + StringRef(Name).split('<').first + " " + F.Failure.When)
                   .str());
+}
+
+/// Thresholds change with targets too.
+static std::string withoutThreshold(StringRef Line) {
+  StringRef Rest = Line.rtrim("0123456789");
+  return (Rest.consume_back(" > ") || Rest.consume_back(" < ") ? Rest : Line)
+      .str();
+}
+
+std::string scan::fingerprintOf(const Finding &F, StringRef Folder) {
+  return withoutThreshold(lineFor(F, Folder));
 }
 
 Error scan::writeBaseline(StringRef Path, ArrayRef<Finding> Findings) {
@@ -43,7 +53,7 @@ Error scan::writeBaseline(StringRef Path, ArrayRef<Finding> Findings) {
   std::string Folder = folderOf(Path);
   for (const Finding &F : Findings)
     if (!F.IsFixed)
-      Lines.push_back(fingerprintOf(F, Folder));
+      Lines.push_back(lineFor(F, Folder));
   sort(Lines);
   return writeFile(Path, [&](raw_ostream &OS) {
     OS << "# Each line hides one finding from subarch scan --baseline.\n";
@@ -77,11 +87,19 @@ Expected<Baseline> Baseline::read(StringRef Path) {
 
 size_t Baseline::hide(std::vector<Finding> &Findings) {
   size_t Before = Findings.size();
-  erase_if(Findings, [&](const Finding &F) {
-    unsigned &Left = Counts[fingerprintOf(F, Folder)];
-    bool IsKnown = Left;
-    Left -= IsKnown;
-    return IsKnown;
-  });
+  auto Take = [&](StringMap<unsigned> &From, auto KeyOf) {
+    erase_if(Findings, [&](const Finding &F) {
+      unsigned &Left = From[KeyOf(F, Folder)];
+      bool IsKnown = Left;
+      Left -= IsKnown;
+      return IsKnown;
+    });
+  };
+  // A line is first its own finding's, so that a new one beside that shows.
+  Take(Counts, lineFor);
+  StringMap<unsigned> Loose;
+  for (const auto &[Line, Left] : Counts)
+    Loose[withoutThreshold(Line)] += Left;
+  Take(Loose, fingerprintOf);
   return Before - Findings.size();
 }

@@ -18,6 +18,7 @@
 #include "subarch/Support/Spelling.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace llvm;
 using namespace subarch;
@@ -388,7 +389,12 @@ Expected<Verdict> Scanner::finish(raw_ostream &OS) {
     if (Error E = Writes ? applyEdits(Edits, Read) : printDiff(OS, Edits))
       return E;
   }
-  if (!Asked.NewBaseline.empty()) {
+  // It would lose the lines of the sources that were not read.
+  if (!Asked.NewBaseline.empty() && !hasReadAll()) {
+    WithColor::note(errs(), "subarch")
+        << "no baseline is written, since a source was not read; mend it, or "
+           "leave it out with --exclude\n";
+  } else if (!Asked.NewBaseline.empty()) {
     if (Error E = writeBaseline(Asked.NewBaseline, Findings))
       return E;
     if (Error E = Baseline::read(Asked.NewBaseline).moveInto(Accepted))

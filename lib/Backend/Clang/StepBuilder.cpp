@@ -245,6 +245,9 @@ void StepBuilder::addRuntime() {
   case Vendor::NVIDIA:
     return addCUDARuntime();
   case Vendor::AMD:
+    // Clang then names the folder itself, after the system's.
+    if (Line.has(options::OPT_hip_link))
+      return;
     if (Kind == InputKind::Host)
       add({"--hip-link"});
     add({"-L" + Context.SDK.HIP + "/lib"});

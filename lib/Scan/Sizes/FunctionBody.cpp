@@ -178,8 +178,10 @@ void FunctionBody::visit(const Stmt *S) {
   if (auto *If = dyn_cast<IfStmt>(S); If && If->getCond()) {
     visit(If->getInit());
     visit(If->getCond());
-    if (!isa<BinaryOperator>(bare(*If->getCond())))
+    if (auto *Test = dyn_cast<BinaryOperator>(&bare(*If->getCond())); !Test)
       addOperands(*If->getCond(), AST, Compared);
+    else if (llvm::is_contained({BO_Shr, BO_Div}, Test->getOpcode()))
+      addOperands(*Test, AST, Tested);
     std::optional<int64_t> Known = constantOf(*If->getCond(), AST);
     for (bool Arm : {true, false})
       if (!Known || bool(*Known) == Arm)
