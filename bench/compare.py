@@ -70,7 +70,8 @@ class Comparison:
         self.nvidia = options.target.startswith("sm_")
         self.llvm = Path(subprocess.check_output(
             [options.bin / "subarch", "config", "--llvm-bindir"], text=True).strip())
-        self.levels = {**LEVELS, "profiled": [f"--subarch-profile-use={options.profiles}"], "nvcc": []}
+        self.levels: dict[str, list[str]] = {
+            **LEVELS, "profiled": [f"--subarch-profile-use={options.profiles}"], "nvcc": []}
         wanted = options.levels or [*LEVELS, *["profiled"] * bool(options.profiles), *["nvcc"] * self.nvidia]
         self.builds: dict[str, dict[str, Build]] = {level: {} for level in ["stock", *wanted]}
         self.facts: dict[str, dict[str, object]] = {}

@@ -47,6 +47,8 @@ function(subarch_configure target)
   target_include_directories(${target} SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
+    # libstdc++ asks to unroll its searches, which Clang cannot always do.
+    $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>
     $<$<BOOL:${SUBARCH_WERROR}>:-Werror>
     $<$<BOOL:${SUBARCH_ASSERTIONS}>:-UNDEBUG>
     $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)

@@ -100,6 +100,14 @@ template <typename T> std::string moduleAssembly(const T &M) {
 #endif
 }
 
+template <typename T> llvm::StringRef nameOfFeature(const T &Row) {
+#if LLVM_VERSION_MAJOR >= 23
+  return Row.key();
+#else
+  return Row.Key;
+#endif
+}
+
 /// A triple as Module and TargetRegistry take it.
 #if LLVM_VERSION_MAJOR >= 21
 inline llvm::Triple tripleArgument(llvm::StringRef Name) {

@@ -184,14 +184,17 @@ SmallVector<StringRef> ConstantFolder::unsafeDivisors() const {
 SmallVector<StringRef> ConstantFolder::stepsOfOpenLoops() const {
   SmallVector<StringRef> Steps;
   for (const Instruction &Test : Kernel.Body)
-    if (Test.IsInLoop && Test.is({"setp"}) && none_of(Test.sources(), [&](StringRef Operand) {
+    if (Test.IsInLoop && Test.is({"setp"}) &&
+        none_of(Test.sources(), [&](StringRef Operand) {
           return valueOf(Operand).has_value();
         }))
       for (StringRef Counter : Test.sources())
         for (const Instruction *Add : Flow.definitionsOf(Counter))
-          if (Add->IsInLoop && Add->is({"add"}) && is_contained(Add->sources(), Counter))
-            copy_if(Add->sources(), std::back_inserter(Steps),
-                    [&](StringRef Operand) { return Values.contains(Operand); });
+          if (Add->IsInLoop && Add->is({"add"}) &&
+              is_contained(Add->sources(), Counter))
+            copy_if(
+                Add->sources(), std::back_inserter(Steps),
+                [&](StringRef Operand) { return Values.contains(Operand); });
   return Steps;
 }
 

@@ -200,21 +200,21 @@ Expected<Arguments> Arguments::parse(ArrayRef<const char *> Given) {
   return std::move(P.Result);
 }
 
-const Argument *Arguments::last(std::initializer_list<Opt> IDs) const {
-  for (const Argument &A : reverse(Options))
+const nvcc::Argument *Arguments::last(std::initializer_list<Opt> IDs) const {
+  for (const nvcc::Argument &A : reverse(Options))
     if (is_contained(IDs, A.ID))
       return &A;
   return nullptr;
 }
 
 StringRef Arguments::value(Opt ID, StringRef Default) const {
-  const Argument *A = last({ID});
+  const nvcc::Argument *A = last({ID});
   return A ? A->Value : Default;
 }
 
 Words Arguments::values(Opt ID) const {
   Words Values;
-  for (const Argument &A : Options)
+  for (const nvcc::Argument &A : Options)
     if (A.ID == ID)
       Values.push_back(A.Value);
   return Values;

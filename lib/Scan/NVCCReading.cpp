@@ -58,7 +58,7 @@ static Error readTargets(const Arguments &Args, const Toolchain &Tools,
   auto Quiet = [](const Twine &) {};
   Words Flags;
   R.UsesLTO = Args.has(Opt::DLTO, Opt::LTO);
-  for (const Argument &A : Args.Options) {
+  for (const nvcc::Argument &A : Args.Options) {
     if (!is_contained({Opt::Arch, Opt::Code, Opt::Gencode}, A.ID))
       continue;
     std::string Value = join(split(A.Value, "lto_"), "sm_");
@@ -143,7 +143,7 @@ Expected<Reading> Reading::of(const Arguments &Args, const Installation &Tree) {
     append_range(R.Flags, Words{"-fgpu-rdc", "-D__CUDACC_RDC__"});
   if (StringRef Cap = Args.value(Opt::MaxRegisters).ltrim('0'); !Cap.empty())
     append_range(R.Flags, Words{"-Xcuda-ptxas", "-maxrregcount=" + Cap.str()});
-  for (const Argument &A : Args.Options)
+  for (const nvcc::Argument &A : Args.Options)
     if (A.ID == Opt::Xptxas)
       append_range(R.Flags, Words{"-Xcuda-ptxas", A.Value});
     else if (infoOf(A.ID).How == Treatment::Source)

@@ -10,7 +10,8 @@
 // AMD-NOT: _cmp_
 // AMD: s_endpgm
 void bare(int *X) {
-#pragma omp target teams ompx_bare num_teams(40) thread_limit(128) is_device_ptr(X)
+#pragma omp target teams ompx_bare num_teams(40) thread_limit(128)             \
+    is_device_ptr(X)
   {
 #ifdef __AMDGCN__
     X[0] = __builtin_amdgcn_workgroup_id_x() >= 40;
@@ -31,6 +32,7 @@ void teams(int *X) {
 // CHECK-LABEL: kernel {{.*}}_hinted_
 // CHECK: grid: 1..4294967295,1,1
 void hinted(int *X, int N) {
-#pragma omp target teams num_teams(N) is_device_ptr(X) ompx_attribute(__attribute__((launch_bounds(128, 8))))
+#pragma omp target teams num_teams(N) is_device_ptr(X)                         \
+    ompx_attribute(__attribute__((launch_bounds(128, 8))))
   *X = 1;
 }

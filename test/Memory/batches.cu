@@ -48,8 +48,10 @@ KERNEL(steady, , 256, Sum += X[I])
 
 // Nothing says that this grid covers the count, so the loop stays.
 // CHECK: 'specialized1_strides' {{.*}} batched loops 1
-extern "C" __global__ void strides(float *__restrict__ Y, const float *X, int N) {
-  for (int I = blockIdx.x * blockDim.x + threadIdx.x; I < N; I += blockDim.x * gridDim.x)
+extern "C" __global__ void strides(float *__restrict__ Y, const float *X,
+                                   int N) {
+  for (int I = blockIdx.x * blockDim.x + threadIdx.x; I < N;
+       I += blockDim.x * gridDim.x)
     Y[I] = X[I] + 1;
 }
 void runStrides(float *Y, const float *X, int N, int Processors) {

@@ -112,9 +112,10 @@ static bool implies(const Arch &A, StringRef Name) {
           ->createMCSubtargetInfo(
               Machine, A.FirstLLVM <= subarch::compat::Release ? A.Name : "",
               ""));
-  return none_of(
-             Features->getAllProcessorFeatures(),
-             [&](const SubtargetFeatureKV &Row) { return Row.Key == Name; }) ||
+  return none_of(Features->getAllProcessorFeatures(),
+                 [&](const SubtargetFeatureKV &Row) {
+                   return subarch::compat::nameOfFeature(Row) == Name;
+                 }) ||
          Features->checkFeatures("+" + Name.str());
 }
 
