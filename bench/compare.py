@@ -18,6 +18,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -58,6 +59,11 @@ def original_of(symbol: str) -> str:
     if mangled := re.fullmatch(r"(_Z.*)(\d\d)specialized\d_(.*)", symbol):
         return f"{mangled[1]}{int(mangled[2]) - len('specialized1_')}{mangled[3]}"
     return re.sub(r"^specialized\d_", "", symbol)
+
+
+def is_named(name: str, by: str) -> bool:
+    """Remarks leave out a kernel's result and parameters."""
+    return bool(re.match(rf"(void )?{re.escape(by)}(\(|$)", name))
 
 
 def mean(ratios: list[float]) -> str:
@@ -108,19 +114,21 @@ class Comparison:
             self.builds[level][str(source.path)] = self.read(output, level, result.stderr, seconds)
         return not result.returncode
 
+    def demangle(self, symbols: Iterable[str]) -> list[str]:
+        return subprocess.check_output([self.llvm / "llvm-cxxfilt"], text=True, input="\n".join(symbols)).splitlines()
+
     def read(self, output: Path, level: str, log: str, seconds: float) -> Build:
         kernels = (machine_code.read_cuda(output, log, self.options.cuda_path / "bin/nvdisasm") if self.nvidia
                    else machine_code.read_hip(output, self.llvm))
         # nvcc and clang give a static kernel different symbols.
-        names = dict(zip(kernels, subprocess.check_output(
-            [self.llvm / "llvm-cxxfilt"], text=True, input="\n".join(map(original_of, kernels))).splitlines()))
+        names = dict(zip(kernels, self.demangle(map(original_of, kernels))))
         self.facts["names"] |= names
         if level == "stock":
             self.facts["parameters"] |= {symbol: kernel.parameter_sizes for symbol, kernel in kernels.items()}
         # A large image may keep copies that were dropped.
-        made = set(re.findall(r"kernel '([^<']*)[^']*' on \S+: copy '[^']*?specialized(\d)_", log))
-        live = [symbol for symbol in kernels if symbol == original_of(symbol) or any(
-            f"specialized{number}_{name.split('::')[-1]}" in symbol for name, number in made)]
+        made = set(re.findall(r"on \S+: copy '(.*?)' (?:for|merging) ", log))
+        live = [symbol for symbol, name in zip(kernels, self.demangle(kernels))
+                if symbol == original_of(symbol) or any(is_named(name, by) for by in made)]
         # The guard tries the copy with the lowest number first, so that one comes last here.
         order = sorted(sorted(live, reverse=True), key=lambda symbol: symbol != original_of(symbol))
         remarks = re.findall(r"kernel '(.*?)' on \S+: copy .* (\d+)% of the accesses and (\d+)% of the work", log)
@@ -150,9 +158,6 @@ class Comparison:
             {"arguments": self.options.arguments, **self.facts}) and not failed
 
     def row(self, level: str) -> str:
-        def is_named(name: str, by: str) -> bool:
-            return bool(re.match(rf"(void )?{re.escape(by)}(\(|$)", name))
-
         stock, builds = self.builds["stock"], self.builds[level]
         pairs, estimates = [], []
         for path, build in builds.items():

@@ -10,7 +10,7 @@ sys.dont_write_bytecode = True
 sys.path.append(os.path.join(config.subarch_root, "test", "Inputs"))
 import tiers
 
-ONLY_FOR_ALL = ["chromium", "mlir-translate", "other-opt", "rust-core", "rustc"]
+ONLY_FOR_ALL = ["chromium", "compiler-rt", "mlir-translate", "other-opt", "rust-core", "rustc"]
 
 config.name = "Subarch"
 tier = lit_config.params.get("tier", "all")

@@ -20,7 +20,7 @@ const Expr &scan::bare(const Expr &E) {
   else if (auto *Copy = dyn_cast<CXXConstructExpr>(Inner);
            Copy && Copy->getConstructor()->isCopyOrMoveConstructor())
     Inner = Copy->getArg(0);
-  return Inner == &E ? E : bare(*Inner);
+  return Inner == &E ? *Inner : bare(*Inner);
 }
 
 namespace {

@@ -154,6 +154,7 @@ void Applier::apply(Function *F, bool IsKernel) {
     fillLocals(*F);
     if (!Options.EndsPipeline)
       exposeValues(*F, V, AM);
+    markLastRounds(*F, AM);
     MustOptimize |= pinAccesses(*F, AM);
   }
   dropPromises(*F, V);

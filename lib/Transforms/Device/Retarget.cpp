@@ -135,13 +135,14 @@ static std::string featuresFor(const Function &F, const GPUTarget &To,
     else if (Name.empty() || Name.starts_with("sm_") ||
              (Name == "xnack" && To.XNACK) || (Name == "sramecc" && To.SRAMECC))
       continue;
-    else if (Name == "xnack" || Name == "sramecc")
-      Dropped.insert(Feature.str());
-    else if (KeepAll || Name == "cumode" || Name == "precise-memory" ||
+    else if (bool IsOfID = Name == "xnack" || Name == "sramecc";
+             (KeepAll && !IsOfID) || Name == "cumode" ||
+             Name == "precise-memory" ||
              (Name == "tgsplit" && implies(*To.Processor, "gfx90a-insts")))
       Features.push_back(Feature.str());
-    else if (!Name.starts_with("wavefrontsize") && !Name.ends_with("-insts") &&
-             From && implies(*From, Name) != Feature.starts_with("+"))
+    else if (IsOfID || Name == "tgsplit" ||
+             (!Name.starts_with("wavefrontsize") && !Name.ends_with("-insts") &&
+              From && implies(*From, Name) != Feature.starts_with("+")))
       Dropped.insert(Feature.str());
   }
   if (To.Processor->traits().HasPTX)

@@ -11,6 +11,7 @@
 #include "llvm/Analysis/LazyValueInfo.h"
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/ADCE.h"
 #include "llvm/Transforms/Scalar/CorrelatedValuePropagation.h"
@@ -22,6 +23,7 @@
 #include "llvm/Transforms/Scalar/SCCP.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 using namespace subarch;
@@ -46,6 +48,29 @@ void subarch::exposeValues(Function &F, Vendor V, FunctionAnalysisManager &AM) {
   AM.invalidate(F, SROAPass(SROAOptions::PreserveCFG).run(F, AM));
 }
 
+static constexpr StringLiteral LastRoundsKey = "subarch.last-rounds";
+
+void subarch::markLastRounds(Function &F, FunctionAnalysisManager &AM) {
+  using namespace PatternMatch;
+  // The count tells it from a loop with "#pragma unroll 1".
+  auto IsRest = [](Value *Count) {
+    return match(Count, m_And(m_Value(), m_LowBitMask()));
+  };
+  for (Loop *L : AM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
+    if (ICmpInst *Test = L->getLatchCmpInst();
+        Test && Test->isEquality() && any_of(Test->operands(), IsRest) &&
+        hasUnrollTransformation(L) & TM_Disable)
+      addStringMetadataToLoop(L, LastRoundsKey.data(), 1);
+}
+
+static void releaseLastRounds(Function &F, FunctionAnalysisManager &AM) {
+  for (Loop *L : AM.getResult<LoopAnalysis>(F).getLoopsInPreorder())
+    if (findOptionMDForLoop(L, LastRoundsKey) && hasFixedRounds(*L, AM))
+      L->setLoopID(makePostTransformationMetadata(
+          F.getContext(), L->getLoopID(), {"llvm.loop.unroll.", LastRoundsKey},
+          {}));
+}
+
 static void propagate(Function &F, FunctionAnalysisManager &AM) {
   FunctionPassManager Passes;
   Passes.addPass(SROAPass(SROAOptions::PreserveCFG));
@@ -64,6 +89,7 @@ static void propagate(Function &F, FunctionAnalysisManager &AM) {
 static bool unroll(Function &F, FunctionAnalysisManager &AM) {
   if (AM.getResult<LoopAnalysis>(F).empty())
     return false;
+  releaseLastRounds(F, AM);
   holdRacingLoops(F, AM);
   LoopPassManager LoopPasses;
   LoopPasses.addPass(IndVarSimplifyPass(/*WidenIndVars=*/false));

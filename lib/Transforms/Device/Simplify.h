@@ -17,6 +17,11 @@ namespace subarch {
 void exposeValues(llvm::Function &F, Vendor V,
                   llvm::FunctionAnalysisManager &AM);
 
+/// The stock pipeline leaves the last rounds of an unrolled loop to a loop that
+/// it keeps rolled. This lets simplify() unroll that one, if a fact gives its
+/// count. It must run before the facts are folded.
+void markLastRounds(llvm::Function &F, llvm::FunctionAnalysisManager &AM);
+
 /// Propagates constants and ranges, unrolls the loops that they have made
 /// short, and shows the divisions that they have made safe.
 void simplify(llvm::Function &F, llvm::FunctionAnalysisManager &AM);
