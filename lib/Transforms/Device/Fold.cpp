@@ -158,8 +158,13 @@ LaunchFacts subarch::factsOf(const Function &F, const Arch &A) {
 }
 
 bool subarch::gainsFromLimits(Function &F, const Arch &A) {
-  ReadMap Reads = findReads(F, A.Maker);
   LaunchFacts Facts = factsOf(F, A);
+  // The table saves a few instructions. In a long function it may as well add
+  // a spill, and only proofs and copies are measured for that.
+  constexpr unsigned MaxInstructions = 1000;
+  if (Facts.Origins == FromTable && F.getInstructionCount() > MaxInstructions)
+    return false;
+  ReadMap Reads = findReads(F, A.Maker);
   KnownValues Known = Facts.fold(warpSizeOf(F, A));
   return any_of(Reads,
                 [&](const auto &Entry) {
