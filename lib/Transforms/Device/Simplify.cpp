@@ -48,7 +48,7 @@ void subarch::exposeValues(Function &F, Vendor V, FunctionAnalysisManager &AM) {
   AM.invalidate(F, SROAPass(SROAOptions::PreserveCFG).run(F, AM));
 }
 
-static constexpr StringLiteral LastRoundsKey = "subarch.last-rounds";
+static constexpr const char *LastRoundsKey = "subarch.last-rounds";
 
 void subarch::markLastRounds(Function &F, FunctionAnalysisManager &AM) {
   using namespace PatternMatch;
@@ -60,7 +60,7 @@ void subarch::markLastRounds(Function &F, FunctionAnalysisManager &AM) {
     if (ICmpInst *Test = L->getLatchCmpInst();
         Test && Test->isEquality() && any_of(Test->operands(), IsRest) &&
         hasUnrollTransformation(L) & TM_Disable)
-      addStringMetadataToLoop(L, LastRoundsKey.data(), 1);
+      addStringMetadataToLoop(L, LastRoundsKey, 1);
 }
 
 static void releaseLastRounds(Function &F, FunctionAnalysisManager &AM) {
