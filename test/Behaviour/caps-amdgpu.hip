@@ -13,10 +13,20 @@
 // CHECK: .reqd_workgroup_size:
 // CHECK: .vgpr_count: [[#CAP]]
 
+// In small blocks, the LDS leaves no room for the waves that keep the cap.
+// RUN: %{cxx} '-DCAP=__attribute__((amdgpu_waves_per_eu(8)))' -DTILE=4096 && FileCheck %s --input-file=%t.s --check-prefix=TILE -D#CAP=64
+// RUN: %{cxx} '-DCAP=__launch_bounds__(1024, 1)' -DTILE=8192 && FileCheck %s --input-file=%t.s --check-prefix=TILE -D#CAP=128
+// TILE: .max_flat_workgroup_size: 1024
+// TILE: .vgpr_count: [[#CAP]]
+
 // RUN: %{cxx} -DCAP= && FileCheck %s --input-file=%t.s --check-prefix=FREE
 // FREE: .vgpr_count: {{18[0-9]}}
 
 static __global__ void CAP live(volatile float *X) {
+#ifdef TILE
+  __shared__ volatile float Tile[TILE];
+  Tile[threadIdx.x] = 1;
+#endif
   float Live[180];
 #pragma unroll
   for (int I = 0; I < 180; ++I)

@@ -184,6 +184,22 @@ void NVPTXWriter::finish() {
     All->addOperand(Node);
 }
 
+/// Leaves an AMD kernel its old block size if the new one would lift its cap.
+static void keepCap(Function &F) {
+  std::string Size = (LatePrefix + "amdgpu-flat-work-group-size").str(),
+              Request = (LatePrefix + "amdgpu-waves-per-eu").str();
+  auto Parts = [&](StringRef Name) {
+    return F.getFnAttribute(Name).getValueAsString().split(',');
+  };
+  uint32_t Threads = 0, Waves = 0;
+  if (!to_integer(Parts(Size).second, Threads) ||
+      !to_integer(Parts(Request).first, Waves) || fitsWaves(F, Threads, Waves))
+    return;
+  F.removeFnAttr(Size);
+  for (StringRef Prefix : {LatePrefix, IfInlinedPrefix})
+    F.removeFnAttr((Prefix + RequiredBlock).str());
+}
+
 void subarch::stateDeferredDirectives(Module &M) {
   auto CallsFunction = [](const Instruction &I) {
     auto *Call = dyn_cast<CallBase>(&I);
@@ -194,6 +210,7 @@ void subarch::stateDeferredDirectives(Module &M) {
            !(Callee->isIntrinsic() || Effects::isService(Callee->getName()));
   };
   for (Function &F : M) {
+    keepCap(F);
     for (StringRef Prefix : {LatePrefix, IfInlinedPrefix})
       for (Attribute Late : F.getAttributes().getFnAttrs()) {
         StringRef Name = Late.isStringAttribute() ? Late.getKindAsString() : "";

@@ -35,6 +35,31 @@ uint32_t subarch::wavesForBound(const Function &Kernel, const Arch &A) {
   return divideCeil(Threads, WarpSize * (A.AMD.EUs >> IsHalf));
 }
 
+/// A device function's use counts for every kernel.
+static bool mayUse(const Function &Kernel, const Constant &C) {
+  return any_of(C.users(), [&](const User *U) {
+    if (auto *I = dyn_cast<Instruction>(U))
+      return I->getFunction() == &Kernel ||
+             I->getFunction()->getCallingConv() != CallingConv::AMDGPU_KERNEL;
+    return isa<ConstantExpr>(U) && mayUse(Kernel, *cast<Constant>(U));
+  });
+}
+
+bool subarch::fitsWaves(const Function &Kernel, uint32_t Threads,
+                        uint32_t Waves) {
+  constexpr unsigned LDS = 3;
+  const Arch *A = archOf(Kernel, Vendor::AMD);
+  unsigned WarpSize = A ? warpSizeOf(Kernel, *A) : 0;
+  if (Waves <= 1 || !WarpSize || !A->AMD.EUs || !A->SharedPerSM)
+    return true;
+  uint64_t Bytes = 0;
+  for (const GlobalVariable &G : Kernel.getParent()->globals())
+    if (G.getAddressSpace() == LDS && mayUse(Kernel, G))
+      Bytes += Kernel.getDataLayout().getTypeAllocSize(G.getValueType());
+  return !Bytes || A->SharedPerSM / Bytes * divideCeil(Threads, WarpSize) >=
+                       uint64_t(Waves) * A->AMD.EUs;
+}
+
 void subarch::adoptSourceMarks(Module &M) {
   GlobalVariable *List = M.getNamedGlobal("llvm.global.annotations");
   auto *Entries =

@@ -20,6 +20,10 @@ namespace subarch {
 /// size of 1024 threads, which is a cap only if it is marked as declared.
 uint32_t wavesForBound(const llvm::Function &Kernel, const Arch &A);
 
+/// Whether an AMD kernel's LDS leaves room for \p Waves per EU, in blocks of
+/// \p Threads. If not, the back end ignores a request for them, and its cap.
+bool fitsWaves(const llvm::Function &Kernel, uint32_t Threads, uint32_t Waves);
+
 /// Turns the front end's annotations into attributes, which take no address.
 void adoptSourceMarks(llvm::Module &M);
 

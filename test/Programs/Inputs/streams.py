@@ -58,7 +58,9 @@ def stride_loop(rng, block):
     loop = rng.choice(["for (int I = threadIdx.x; I < N; I += blockDim.x)",
                        "for (long I = N - 1 - int(threadIdx.x); I >= 0; I -= blockDim.x)",
                        "for (unsigned I = threadIdx.x; I < N; I += blockDim.x * gridDim.x + (M & 1))"])
-    return (f"float Sum = 0; {loop} {{ {rng.choice(ROUNDS)} }} if (threadIdx.x < N) Y[threadIdx.x] += int(Sum) % 99;",
+    # Any other element would race with the thread that stores to it.
+    first = loop.split(" = ", 1)[1].split(";")[0]
+    return (f"float Sum = 0; {loop} {{ {rng.choice(ROUNDS)} }} if (threadIdx.x < N) Y[{first}] += int(Sum) % 99;",
             1, block)
 
 
