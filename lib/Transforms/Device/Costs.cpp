@@ -31,16 +31,21 @@ void subarch::markLoop(Instruction &Latch, LoopRole Role) {
           {Option("llvm.loop.unroll.disable"), Option(keyOf(Role))}));
 }
 
+bool subarch::isPrivate(const Value *Address) {
+  const Value *Object = getUnderlyingObject(Address, 0);
+  auto *Parameter = dyn_cast<Argument>(Object);
+  return isa<AllocaInst>(Object) ||
+         (Parameter && Parameter->getPointeeInMemoryValueType());
+}
+
 bool subarch::isGlobalAccess(const Instruction &I) {
   constexpr unsigned GlobalMemory = 1;
   const Value *Address = getLoadStorePointerOperand(&I);
   if (!Address)
     return false;
   const Value *Object = getUnderlyingObject(Address, 0);
-  auto *Parameter = dyn_cast<Argument>(Object);
   return Object->getType()->getPointerAddressSpace() <= GlobalMemory &&
-         !isa<AllocaInst>(Object) &&
-         !(Parameter && Parameter->getPointeeInMemoryValueType());
+         !isPrivate(Object);
 }
 
 static uint32_t sizeOf(const Instruction &I) {

@@ -25,6 +25,9 @@ enum class LoopRole {
 /// Notes the role of the loop that \p Latch closes, and keeps it rolled.
 void markLoop(llvm::Instruction &Latch, LoopRole Role);
 
+/// Whether \p Address is in a local variable or a parameter.
+bool isPrivate(const llvm::Value *Address);
+
 /// Whether \p I is a load or a store that may reach global memory.
 bool isGlobalAccess(const llvm::Instruction &I);
 

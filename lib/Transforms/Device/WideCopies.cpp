@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "WideCopies.h"
-#include "llvm/Analysis/ValueTracking.h"
+#include "Costs.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -15,20 +15,13 @@ using namespace subarch;
 
 static constexpr uint64_t WideBytes = 16;
 
-/// The back end does better with a local or a parameter if it sees the copy.
-static bool isPrivate(const Value *Address) {
-  const Value *Object = getUnderlyingObject(Address, 0);
-  auto *Parameter = dyn_cast<Argument>(Object);
-  return isa<AllocaInst>(Object) ||
-         (Parameter && Parameter->getPointeeInMemoryValueType());
-}
-
 void subarch::widenCopies(Function &F) {
   // All of it is in registers at once.
   constexpr uint64_t MaxBytes = 64;
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     auto *Copy = dyn_cast<MemTransferInst>(&I);
     auto *Length = Copy ? dyn_cast<ConstantInt>(Copy->getLength()) : nullptr;
+    // The back end does better with a local or a parameter if it sees the copy.
     if (!Length || Copy->isVolatile() || Length->getValue().ugt(MaxBytes) ||
         Length->getZExtValue() % WideBytes || isPrivate(Copy->getRawSource()) ||
         isPrivate(Copy->getRawDest()))
